@@ -1,0 +1,3 @@
+from girsa.cli import main
+
+main()

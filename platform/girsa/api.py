@@ -1,0 +1,105 @@
+"""The Python interface. The commands call this too."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace as with_fields
+from pathlib import Path
+from typing import Any
+
+from girsa.analysis import runs
+from girsa.analysis.analyzer import Analyzer, configured
+from girsa.analysis.context import Context, ready
+from girsa.analysis.restoring import Restoration, restore_texts, typed_words
+from girsa.analysis.runs import Run
+from girsa.analysis.watching import LocalWorkers, watch
+from girsa.corpus.importing import ImportReport, import_entries
+from girsa.corpus.revision import corpus_revision
+from girsa.corpus.selection import Selection
+from girsa.db import reader
+from girsa.db.database import Database
+from girsa.errors import GirsaError
+from girsa.readers.manifest import Entry, read_manifest
+from girsa.settings import Settings
+from girsa.text import conventions
+
+log = logging.getLogger("girsa")
+
+Names = str | Sequence[str]
+
+
+def selection(collection: Names = (), work: Names = (), witness: Names = ()) -> Selection:
+    return Selection(*([names] if isinstance(names, str) else list(names) for names in (collection, work, witness)))
+
+
+class Girsa:
+    """One database: the one at `url`, or else at GIRSA_DATABASE_URL, or else the local server's."""
+
+    def __init__(self, url: str | None = None) -> None:
+        self.database = Database(Settings(database_url=url) if url else Settings())
+        self.workers = LocalWorkers(self.database)
+        self._analyzers: dict[str, tuple[object, Analyzer]] = {}
+
+    def import_files(
+        self,
+        *paths: str | Path,
+        manifest: str | Path | None = None,
+        replace: bool = False,
+        progress: Callable[[int, int, Path], None] = lambda done, total, path: None,
+        **fields: str | None,
+    ) -> ImportReport:
+        """Imports files and folders, or what a manifest lists. `fields` are a manifest's columns, and overrule it."""
+        given = {name: value for name, value in fields.items() if value}
+        if "convention" in given:
+            conventions.convention(given["convention"])
+        entries = [Entry(Path(path)) for path in paths] + (read_manifest(Path(manifest)) if manifest else [])
+        entries = [with_fields(entry, **given) for entry in entries]  # type: ignore[arg-type]
+        report = import_entries(self.database, entries, replace, progress)
+        if not (report.files or report.unchanged or report.errors):
+            raise GirsaError("nothing to import: name files, a folder that has some, or a manifest")
+        return report
+
+    def start(
+        self,
+        analyzer: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        collection: Names = (),
+        work: Names = (),
+        witness: Names = (),
+    ) -> int:
+        """Queues a run and returns its id at once."""
+        with self.database.connect() as connection:
+            run_id = runs.submit(connection, analyzer, selection(collection, work, witness), parameters or {})
+            if runs.get_run(connection, run_id).active:
+                self.workers.ensure(connection)
+        return run_id
+
+    def wait(self, run_id: int) -> Run:
+        return watch(self.workers, run_id)[-1]
+
+    def run(self, analyzer: str, parameters: Mapping[str, Any] | None = None, **selected: Names) -> Run:
+        """Runs an analyzer through the workers and waits. Raises GirsaError unless every chunk is done."""
+        *earlier, run = watch(self.workers, self.start(analyzer, parameters, **selected))
+        if run.state != "done":
+            with self.database.connect() as connection:
+                errors = [error for each in (*earlier, run) for error in runs.failures(connection, each.id)]
+            raise GirsaError("\n".join([f"run {run.id} of {analyzer} is {run.state}", *errors[:3]]))
+        return run
+
+    def analyzer(self, name: str, parameters: Mapping[str, Any] | None = None) -> Analyzer:
+        """An analyzer ready in this process. It is kept until the parameters or the corpus change."""
+        analyzer = configured(name, parameters or {})
+        with self.database.connect() as connection:
+            key = (analyzer.parameters, corpus_revision(connection))
+        if name not in self._analyzers or self._analyzers[name][0] != key:
+            self._analyzers[name] = key, ready(analyzer, Context(self.database, log.warning))
+        return self._analyzers[name][1]
+
+    def restore(self, text: str, convention: str = "djd", **parameters: Any) -> list[Restoration]:
+        """Candidates for each lacuna of a text."""
+        words = typed_words(text, conventions.convention(convention))
+        return restore_texts(self.analyzer("restore", parameters), [words])[0]
+
+    def sql(self, query: str, parameters: Sequence[Any] | None = None) -> list[dict[str, Any]]:
+        """Runs one statement on the read-only login. `%s` stands for each of `parameters`."""
+        return reader.records(self.database, query, parameters)

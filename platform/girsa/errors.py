@@ -1,0 +1,21 @@
+"""Errors whose message is meant for the user, and is shown without a traceback."""
+
+from pathlib import Path
+
+
+class GirsaError(Exception):
+    """Something the user can put right."""
+
+
+class InputError(GirsaError):
+    """Input that cannot be read, with the file and line where they are known."""
+
+    def __init__(self, cause: str, line: int | None = None, path: Path | None = None) -> None:
+        super().__init__(cause, line, path)
+        self.cause, self.line, self.path = cause, line, path
+
+    def __str__(self) -> str:
+        place = [str(self.path)] if self.path else []
+        if self.line:
+            place.append(f"line {self.line}")
+        return f"{', '.join(place)}: {self.cause}" if place else self.cause

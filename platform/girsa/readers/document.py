@@ -1,0 +1,75 @@
+"""What a reader is given and what it returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from girsa.errors import InputError
+from girsa.text.word import Word
+
+LARGEST_FILE = 256 * 2**20
+LONGEST_PASSAGE = 1_000_000
+
+
+class Passage(NamedTuple):
+    ref: str
+    source: str
+    """The passage exactly as the file gives it."""
+    words: list[Word]
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    library: str | None = None
+    shelfmarks: tuple[str, ...] = ()
+    date: str | None = None
+    image: str | None = None
+
+
+@dataclass
+class Document:
+    """One file's passages, and whatever it says about itself."""
+
+    passages: list[Passage]
+    referenced: bool = True
+    """False where the references only count lines or paragraphs."""
+    work: str | None = None
+    witness: str | None = None
+    kind: str = "manuscript"
+    language: str | None = None
+    convention: str | None = None
+    licence: str | None = None
+    credit: str | None = None
+    manuscript: Manuscript = field(default_factory=Manuscript)
+
+
+class Options(NamedTuple):
+    convention: str | None = None
+    encoding: str | None = None
+
+
+class Reader(NamedTuple):
+    claims: Callable[[Path], bool]
+    """Whether a file or folder is in this format."""
+    read: Callable[[Path, Options], Document]
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    try:
+        text = path.read_text(encoding or "utf-8").removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"not {encoding or 'UTF-8'} text; name its encoding with --encoding, such as cp1255 or utf-16",
+            line=error.object.count(b"\n", 0, error.start) + 1,
+        ) from None
+    except LookupError:
+        raise InputError(f"there is no encoding named {encoding!r}") from None
+    if "\0" in text:
+        raise InputError("holds NUL characters; if it is UTF-16, say so with --encoding")
+    return text
+
+
+def check_length(passage: str) -> None:
+    if len(passage) > LONGEST_PASSAGE:
+        raise InputError(f"a passage is longer than the limit of {LONGEST_PASSAGE:,} characters")

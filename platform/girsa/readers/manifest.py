@@ -1,0 +1,67 @@
+"""Manifests: tables that list files to import and what each one is."""
+
+import csv
+import io
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from girsa.errors import InputError
+from girsa.readers.document import read_text
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file to import. Whatever is None is taken from the file."""
+
+    path: Path
+    format: str | None = None
+    collection: str | None = None
+    work: str | None = None
+    witness: str | None = None
+    kind: str | None = None
+    convention: str | None = None
+    style_class: str | None = None
+    style_refs: str | None = None
+    licence: str | None = None
+    credit: str | None = None
+    language: str | None = None
+    encoding: str | None = None
+
+
+def table_rows(path: Path, first_column: str, encoding: str | None = None) -> list[tuple[int, dict[str, str]]]:
+    """The filled cells of each row, with its line, below the header that has `first_column`."""
+    try:
+        text = read_text(path, encoding)
+    except InputError as error:
+        raise InputError(error.cause, error.line, path) from None
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path=path) from None
+    for delimiter in "\t,;":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter)
+        try:
+            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        except csv.Error as error:
+            raise InputError(str(error), reader.line_num, path) from None
+        for at, (_, cells) in enumerate(rows):
+            header = ["_".join(cell.lower().split()) for cell in cells]
+            if first_column in header:
+                return [
+                    (line, {name: cell for name, cell in zip(header, row, strict=False) if cell})
+                    for line, row in rows[at + 1 :]
+                    if any(row)
+                ]
+    raise InputError(f"has no header row with a column {first_column!r}", path=path)
+
+
+def read_manifest(path: Path) -> list[Entry]:
+    known = [column.name for column in fields(Entry)]
+    entries = []
+    for line, cells in table_rows(path, "path"):
+        if "license" in cells:
+            cells["licence"] = cells.pop("license")
+        if unknown := sorted(cells.keys() - known):
+            raise InputError(f"unknown column {unknown[0]!r}; the columns are {', '.join(known)}", line, path)
+        if "path" not in cells:
+            raise InputError("the row has no path", line, path)
+        entries.append(Entry(path.parent / cells.pop("path").replace("\\", "/"), **cells))
+    return entries

@@ -1,0 +1,1 @@
+"""Letters, damage, conventions and references. Nothing here touches the database."""

@@ -1,0 +1,1 @@
+"""Training of models from the database."""
