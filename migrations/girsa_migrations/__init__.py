@@ -1,0 +1,1 @@
+"""Alembic migrations. Views and functions are in sql/."""

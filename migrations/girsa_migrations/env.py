@@ -1,0 +1,32 @@
+"""Runs migrations in one transaction, one process at a time, and then reinstalls the views."""
+
+from alembic import context
+from sqlalchemy import NullPool, create_engine, text
+
+from girsa.db.database import connect, known_revisions, schema_revision, server_url
+from girsa.db.setup import prepare
+from girsa.db.tables import metadata
+from girsa.db.views import install_views
+from girsa.settings import Settings
+
+url = context.config.attributes.get("url") or server_url(Settings())
+
+with connect(url) as guard:
+    guard.execute("SELECT pg_advisory_lock(hashtext('girsa schema'))")
+    prepare(guard)
+    before = schema_revision(guard)
+    driver = connect(url)
+    driver.autocommit = False
+    with create_engine("postgresql+psycopg://", creator=lambda: driver, poolclass=NullPool).begin() as connection:
+        connection.execute(text("CREATE SCHEMA IF NOT EXISTS store"))
+        context.configure(
+            connection=connection,
+            target_metadata=metadata,
+            version_table_schema="store",
+            include_schemas=True,
+            include_name=lambda name, kind, _: kind != "schema" or name == "store",
+            compare_server_default=True,
+        )
+        context.run_migrations()
+        if before != schema_revision(driver) == known_revisions()[-1]:
+            install_views(driver)

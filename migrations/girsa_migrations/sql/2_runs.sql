@@ -1,0 +1,100 @@
+CREATE OR REPLACE VIEW store.progress AS
+SELECT r.*, c.*,
+       CASE WHEN c.done = c.chunks THEN 'done'
+            WHEN r.cancelled THEN 'cancelled'
+            WHEN c.done + c.failed = c.chunks THEN 'failed'
+            WHEN EXISTS (SELECT FROM store.chunk e JOIN store.run earlier ON earlier.id = e.run_id
+                         WHERE e.run_id = ANY (r.after) AND e.state <> 'done'
+                           AND (e.state = 'failed' OR earlier.cancelled)) THEN 'blocked'
+            WHEN EXISTS (SELECT FROM store.chunk WHERE run_id = ANY (r.after) AND state <> 'done') THEN 'waiting'
+            WHEN c.done + c.failed + c.running = 0 THEN 'queued'
+            ELSE 'running' END AS state
+FROM store.run r, LATERAL (
+    SELECT count(*) AS chunks,
+           count(*) FILTER (WHERE state = 'done') AS done,
+           count(*) FILTER (WHERE state = 'failed') AS failed,
+           count(*) FILTER (WHERE state = 'running') AS running,
+           coalesce(sum(cardinality(unit_ids)), 0) AS units,
+           coalesce(sum(results), 0) AS results,
+           max(finished_at) AS finished_at
+    FROM store.chunk WHERE run_id = r.id
+) c;
+
+-- One row for each run of an analyzer: what to cite for its results.
+CREATE OR REPLACE VIEW runs AS
+SELECT id AS run_id,  -- The number by which results and `girsa jobs` know it.
+       analyzer,  -- The analyzer's name.
+       version,  -- The analyzer's version.
+       state,  -- queued, waiting (for an earlier run), blocked (by one that stopped), running, done, failed or cancelled.
+       parameters,  -- Every parameter, defaults included.
+       selection,  -- The collections, works and witnesses asked for.
+       resolved AS models,  -- The models that it used.
+       notices,  -- What it had to say, such as that a model could not be had.
+       corpus_revision,  -- A hash of all texts in the database when it was started.
+       units,  -- How many lacunae, segments, witnesses or works it covers.
+       results,  -- How many results it stored.
+       chunks,  -- How many pieces of work it has.
+       done AS chunks_done,  -- How many are done.
+       failed AS chunks_failed,  -- How many failed.
+       created_at,  -- When it was started.
+       finished_at  -- When a chunk last ended.
+FROM store.progress;
+
+-- The current ranked proposals of every analyzer, plugins included.
+CREATE OR REPLACE VIEW predictions AS
+SELECT r.analyzer,  -- The analyzer's name.
+       p.work,  -- The work.
+       p.witness,  -- The siglum.
+       p.ref,  -- The reference of the passage.
+       x.position,  -- The word concerned, or the first word of the unit.
+       x.rank,  -- 1 for the highest score at this place.
+       x.label,  -- What is proposed.
+       x.score,  -- The analyzer's score.
+       x.evidence,  -- The grounds for it, in words.
+       x.details,  -- The same as data, if the analyzer gives any.
+       r.question,  -- The parameters by which results are kept side by side.
+       CASE r.unit WHEN 'segment' THEN x.unit_id END AS segment_id,  -- The segment, if that is the unit.
+       x.revision,  -- The revision of the passage.
+       p.id AS passage_id,  -- The passage.
+       x.run_id  -- The run.
+FROM store.prediction x
+JOIN store.run r ON r.id = x.run_id
+JOIN store.place p ON p.id = x.passage_id AND p.revision = x.revision
+WHERE r.unit <> 'segment' OR EXISTS (SELECT FROM store.segment WHERE id = x.unit_id);
+
+-- One row for each lost, partly lost or restored word, and for each gap.
+CREATE OR REPLACE VIEW lacunae AS
+SELECT p.work,  -- The work.
+       p.witness,  -- The siglum.
+       p.ref,  -- The reference of the passage.
+       l.position,  -- The position of the word or gap.
+       w.text,  -- The word as the edition has it.
+       l.surviving,  -- Its ink. ◦ is one unread letter, ? one or more lost letters, and … a gap.
+       l.extent,  -- The size of a gap in letters, where the source estimates it.
+       l.proposal AS editor,  -- The word as the editor restores it.
+       c.abstention,  -- Why `restore` proposed nothing, if it did not.
+       c.run_id,  -- The run of `restore` that is current for it.
+       p.id AS passage_id  -- The passage.
+FROM store.lacuna l
+JOIN store.place p ON p.id = l.passage_id
+JOIN store.word w ON w.passage_id = l.passage_id AND w.position = l.position
+LEFT JOIN store.coverage c ON c.analyzer = 'restore' AND c.question = '' AND c.unit_id = l.id;
+
+-- Ranked candidates for each lacuna, beside the editor's restoration.
+CREATE OR REPLACE VIEW restorations AS
+SELECT x.work,  -- The work.
+       x.witness,  -- The siglum.
+       x.ref,  -- The reference of the passage.
+       x.position,  -- The position of the damaged word.
+       x.rank,  -- 1 for the likeliest candidate.
+       x.label AS candidate,  -- The whole word proposed.
+       x.score AS probability,  -- Its probability. What the candidates leave of 1 is for other words.
+       x.evidence,  -- The parallels and the model behind it.
+       l.surviving,  -- The word's ink. ◦ is one unread letter, ? one or more lost letters, and … a gap.
+       l.proposal AS editor,  -- The word as the editor restores it. The analyzer does not see this.
+       x.details,  -- The evidence as data.
+       x.passage_id,  -- The passage.
+       x.run_id  -- The run.
+FROM predictions x
+JOIN store.lacuna l ON l.passage_id = x.passage_id AND l.position = x.position
+WHERE x.analyzer = 'restore';

@@ -1,0 +1,1 @@
+"""What can be done to stored texts: import, select, load and index them."""

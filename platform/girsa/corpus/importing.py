@@ -1,0 +1,115 @@
+"""Imports files, folders and manifests: one transaction for each witness."""
+
+import gc
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import psycopg
+
+from girsa.corpus.sources import Fingerprint, store_source
+from girsa.db.database import Connection, Database, value
+from girsa.errors import InputError
+from girsa.readers import formats
+from girsa.readers.manifest import Entry
+from girsa.text.references import title
+
+
+@dataclass
+class ImportReport:
+    files: int = 0
+    """Files whose text went in or changed."""
+    words: int = 0
+    unchanged: int = 0
+    errors: list[InputError] = field(default_factory=list)
+
+
+def _by_witness(entries: Iterable[Entry]) -> list[list[Entry]]:
+    groups: dict[object, list[Entry]] = {}
+    for entry in entries:
+        for path in formats.documents_in(entry.path):
+            work = entry.work and title(entry.work).work
+            key = (work, entry.witness) if entry.witness else len(groups)
+            groups.setdefault(key, []).append(replace(entry, path=path))
+    return list(groups.values())
+
+
+def _fingerprint(entry: Entry) -> Fingerprint:
+    content = formats.digest(entry.path)
+    request = f"{content}{replace(entry, path=entry.path.resolve())!r}"
+    return Fingerprint(content, hashlib.sha256(request.encode()).hexdigest())
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Words form no cycles, and scanning millions of them for any is a third of an import's time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+        gc.collect(1)
+
+
+def _import_witness(
+    connection: Connection, entries: list[Entry], replacing: bool, advance: Callable[[Path], None]
+) -> ImportReport:
+    report = ImportReport()
+    with connection.transaction() as transaction:
+        for entry in entries:
+            try:
+                fingerprint = _fingerprint(entry)
+                if value(connection, "SELECT true FROM store.source WHERE request = %s", [fingerprint.request]):
+                    report.unchanged += 1
+                else:
+                    with connection.transaction(), _without_cycle_collection():
+                        stored = store_source(connection, entry, fingerprint, replacing)
+                    report.files += bool(stored.changed_passages)
+                    report.words += stored.words * bool(stored.changed_passages)
+                    report.unchanged += not stored.changed_passages
+            except InputError as error:
+                report.errors.append(error)
+            except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, UnicodeError) as error:
+                report.errors.append(InputError(f"cannot be stored: {error}".splitlines()[0], path=entry.path))
+            advance(entry.path)
+        if report.errors:
+            if report.files:
+                cause = f"its witness was left out whole, with {report.files} other files that could be read"
+                report.errors.append(InputError(cause, path=report.errors[0].path))
+            report.files = report.words = 0
+            raise psycopg.Rollback(transaction)
+    return report
+
+
+def import_entries(
+    database: Database,
+    entries: Iterable[Entry],
+    replacing: bool = False,
+    progress: Callable[[int, int, Path], None] = lambda done, total, path: None,
+) -> ImportReport:
+    """Imports every witness whose files can all be read, and reports the others."""
+    witnesses = _by_witness(entries)
+    total, done = sum(map(len, witnesses)), 0
+
+    def advance(path: Path) -> None:
+        nonlocal done
+        done += 1
+        progress(done, total, path)
+
+    report = ImportReport()
+    with database.connect() as connection:
+        for group in witnesses:
+            one = _import_witness(connection, group, replacing, advance)
+            report.files += one.files
+            report.words += one.words
+            report.unchanged += one.unchanged
+            report.errors += one.errors
+        if report.words > 20_000:
+            # Until autovacuum gets to them, the planner would take these tables to be empty.
+            connection.execute("ANALYZE store.work, store.witness, store.source, store.passage, store.lacuna")
+            connection.execute("ANALYZE store.segment, store.word (passage_id, position, state)")
+    return report

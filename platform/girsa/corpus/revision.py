@@ -1,0 +1,9 @@
+"""The revision of the whole corpus, by which caches and fitted models are keyed."""
+
+from girsa.db.database import Connection, value
+
+
+def corpus_revision(connection: Connection) -> str:
+    return str(
+        value(connection, "SELECT md5(coalesce(string_agg(stamp::text, '' ORDER BY id), '')) FROM store.witness")
+    )

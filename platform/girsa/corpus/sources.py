@@ -1,0 +1,164 @@
+"""Stores one file: finds or makes its witness, and tells a new file from a new version of an old one."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from girsa.corpus.passages import Placed, Source, store_passages
+from girsa.db.database import Connection, value
+from girsa.errors import InputError
+from girsa.readers import formats
+from girsa.readers.document import Document, Manuscript, Options
+from girsa.readers.manifest import Entry
+from girsa.text.language import HEBREW, apparent_language, language_code
+from girsa.text.references import Reference, numbers, reference, title
+
+DEFAULT_COLLECTION = "default"
+KINDS = ("manuscript", "edition")
+
+
+class Fingerprint(NamedTuple):
+    content: str
+    request: str
+    """Covers the file's place and the options of its import too."""
+
+
+class Stored(NamedTuple):
+    witness_id: int
+    words: int
+    changed_passages: int
+
+
+def store_source(connection: Connection, entry: Entry, fingerprint: Fingerprint, replace: bool) -> Stored:
+    format, document = formats.read(entry.path, entry.format, Options(entry.convention, entry.encoding))
+    path = entry.path.resolve()
+    siglum = (entry.witness or document.witness or path.stem).strip()
+    within = title(entry.work or document.work or siglum)
+    placed = []
+    for passage in document.passages:
+        if passage.words:
+            ref = reference(within, passage.ref)
+            placed.append(Placed(passage, ref, entry.style_class if _in_range(entry, ref) else None))
+    witness_id = _witness(connection, within.work, siglum, entry, document)
+    source_id = _earlier_version(connection, witness_id, path, fingerprint, placed, document.referenced, replace)
+    facts = [str(path), *fingerprint, format, document.referenced, document.convention]
+    licence = "; ".join(dict.fromkeys(filter(None, [entry.licence, document.licence]))) or None
+    facts += [licence, entry.credit or document.credit]
+    columns = "path, digest, request, format, referenced, convention, licence, credit"
+    slots = ", ".join(["%s"] * len(facts))
+    if source_id:
+        connection.execute(f"UPDATE store.source SET ({columns}) = ({slots}) WHERE id = %s", [*facts, source_id])
+    else:
+        insert = f"INSERT INTO store.source ({columns}, witness_id) VALUES ({slots}, %s) RETURNING id"
+        source_id = value(connection, insert, [*facts, witness_id])
+    source = Source(source_id, witness_id, format, document.convention, document.referenced)
+    changed = store_passages(connection, source, placed)
+    if changed:
+        connection.execute("UPDATE store.witness SET stamp = gen_random_uuid() WHERE id = %s", [witness_id])
+    return Stored(witness_id, sum(len(row.passage.words) for row in placed), changed)
+
+
+def _in_range(entry: Entry, ref: Reference) -> bool:
+    if not entry.style_refs:
+        return True
+    if not (bounds := re.fullmatch(r"(\d+)(?: ?[-–] ?(\d+))?", entry.style_refs)):
+        raise InputError(f"style_refs is {entry.style_refs!r}, not a range such as 15-23", path=entry.path)
+    return any(int(bounds[1]) <= number <= int(bounds[2] or bounds[1]) for number in numbers(ref.locator)[:1])
+
+
+def _named(connection: Connection, table: str, name: str) -> int:
+    connection.execute(f"INSERT INTO store.{table} (name) VALUES (%s) ON CONFLICT DO NOTHING", [name])
+    found: int = value(connection, f"SELECT id FROM store.{table} WHERE name = %s", [name])
+    return found
+
+
+def _language(document: Document) -> str:
+    declared = language_code(document.language or HEBREW)
+    if declared != HEBREW:
+        return declared
+    # Files say "Hebrew" of anything in Hebrew script, so most passages must look the part too.
+    sample = document.passages[:: len(document.passages) // 40 + 1]
+    seen = [apparent_language([word.letters for word in p.words[:60] if word.letters]) for p in sample]
+    commonest = max(sorted(set(seen)), key=seen.count)
+    return commonest if seen.count(commonest) > len(seen) / 2 else HEBREW
+
+
+def _witness(connection: Connection, work: str, siglum: str, entry: Entry, document: Document) -> int:
+    """The witness's id. Its row stays locked until the transaction ends."""
+    kind = entry.kind and entry.kind.lower()
+    if kind and kind not in KINDS:
+        raise InputError(f"the kind is {entry.kind!r}, not {' or '.join(KINDS)}", path=entry.path)
+    witness_id, manuscript_id = connection.execute(
+        """INSERT INTO store.witness AS w (work_id, siglum, kind, language)
+           VALUES (%(work)s, %(siglum)s, coalesce(%(kind)s, %(own_kind)s), coalesce(%(language)s, %(own_language)s))
+           ON CONFLICT (work_id, siglum) DO UPDATE
+           SET kind = coalesce(%(kind)s, w.kind), language = coalesce(%(language)s, w.language),
+               stamp = CASE WHEN %(language)s <> w.language THEN excluded.stamp ELSE w.stamp END
+           RETURNING id, manuscript_id""",
+        {
+            "work": _named(connection, "work", work),
+            "siglum": siglum,
+            "kind": kind,
+            "language": entry.language and language_code(entry.language),
+            "own_kind": document.kind,
+            "own_language": _language(document),
+        },
+    ).fetchall()[0]
+    if manuscript_id is None and (manuscript := document.manuscript) != Manuscript():
+        connection.execute(
+            """WITH new AS (INSERT INTO store.manuscript (library, shelfmarks, date, image)
+                            VALUES (%s, %s, %s, %s) RETURNING id)
+               UPDATE store.witness w SET manuscript_id = new.id FROM new WHERE w.id = %s""",
+            [manuscript.library, list(manuscript.shelfmarks), manuscript.date, manuscript.image, witness_id],
+        )
+    joined = value(connection, "SELECT true FROM store.membership WHERE witness_id = %s", [witness_id])
+    if entry.collection or not joined:
+        collection_id = _named(connection, "collection", entry.collection or DEFAULT_COLLECTION)
+        connection.execute(
+            "INSERT INTO store.membership VALUES (%s, %s) ON CONFLICT DO NOTHING", [collection_id, witness_id]
+        )
+    return int(witness_id)
+
+
+def _earlier_version(
+    connection: Connection,
+    witness_id: int,
+    path: Path,
+    fingerprint: Fingerprint,
+    placed: list[Placed],
+    referenced: bool,
+    replace: bool,
+) -> int | None:
+    """The source that this file is a version of. Another file with the same passages is one only on request."""
+    sources = connection.execute(
+        "SELECT id, path, digest FROM store.source WHERE witness_id = %s ORDER BY path <> %s, id",
+        [witness_id, str(path)],
+    ).fetchall()
+    for source_id, known_path, digest in sources:
+        if known_path == str(path) or digest == fingerprint.content:
+            return int(source_id)
+    if not sources:
+        return None
+    keys = [str(row.reference) if referenced else row.passage.source for row in placed]
+    overlap = connection.execute(
+        f"""SELECT s.id, s.path, count(*), (SELECT count(ordinal) FROM store.passage WHERE source_id = s.id)
+            FROM store.passage p JOIN store.source s ON s.id = p.source_id
+            JOIN store.revision r ON r.passage_id = p.id AND r.number = p.revision
+            WHERE p.witness_id = %s AND p.ordinal IS NOT NULL
+              AND {"p.ref" if referenced else "r.source"} IN (SELECT unnest(%s::text[]))
+            GROUP BY s.id ORDER BY 3 DESC LIMIT 1""",
+        [witness_id, keys],
+    ).fetchone()
+    if overlap and overlap[2] * 2 > min(len(keys), overlap[3]):
+        source_id, known_path = overlap[:2]
+    elif namesakes := [row for row in sources if Path(row[1]).name == path.name and not referenced]:
+        source_id, known_path = namesakes[0][:2]
+    else:
+        return None
+    if not replace:
+        raise InputError(
+            f"its witness already has these passages, from {known_path}. Use --replace if this file is a "
+            "newer version of that one, or --witness to import it as another witness",
+            path=path,
+        )
+    return int(source_id)

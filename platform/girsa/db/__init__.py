@@ -1,0 +1,1 @@
+"""PostgreSQL: the local server, the schema, bulk rows and the read-only login."""

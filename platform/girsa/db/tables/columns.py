@@ -1,0 +1,36 @@
+"""The kinds of column that many tables have."""
+
+from typing import Any
+
+from sqlalchemy import Column, DateTime, ForeignKey, Identity, Integer, MetaData, Text, func
+
+metadata = MetaData(
+    schema="store",
+    naming_convention={
+        "pk": "%(table_name)s_pkey",
+        "fk": "%(table_name)s_%(column_0_N_name)s_fkey",
+        "uq": "%(table_name)s_%(column_0_N_name)s_key",
+        "ix": "%(table_name)s_%(column_0_N_name)s_idx",
+    },
+)
+
+
+def identity(kind: Any = Integer) -> Column[int]:
+    return Column("id", kind, Identity(), primary_key=True)
+
+
+def required(name: str, kind: Any = Text, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def optional(name: str, kind: Any = Text) -> Column[Any]:
+    return Column(name, kind)
+
+
+def belongs_to(table: str, name: str | None = None, **options: Any) -> Column[int]:
+    key = ForeignKey(f"store.{table}.id", ondelete="CASCADE")
+    return Column(name or f"{table}_id", Integer, key, nullable=False, **options)
+
+
+def moment(name: str = "created_at") -> Column[Any]:
+    return required(name, DateTime(timezone=True), server_default=func.now())

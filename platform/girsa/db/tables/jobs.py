@@ -1,0 +1,66 @@
+"""Runs, their chunks, the workers that take them and the models that they use."""
+
+from sqlalchemy import ARRAY, BigInteger, Boolean, DateTime, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy.dialects.postgresql import JSONB
+
+from girsa.db.tables.columns import belongs_to, identity, metadata, moment, optional, required
+
+run = Table(
+    "run",
+    metadata,
+    identity(),
+    required("analyzer"),
+    required("version"),
+    required("unit"),
+    required("gpu", Boolean),
+    required("parameters", JSONB),
+    required("question"),
+    required("selection", JSONB),
+    required("scope", JSONB),
+    required("after", ARRAY(Integer)),
+    required("corpus_revision"),
+    optional("resolved", JSONB),
+    required("notices", ARRAY(Text), server_default="{}"),
+    required("cancelled", Boolean, server_default="false"),
+    moment(),
+    moment("active_at"),
+)
+
+chunk = Table(
+    "chunk",
+    metadata,
+    identity(BigInteger),
+    belongs_to("run"),
+    required("unit_ids", ARRAY(BigInteger)),
+    required("state", server_default="pending"),
+    required("attempts", Integer, server_default="0"),
+    optional("worker"),
+    optional("started_at", DateTime(timezone=True)),
+    optional("finished_at", DateTime(timezone=True)),
+    optional("results", Integer),
+    optional("error"),
+    Index(None, "run_id", "state", "id"),
+    Index(None, "state"),
+)
+
+worker = Table("worker", metadata, required("name", primary_key=True), required("gpu", Boolean), moment("seen_at"))
+
+model = Table(
+    "model",
+    metadata,
+    identity(),
+    required("analyzer"),
+    required("name"),
+    required("fingerprint"),
+    required("details", JSONB),
+    moment(),
+)
+
+model_piece = Table(
+    "model_piece",
+    metadata,
+    belongs_to("model", primary_key=True),
+    required("file", primary_key=True),
+    required("number", Integer, primary_key=True),
+    required("content", LargeBinary),
+)

@@ -1,0 +1,158 @@
+"""Texts, and scholars' decisions about them."""
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    SmallInteger,
+    Table,
+    Text,
+    UniqueConstraint,
+    Uuid,
+    func,
+)
+
+from girsa.db.tables.columns import belongs_to, identity, metadata, moment, optional, required
+
+collection = Table("collection", metadata, identity(), required("name", unique=True))
+
+work = Table("work", metadata, identity(), required("name", unique=True))
+
+manuscript = Table(
+    "manuscript",
+    metadata,
+    identity(),
+    optional("library"),
+    required("shelfmarks", ARRAY(Text)),
+    optional("date"),
+    optional("image"),
+)
+
+witness = Table(
+    "witness",
+    metadata,
+    identity(),
+    belongs_to("work"),
+    required("siglum"),
+    required("kind"),
+    required("language"),
+    Column("manuscript_id", Integer, ForeignKey("store.manuscript.id")),
+    # Changes whenever the text does. Caches and results are keyed by it.
+    required("stamp", Uuid, server_default=func.gen_random_uuid()),
+    UniqueConstraint("work_id", "siglum"),
+)
+
+membership = Table(
+    "membership", metadata, belongs_to("collection", primary_key=True), belongs_to("witness", primary_key=True)
+)
+
+source = Table(
+    "source",
+    metadata,
+    identity(),
+    belongs_to("witness", index=True),
+    required("path"),
+    required("digest"),
+    required("request", index=True),  # a hash of the file together with the options of its import
+    required("format"),
+    required("referenced", Boolean),
+    optional("convention"),
+    optional("licence"),
+    optional("credit"),
+)
+
+passage = Table(
+    "passage",
+    metadata,
+    identity(),
+    belongs_to("witness"),
+    belongs_to("source"),
+    optional("ordinal", Integer),  # its order within the source; null once a newer file lacks it
+    required("division"),
+    required("ref"),
+    required("continues", Boolean),
+    required("revision", Integer),
+    optional("style_class"),
+    required("word_count", Integer),
+    required("ink"),  # one token a word, from which the corpus index is built
+    Index(None, "source_id", "ordinal"),
+    Index(None, "witness_id", "ref"),
+)
+
+revision = Table(
+    "revision",
+    metadata,
+    belongs_to("passage", primary_key=True),
+    required("number", Integer, primary_key=True),
+    required("source"),
+    required("format"),
+    optional("convention"),
+    required("digest", Uuid),
+    moment(),
+)
+
+# No foreign key: checking one for every word would more than double the time of an import.
+word = Table(
+    "word",
+    metadata,
+    required("passage_id", Integer, primary_key=True),
+    required("position", Integer, primary_key=True),
+    optional("text"),  # null where it equals `letters`, as is `signs`
+    required("letters"),
+    optional("signs"),
+    required("state"),
+    optional("marks", ARRAY(SmallInteger)),
+    *(required(name, Boolean) for name in ("deleted", "added", "surplus")),
+    optional("extent", Integer),
+    *map(optional, ("hand", "folio", "line", "language", "expansion", "lemma", "morphology", "qere")),
+)
+
+lacuna = Table(
+    "lacuna",
+    metadata,
+    identity(BigInteger),
+    belongs_to("passage"),
+    required("position", Integer),
+    required("surviving"),
+    optional("extent", Integer),
+    optional("proposal"),
+    UniqueConstraint("passage_id", "position"),
+)
+
+segment = Table(
+    "segment",
+    metadata,
+    identity(BigInteger),
+    belongs_to("source", index=True),
+    required("passage_id", Integer, index=True),
+    required("position", Integer),
+    required("last_passage_id", Integer),
+    required("last_position", Integer),
+    required("word_count", Integer),
+    required("digest", Uuid),
+)
+
+review = Table(
+    "review",
+    metadata,
+    identity(),
+    required("passage_id", Integer, index=True),
+    required("revision", Integer),
+    required("position", Integer),
+    required("last_position", Integer),
+    required("quoted"),
+    required("topic"),
+    required("verdict"),
+    optional("value"),
+    required("author"),
+    optional("note"),
+    moment(),
+    ForeignKeyConstraint(
+        ["passage_id", "revision"], ["store.revision.passage_id", "store.revision.number"], ondelete="RESTRICT"
+    ),
+)
