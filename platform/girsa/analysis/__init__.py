@@ -1,0 +1,1 @@
+"""The analyzer contract, and the runs that apply analyzers to the corpus."""

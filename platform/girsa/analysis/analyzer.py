@@ -1,0 +1,89 @@
+"""What an analyzer is. Built-in ones and plugins are the same kind of thing."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from pydantic import BaseModel, ValidationError
+
+from girsa import plugins
+from girsa.analysis.results import Result
+from girsa.analysis.units import UNITS
+from girsa.errors import GirsaError
+
+if TYPE_CHECKING:
+    from girsa.analysis.context import Context
+
+
+class Need(NamedTuple):
+    """An analyzer that must have run over the same selection."""
+
+    analyzer: str
+    parameters: Mapping[str, Any] = {}
+
+
+class Analyzer(ABC):
+    name: ClassVar[str]
+    version: ClassVar[str]
+    unit: ClassVar[str]
+    """What `analyze` is given: lacuna, segment, witness or work."""
+    gpu: ClassVar[bool] = False
+    question: ClassVar[tuple[str, ...]] = ()
+    """Parameters that ask another question, so that their results stand side by side."""
+    chunk_size: ClassVar[int | None] = None
+
+    class Parameters(BaseModel):
+        pass
+
+    def __init__(self, parameters: Any) -> None:
+        self.parameters = parameters
+
+    def needs(self) -> Sequence[Need]:
+        return ()
+
+    def resolve(self, context: "Context") -> dict[str, Any]:
+        """Chooses models, once for a run. The answer is recorded, and is every worker's `context.resolved`."""
+        return {}
+
+    def fit(self, context: "Context") -> Mapping[str, bytes] | None:
+        """Fits a model, as named files, when the stored one is missing or stale. It is `context.model`."""
+        return None
+
+    def fitted_on(self, context: "Context") -> str:
+        """Changes when the fitted model goes stale: by default, with any text or parameter."""
+        return f"{context.corpus_revision} {self.parameters.model_dump_json()}"
+
+    def prepare(self, context: "Context") -> None:  # noqa: B027
+        """Runs in each worker before its first batch."""
+
+    @abstractmethod
+    def analyze(self, batch: Sequence[Any]) -> Iterable[Result]: ...
+
+    @property
+    def asked(self) -> str:
+        values = self.parameters.model_dump(mode="json")
+        return ", ".join(f"{name}={values[name]}" for name in self.question if values[name] is not None)
+
+
+def analyzer_class(name: str) -> type[Analyzer]:
+    kind = plugins.load("analyzer", name)
+    if not (isinstance(kind, type) and issubclass(kind, Analyzer)):
+        raise GirsaError(f"the entry point of {name!r} is not a subclass of girsa.Analyzer")
+    if getattr(kind, "name", None) != name or not isinstance(getattr(kind, "version", None), str):
+        raise GirsaError(f"the analyzer {name!r} must have that name, and a version that is a string")
+    if getattr(kind, "unit", None) not in UNITS:
+        raise GirsaError(f"the unit of the analyzer {name!r} must be one of {', '.join(UNITS)}")
+    return kind
+
+
+def configured(name: str, parameters: Mapping[str, Any]) -> Analyzer:
+    kind = analyzer_class(name)
+    known = kind.Parameters.model_fields
+    for parameter in parameters:
+        if parameter not in known:
+            raise GirsaError(f"{name} has no parameter {parameter!r}; it has {', '.join(known) or 'none'}")
+    try:
+        return kind(kind.Parameters.model_validate(parameters))
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise GirsaError(f"bad parameter for {name}: {'; '.join(faults)}") from None

@@ -1,0 +1,89 @@
+"""What the platform gives an analyzer to work with, and the steps that make an analyzer ready."""
+
+import hashlib
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from girsa.analysis.analyzer import Analyzer
+from girsa.analysis.models import load_model, save_model
+from girsa.corpus.revision import corpus_revision
+from girsa.corpus.selection import Selection
+from girsa.corpus.texts import Witness, load_witnesses
+from girsa.db import reader
+from girsa.db.database import Database, value
+
+if TYPE_CHECKING:
+    from girsa.corpus.index import CorpusIndex
+
+FITTED = "fitted"
+
+
+class Context:
+    def __init__(
+        self, database: Database, notice: Callable[[str], None], without: Collection[int] = frozenset()
+    ) -> None:
+        self._database = database
+        self.notice = notice
+        """Tells the user something in one line, and records it with the run."""
+        self.without = without
+        """Witnesses that an evaluation hides from the index and from `witnesses`."""
+        self.resolved: dict[str, Any] = {}
+
+    @cached_property
+    def index(self) -> "CorpusIndex":
+        from girsa.corpus.index import open_index
+
+        return open_index(self._database, self.without)
+
+    @cached_property
+    def corpus_revision(self) -> str:
+        with self._database.connect() as connection:
+            return corpus_revision(connection)
+
+    @cached_property
+    def model(self) -> dict[str, bytes]:
+        """The files that `fit` returned."""
+        with self._database.connect() as connection:
+            return load_model(connection, self.resolved[FITTED])
+
+    def witnesses(self, selection: Selection) -> list[Witness]:
+        with self._database.connect() as connection:
+            scope = selection.scope(connection)
+            return load_witnesses(connection, scope, [id for id in scope if id not in self.without])
+
+    def sql(self, query: str, parameters: Sequence[Any] | None = None) -> list[dict[str, Any]]:
+        """Reads the views, where earlier results are."""
+        return reader.records(self._database, query, parameters)
+
+    def resolve(self, analyzer: Analyzer) -> None:
+        """Has the analyzer choose its models, and fit its own if the stored one is missing or stale."""
+        self.resolved = analyzer.resolve(self)
+        if type(analyzer).fit is Analyzer.fit:
+            return
+        basis = f"{analyzer.version} {analyzer.fitted_on(self)} {sorted(self.without)}"
+        fingerprint = hashlib.sha256(basis.encode()).hexdigest()
+        with self._database.connect() as connection:
+            connection.execute("SELECT pg_advisory_lock(hashtext(%s))", [f"fit {analyzer.name}"])
+            model_id = value(
+                connection,
+                "SELECT max(id) FROM store.model WHERE analyzer = %s AND fingerprint = %s",
+                [analyzer.name, fingerprint],
+            )
+            if model_id is None:
+                files = analyzer.fit(self) or {}
+                connection.execute(
+                    """DELETE FROM store.model m WHERE analyzer = %s AND name = %s AND NOT EXISTS (
+                           SELECT FROM store.run WHERE resolved -> %s = to_jsonb(m.id))
+                       AND created_at < now() - interval '1 day'""",
+                    [analyzer.name, FITTED, FITTED],
+                )
+                model_id = save_model(connection, analyzer.name, FITTED, files, fingerprint)
+        self.resolved[FITTED] = model_id
+
+
+def ready(analyzer: Analyzer, context: Context) -> Analyzer:
+    """The analyzer, ready for batches in this process."""
+    context.resolve(analyzer)
+    analyzer.prepare(context)
+    return analyzer

@@ -1,0 +1,76 @@
+"""Stores a chunk's results in place of those of earlier runs."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from psycopg.types.json import Jsonb
+
+from girsa.analysis.results import Abstention, Prediction, Result
+from girsa.analysis.runs import Run
+from girsa.analysis.units import UNITS
+from girsa.corpus.selection import IN_SCOPE
+from girsa.db.bulk import copy_rows
+from girsa.db.database import Connection, column
+from girsa.errors import GirsaError
+
+
+class _Destination(NamedTuple):
+    table: str
+    columns: str
+    rows: Callable[[list[Any]], Iterator[tuple[Any, ...]]]
+
+
+def _prediction_rows(predictions: list[Prediction]) -> Iterator[tuple[Any, ...]]:
+    ranks: Counter[object] = Counter()
+    for found in sorted(predictions, key=lambda found: (found.unit.id, -found.score)):
+        if not math.isfinite(found.score):
+            raise GirsaError(f"the score of {found.label!r} is {found.score}")
+        place = found.place or found.unit.place
+        ranks[key := (found.unit.id, place)] += 1
+        details = None if found.details is None else json.dumps(found.details, ensure_ascii=False)
+        anchor = (found.unit.id, place.passage_id, place.revision, place.position)
+        yield *anchor, ranks[key], found.label, float(found.score), found.evidence, details
+
+
+_DESTINATIONS: dict[type, _Destination] = {
+    Prediction: _Destination(
+        "prediction", "passage_id, revision, position, rank, label, score, evidence, details", _prediction_rows
+    )
+}
+
+
+def publish(connection: Connection, run: Run, stamps: dict[int, str], results: Sequence[Result]) -> int:
+    """Makes `run` current for these units, except where a later run already is. Returns the rows stored."""
+    for result in results:
+        if type(result) not in (*_DESTINATIONS, Abstention) or result.unit.id not in stamps:
+            raise GirsaError(f"{run.analyzer} returned {result!r:.80}, which is no result for a unit of its batch")
+    reasons = {result.unit.id: result.reason for result in results if isinstance(result, Abstention)}
+    names = {"analyzer": run.analyzer, "question": run.question, "run": run.id, "scope": Jsonb(run.scope)}
+    ids = sorted(stamps)
+    current = column(
+        connection,
+        """INSERT INTO store.coverage AS c (analyzer, question, run_id, unit_id, stamp, abstention)
+           SELECT %(analyzer)s, %(question)s, %(run)s, *
+           FROM unnest(%(ids)s::bigint[], %(stamps)s::text[], %(reasons)s::text[])
+           ON CONFLICT (analyzer, question, unit_id) DO UPDATE
+           SET run_id = excluded.run_id, stamp = excluded.stamp, abstention = excluded.abstention
+           WHERE c.run_id <= excluded.run_id RETURNING unit_id""",
+        names | {"ids": ids, "stamps": [stamps[id] for id in ids], "reasons": [reasons.get(id) for id in ids]},
+    )
+    stored, ours = 0, set(current)
+    # A run over one tractate of a witness leaves the results for its other tractates alone.
+    partial = UNITS[run.unit].stamped and any(run.scope.values())
+    for kind, (table, columns, rows) in _DESTINATIONS.items():
+        connection.execute(
+            f"""DELETE FROM store.{table} WHERE unit_id = ANY(%(ids)s) AND run_id = ANY(ARRAY(
+                    SELECT id FROM store.run WHERE analyzer = %(analyzer)s AND question = %(question)s))
+                {f"AND passage_id IN (SELECT p.id FROM store.passage p {IN_SCOPE})" if partial else ""}""",
+            names | {"ids": current},
+        )
+        if own := [result for result in results if type(result) is kind and result.unit.id in ours]:
+            copy_rows(connection, table, f"run_id, unit_id, {columns}", ((run.id, *row) for row in rows(own)))
+            stored += len(own)
+    return stored

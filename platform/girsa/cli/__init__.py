@@ -1,0 +1,61 @@
+"""The `girsa` command. Each subcommand imports what it needs only when it runs."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from girsa import plugins
+from girsa.cli import db, demo, import_, jobs, restore, run, sql
+from girsa.errors import GirsaError
+
+
+def _application() -> typer.Typer:
+    app = typer.Typer(
+        help="A corpus platform for Hebrew manuscripts.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(demo.choose_database)
+    app.command("import")(import_.import_files)
+    for command in (run.run, restore.restore, sql.sql, demo.demo):
+        app.command()(command)
+    app.add_typer(jobs.app, name="jobs")
+    app.add_typer(db.app, name="db")
+    for name in plugins.installed("command"):
+        plugin = plugins.load("command", name)
+        app.add_typer(plugin, name=name) if isinstance(plugin, typer.Typer) else app.command(name)(plugin)
+    return app
+
+
+def _explanation(error: Exception) -> str | None:
+    """One line for what the user can put right. None for a fault of Girsa's, which keeps its traceback."""
+    if isinstance(error, GirsaError | OSError):
+        return str(error)
+    import psycopg
+    from pydantic import ValidationError
+
+    if isinstance(error, psycopg.OperationalError):
+        return f"the database failed: {str(error).splitlines()[0]}"
+    if isinstance(error, ValidationError) and error.title == "Settings":
+        return "; ".join(f"GIRSA_{fault['loc'][0]}".upper() + f": {fault['msg']}" for fault in error.errors())
+    return None
+
+
+def main() -> None:
+    logger = logging.getLogger("girsa")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        _application()(prog_name="girsa")
+    except BrokenPipeError:
+        os._exit(0)
+    except Exception as error:
+        if (explanation := _explanation(error)) is None:
+            raise
+        print(f"girsa: {explanation}", file=sys.stderr)
+        sys.exit(1)

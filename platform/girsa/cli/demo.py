@@ -1,0 +1,45 @@
+"""`girsa demo`."""
+
+import os
+from typing import Annotated
+
+import typer
+
+_NEXT = """\
+Try next:
+  girsa restore 'משה קבל [?] מסיני ומסרה ליה[?]'
+  girsa sql "SELECT witness, ref, text, state FROM words WHERE state <> 'extant'"
+  girsa import FILE --convention djd --collection mine
+  girsa run restore --collection mine
+The demo keeps its constructed texts in a database of their own, so that they are never evidence for yours.
+To use that database, put --demo after girsa:  girsa --demo sql 'SELECT * FROM restorations'"""
+
+
+def choose_database(
+    demo: Annotated[bool, typer.Option("--demo", help="Use the database of `girsa demo`.")] = False,
+) -> None:
+    if demo:
+        from girsa.demo import demo_url
+
+        os.environ["GIRSA_DATABASE_URL"] = demo_url()
+
+
+def demo() -> None:
+    """Import a small constructed sample, run every analyzer on it, and show the results."""
+    from girsa import plugins
+    from girsa.cli.display import print_table
+    from girsa.cli.following import follow
+    from girsa.db import reader
+    from girsa.demo import STEPS, demo_girsa, import_sample
+
+    girsa = demo_girsa()
+    import_sample(girsa)
+    print("The sample is constructed: well-known ancient texts, with invented witnesses and damage.\n")
+    for step in STEPS:
+        if step.analyzer in plugins.installed("analyzer"):
+            follow(girsa, girsa.start(step.analyzer, step.parameters), cancel_on_interrupt=True)
+            print(f"\n{step.heading}")
+            with reader.query(girsa.database, step.query) as table:
+                print_table(table.columns, table.rows)
+            print()
+    print(_NEXT)

@@ -1,0 +1,62 @@
+"""Shows a run's progress until it ends, and then how it went."""
+
+import typer
+
+from girsa.analysis import runs
+from girsa.analysis.runs import Run
+from girsa.analysis.units import UNITS
+from girsa.analysis.watching import watch
+from girsa.api import Girsa
+from girsa.cli.display import progress_bars, tell
+from girsa.db.database import Connection
+
+_MOST_LINES = 8
+
+
+def follow(girsa: Girsa, run_id: int, cancel_on_interrupt: bool) -> None:
+    said: set[str] = set()
+    with progress_bars() as bars:
+        tasks = {}
+
+        def show(lineage: list[Run]) -> None:
+            for run in lineage:
+                if run.id not in tasks:
+                    tasks[run.id] = bars.add_task(f"{run.analyzer} (run {run.id})", total=run.chunks)
+                bars.update(tasks[run.id], completed=run.done + run.failed)
+                lines = list(run.notices)
+                if bars.disable and run.state == "running" and (fifths := run.done * 5 // run.chunks):
+                    lines.append(f"{run.analyzer} (run {run.id}): {fifths * 20}%")
+                for line in lines:
+                    if line not in said:
+                        said.add(line)
+                        tell(line)
+
+        try:
+            lineage = watch(girsa.workers, run_id, show)
+        except KeyboardInterrupt:
+            if cancel_on_interrupt:
+                with girsa.database.connect() as connection:
+                    runs.cancel(connection, run_id)
+                tell(f"Cancelled run {run_id}. `girsa jobs resume {run_id}` goes on from here.")
+            raise
+    with girsa.database.connect() as connection:
+        for run in lineage:
+            _report(connection, run)
+    if lineage[-1].state != "done":
+        verb = "retry" if any(run.failed for run in lineage) else "resume"
+        tell(f"`girsa jobs {verb} {run_id}` does what is left.")
+        raise typer.Exit(1)
+
+
+def _report(connection: Connection, run: Run) -> None:
+    units = run.unit if run.units == 1 else UNITS[run.unit].plural
+    print(f"Run {run.id} of {run.analyzer}: {run.state}. {run.results:,} results for {run.units:,} {units}.")
+    reasons = list(runs.abstentions(connection, run.id).items())
+    for reason, count in reasons[:_MOST_LINES]:
+        print(f"  No result for {count:,}: {reason}")
+    if rest := sum(count for _, count in reasons[_MOST_LINES:]):
+        print(f"  No result for {rest:,} more, for other reasons.")
+    if run.failed:
+        tell(f"{run.failed} of {run.chunks} chunks failed. `girsa jobs errors {run.id}` has the details.")
+        for error in runs.failures(connection, run.id)[:_MOST_LINES]:
+            tell(f"  {error.splitlines()[-1] if error else ''}")

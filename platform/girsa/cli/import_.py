@@ -1,0 +1,59 @@
+"""`girsa import`."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+_SECONDS_BETWEEN_LINES = 5
+
+
+def import_files(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Files or folders.")] = None,
+    manifest: Annotated[Path | None, typer.Option(help="A table that lists files and what each one is.")] = None,
+    collection: Annotated[str | None, typer.Option(help="The collection to put them in.")] = None,
+    work: Annotated[str | None, typer.Option(help="The work, if the file does not say.")] = None,
+    witness: Annotated[str | None, typer.Option(help="The siglum. By default, the file's name.")] = None,
+    convention: Annotated[str | None, typer.Option(help="djd, leiden, geniza, maagarim or printed.")] = None,
+    format: Annotated[str | None, typer.Option(help="text, sefaria, tei, osis or text-fabric.")] = None,
+    kind: Annotated[str | None, typer.Option(help="manuscript or edition.")] = None,
+    language: Annotated[str | None, typer.Option(help="he, arc, jrb or another code.")] = None,
+    style_class: Annotated[str | None, typer.Option(help="The class that style models learn it as.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The encoding of text that is not UTF-8.")] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="The file is a newer version of another.")] = False,
+) -> None:
+    """Import transcriptions. Good witnesses go in, and bad files are listed."""
+    from girsa.api import Girsa
+    from girsa.cli.display import progress_bars, tell
+
+    with progress_bars() as bars:
+        task, last_line = bars.add_task("Importing", total=None), time.monotonic()
+
+        def progress(done: int, total: int, path: Path) -> None:
+            nonlocal last_line
+            bars.update(task, completed=done, total=total, description=f"{path.name:30.30}")
+            if bars.disable and time.monotonic() > last_line + _SECONDS_BETWEEN_LINES:
+                last_line = time.monotonic()
+                tell(f"{done} of {total} files")
+
+        report = Girsa().import_files(
+            *paths or (),
+            manifest=manifest,
+            replace=replace,
+            progress=progress,
+            collection=collection,
+            work=work,
+            witness=witness,
+            convention=convention,
+            format=format,
+            kind=kind,
+            language=language,
+            style_class=style_class,
+            encoding=encoding,
+        )
+    print(f"Files imported: {report.files:,} ({report.words:,} words). Unchanged: {report.unchanged:,}.")
+    for error in report.errors:
+        tell(f"girsa: {error}")
+    if report.errors:
+        raise typer.Exit(1)

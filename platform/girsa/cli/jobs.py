@@ -1,0 +1,92 @@
+"""`girsa jobs`."""
+
+from typing import Annotated
+
+import typer
+
+from girsa.cli import options
+
+app = typer.Typer(help="List, watch, cancel, resume and retry runs.", invoke_without_command=True)
+
+RunId = Annotated[int, typer.Argument(metavar="RUN", help="The run's number.")]
+
+
+@app.callback()
+def _list_by_default(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        list_runs()
+
+
+@app.command("list")
+def list_runs(limit: Annotated[int, typer.Option(min=1, help="How many runs to list.")] = 20) -> None:
+    """List the latest runs."""
+    from girsa.analysis.runs import recent_runs
+    from girsa.cli.display import print_table
+    from girsa.db.database import Database
+
+    with Database().connect() as connection:
+        rows = [
+            (
+                *(run.id, run.analyzer, run.state, f"{run.done}/{run.chunks}", run.failed, run.results),
+                f"{run.created_at.astimezone():%Y-%m-%d %H:%M}",
+                ", ".join(name for names in run.selection.values() for name in names) or "everything",
+            )
+            for run in recent_runs(connection, limit)
+        ]
+    print_table(["run", "analyzer", "state", "chunks", "failed", "results", "started", "selection"], rows)
+
+
+@app.command()
+def watch(run: RunId) -> None:
+    """Follow a run until it ends. Ctrl-C leaves it running."""
+    from girsa.api import Girsa
+    from girsa.cli.following import follow
+
+    follow(Girsa(), run, cancel_on_interrupt=False)
+
+
+@app.command()
+def errors(run: RunId) -> None:
+    """Print the errors of a run's failed chunks in full."""
+    from girsa.analysis.runs import failures, lineage
+    from girsa.db.database import Database
+
+    with Database().connect() as connection:
+        found = [error for each in lineage(connection, run) for error in failures(connection, each.id)]
+    print("\n\n".join(found) or f"No chunk of run {run} has failed.")
+
+
+@app.command()
+def cancel(run: RunId) -> None:
+    """Start no more of a run's chunks. Results so far are kept."""
+    from girsa.analysis import runs
+    from girsa.db.database import Database
+
+    with Database().connect() as connection:
+        runs.cancel(connection, run)
+        print(f"Run {run}: {runs.get_run(connection, run).state}.")
+
+
+@app.command()
+def resume(run: RunId, detach: options.Detach = False) -> None:
+    """Go on with a run that was cancelled or lost its workers."""
+    _go_on(run, detach, retry_failed=False)
+
+
+@app.command()
+def retry(run: RunId, detach: options.Detach = False) -> None:
+    """Try a run's failed chunks again."""
+    _go_on(run, detach, retry_failed=True)
+
+
+def _go_on(run: int, detach: bool, retry_failed: bool) -> None:
+    from girsa.analysis import runs
+    from girsa.api import Girsa
+    from girsa.cli.following import follow
+
+    girsa = Girsa()
+    with girsa.database.connect() as connection:
+        runs.resume(connection, run, retry_failed)
+        girsa.workers.ensure(connection)
+    if not detach:
+        follow(girsa, run, cancel_on_interrupt=True)

@@ -1,0 +1,23 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from girsa.errors import GirsaError
+
+Collections = Annotated[list[str] | None, typer.Option("--collection", help="A collection. May be repeated.")]
+Works = Annotated[list[str] | None, typer.Option("--work", help="A work, or one book or tractate. May be repeated.")]
+Witnesses = Annotated[list[str] | None, typer.Option("--witness", help="A siglum. May be repeated.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter. May be repeated.")
+]
+Detach = Annotated[bool, typer.Option("--detach", help="Return at once, and leave the run to the workers.")]
+
+
+def parameters(settings: list[str] | None) -> dict[str, str]:
+    for setting in settings or ():
+        if "=" not in setting:
+            raise GirsaError(f"--set takes NAME=VALUE, not {setting!r}")
+    pairs = (setting.partition("=") for setting in settings or ())
+    return {name.strip().replace("-", "_"): value for name, _, value in pairs}

@@ -1,0 +1,44 @@
+"""`girsa run`."""
+
+from typing import Annotated
+
+import typer
+
+from girsa.cli import options
+
+
+def run(
+    analyzer: Annotated[str | None, typer.Argument(help="Leave it out to list the analyzers.")] = None,
+    collection: options.Collections = None,
+    work: options.Works = None,
+    witness: options.Witnesses = None,
+    settings: options.Settings = None,
+    detach: options.Detach = False,
+) -> None:
+    """Run an analyzer over the corpus, or part of it, after whatever it needs."""
+    from girsa.api import Girsa
+    from girsa.cli.following import follow
+
+    if analyzer is None:
+        _list_analyzers()
+        return
+    girsa = Girsa()
+    run_id = girsa.start(
+        analyzer, options.parameters(settings), collection=collection or (), work=work or (), witness=witness or ()
+    )
+    if detach:
+        print(f"Started run {run_id}. Follow it with `girsa jobs watch {run_id}`.")
+    else:
+        follow(girsa, run_id, cancel_on_interrupt=True)
+
+
+def _list_analyzers() -> None:
+    from girsa import plugins
+    from girsa.analysis.analyzer import analyzer_class
+
+    for name in plugins.installed("analyzer"):
+        kind = analyzer_class(name)
+        print(f"{name} {kind.version}: {(kind.__doc__ or '').strip().partition(chr(10))[0]}")
+        for parameter, field in kind.Parameters.model_fields.items():
+            default = "(required)" if field.is_required() else field.default
+            print(f"    --set {parameter}={default}  {field.description or ''}".rstrip())

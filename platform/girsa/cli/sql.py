@@ -1,0 +1,54 @@
+"""`girsa sql`."""
+
+import io
+import sys
+from contextlib import nullcontext, redirect_stdout
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from girsa.errors import GirsaError
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+    xlsx = "xlsx"
+
+
+def sql(
+    query: Annotated[str, typer.Argument(help="One statement, or - to read it from standard input.")],
+    format: Annotated[Format | None, typer.Option(help="By default the output's ending, or else table.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write.")] = None,
+) -> None:
+    """Run a query on the read-only login."""
+    from girsa.cli.display import print_table
+    from girsa.db import reader
+    from girsa.db.database import Database
+    from girsa.exports import tables
+    from girsa.exports.files import replacing
+
+    format = format or Format.__members__.get(output.suffix[1:].lower() if output else "", Format.table)
+    if format == Format.xlsx and not output and sys.stdout.isatty():
+        raise GirsaError("a workbook cannot be shown here; name a file with --output")
+    statement = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query
+    with (
+        reader.query(Database(), statement) as table,
+        replacing(output) if output else nullcontext(sys.stdout.buffer) as file,
+    ):
+        if format == Format.xlsx:
+            tables.write_xlsx(file, table.columns, table.rows)
+            return
+        # Without the byte order mark, Excel opens a CSV file's Hebrew as Latin letters.
+        text = io.TextIOWrapper(file, "utf-8-sig" if output and format == Format.csv else "utf-8", newline="")
+        try:
+            if format == Format.table:
+                with redirect_stdout(text):
+                    print_table(table.columns, table.rows)
+            else:
+                (tables.write_csv if format == Format.csv else tables.write_json)(text, table.columns, table.rows)
+        finally:
+            text.detach()

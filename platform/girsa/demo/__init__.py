@@ -1,0 +1,46 @@
+"""The bundled sample, in a database of its own so that constructed texts never count as evidence."""
+
+from importlib.resources import as_file, files
+from typing import Any, NamedTuple
+
+from girsa.api import Girsa
+from girsa.db.database import connect, value
+from girsa.db.server import LocalServer
+from girsa.settings import Settings
+
+
+class Step(NamedTuple):
+    analyzer: str
+    parameters: dict[str, Any]
+    heading: str
+    query: str
+
+
+STEPS = [
+    Step(
+        "restore",
+        {"encoder": "none"},
+        "The first candidate for some lacunae, from the corpus alone:",
+        """SELECT witness, ref, surviving, editor, candidate, probability, evidence FROM restorations
+           WHERE rank = 1 AND length(surviving) > 1 ORDER BY work, witness, ref, position LIMIT 10""",
+    )
+]
+
+
+def demo_url() -> str:
+    url = LocalServer(Settings().home).start()
+    with connect(url) as connection:
+        connection.execute("SELECT pg_advisory_lock(hashtext('girsa demo'))")
+        if not value(connection, "SELECT true FROM pg_database WHERE datname = 'girsa_demo'"):
+            connection.execute("CREATE DATABASE girsa_demo")
+    return f"{url}_demo"
+
+
+def demo_girsa() -> Girsa:
+    return Girsa(demo_url())
+
+
+def import_sample(girsa: Girsa) -> None:
+    with as_file(files("girsa.demo") / "sample") as folder:
+        for error in girsa.import_files(manifest=folder / "sample.tsv", replace=True).errors:
+            raise error

@@ -1,0 +1,65 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from girsa import GirsaError
+from girsa.analysis.dispatch import has_workers, send_task
+
+SEEN = "SELECT ref FROM predictions ORDER BY ref"
+ALL = [(f"{n}:1",) for n in range(1, 6)]
+
+
+@pytest.fixture(autouse=True)
+def _witness(plugins, add):
+    add("A", "1:1\tאחד\n2:1\tשנים\n3:1\tרע\n4:1\tארבעה\n5:1\tחמשה")
+
+
+@pytest.fixture
+def worker(girsa, eventually):
+    with girsa.database.connect() as connection:
+        process = subprocess.Popen(
+            [sys.executable, "-m", "girsa", "worker", "--processes", "2"], start_new_session=True
+        )
+        eventually(lambda: has_workers(connection))
+    yield process
+    process.terminate()
+    process.wait()
+
+
+@pytest.mark.parametrize("victim", ["one process", "the whole worker"])
+def test_a_kill_mid_run_loses_nothing_and_doubles_nothing(girsa, worker, write, rows, eventually, victim):
+    trap = write("trap", "")
+    run_id = girsa.start("faulty", {"trap": str(trap), "fault": "wait"})
+    pid = eventually(lambda: trap.with_suffix(".pid").exists() and trap.with_suffix(".pid").read_text())
+    if victim == "one process":
+        os.kill(int(pid), signal.SIGKILL)
+    else:
+        os.killpg(worker.pid, signal.SIGKILL)
+    trap.unlink()
+    assert girsa.wait(run_id).state == "done"
+    assert rows(SEEN) == ALL
+
+
+def test_a_task_delivered_many_times_does_its_work_once(girsa, worker, rows):
+    run_id = girsa.start("faulty")
+    with girsa.database.connect() as connection:
+        for _ in range(20):
+            send_task(girsa.database, connection, run_id)
+    assert girsa.wait(run_id).results == 5
+    assert rows(SEEN) == ALL
+
+
+def test_a_chunk_that_kills_its_worker_is_not_tried_for_ever(girsa, write, rows):
+    with pytest.raises(GirsaError, match="died each of 3 times"):
+        girsa.run("faulty", {"trap": str(write("trap", "")), "fault": "die"})
+    assert len(rows(SEEN)) == 4
+
+
+def test_a_hung_chunk_is_ended_and_the_others_finish(cli, write, rows, monkeypatch):
+    monkeypatch.setenv("GIRSA_CHUNK_TIMEOUT", "5")
+    done = cli("run", "faulty", "--set", f"trap={write('trap', '')}", "--set", "fault=wait", status=1)
+    assert "GIRSA_CHUNK_TIMEOUT" in done.stderr
+    assert len(rows(SEEN)) == 4

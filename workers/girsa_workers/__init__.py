@@ -1,0 +1,1 @@
+"""The Celery worker, and the supervisor that keeps its processes alive."""

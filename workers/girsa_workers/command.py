@@ -1,0 +1,16 @@
+"""`girsa worker`."""
+
+from typing import Annotated
+
+import typer
+
+
+def worker(
+    processes: Annotated[int | None, typer.Option(min=1, help="By default, one for each core, up to 8.")] = None,
+    until_idle: Annotated[bool, typer.Option("--until-idle", help="End when no run has work left.")] = False,
+) -> None:
+    """Work on runs, with one process for each core or GPU, until stopped."""
+    from girsa.db.database import Database
+    from girsa_workers.supervisor import Supervisor
+
+    Supervisor(Database(), processes).run(until_idle)
