@@ -19,7 +19,7 @@ _MEASURED_ROWS, _WIDEST_PADDING = 1000, 60
 
 
 def _shown(value: Any) -> str:
-    text = f"{value:.3g}" if isinstance(value, float | Decimal) and abs(value) < 1 else as_text(value)
+    text = f"{value:.3g}" if isinstance(value, float | Decimal) and abs(float(value)) < 1 else as_text(value)
     return _CONTROLS.sub(" ", text)
 
 
