@@ -62,11 +62,11 @@ def test_a_line_put_into_a_file_without_references_leaves_the_other_passages_alo
 
 
 def test_another_file_with_the_same_passages_replaces_only_on_request(girsa, add, write, rows):
-    add("A", "1\tשמע ישראל")
-    newer = write("v2.txt", "1\tשמעו ישראל")
+    add("A", "1:1\tשמע ישראל")
+    newer = write("v2.txt", "1:1\tשמעו ישראל")
     assert "--replace" in str(girsa.import_files(newer, work="W", witness="A").errors[0])
     girsa.import_files(newer, work="W", witness="A", replace=True)
-    girsa.import_files(write("more.txt", "2\tואהבת"), work="W", witness="A")
+    girsa.import_files(write("more.txt", "1:2\tואהבת"), work="W", witness="A")
     assert rows("SELECT text FROM passages ORDER BY ref") == [("שמעו ישראל",), ("ואהבת",)]
 
 
@@ -115,3 +115,24 @@ def test_the_index_has_only_ink_and_follows_the_corpus(girsa, add):
     add("C", "כתאב", language="jrb")
     assert text() == "… שמע ? ? אחד … ואהבת … ברוך …"
     assert text(without=[1]) == "… ברוך …"
+
+
+def test_leaves_with_numbered_lines_add_up_and_never_replace_each_other(girsa, write, rows):
+    folder = write("leaves/1r.txt", "1 שמע\n2 ישראל").parent
+    write("leaves/1v.txt", "1 יהוה\n2 אחד")
+    assert not girsa.import_files(folder, witness="T", replace=True).errors
+    assert not girsa.import_files(write("2r.txt", "1 ואהבת\n2 את"), witness="T").errors
+    assert rows("SELECT count(*) FROM words") == [(6,)]
+
+
+def test_unrelated_files_of_one_name_are_not_merged(girsa, write):
+    report = girsa.import_files(write("a/frag.txt", "Gen 1:1\tבראשית"), write("b/frag.txt", "Exod 1:1\tואלה"))
+    assert "--witness" in str(report.errors[0])
+
+
+def test_a_witness_is_removed_only_after_a_yes(girsa, add, cli, rows):
+    add("A", "שמע")
+    add("B", "ישראל")
+    cli("remove", "--witness", "A", input="n\n", status=1)
+    cli("remove", "--witness", "B", "--yes")
+    assert rows("SELECT witness, text FROM words") == [("A", "שמע")]

@@ -63,3 +63,23 @@ def test_a_manifests_paths_are_relative_to_it(write, text):
 def test_a_misspelled_column_is_not_ignored(write):
     with pytest.raises(InputError, match="line 2: unknown column 'witnes'"):
         read_manifest(write("m.tsv", "path\twitnes\na.txt\tA\n"))
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "closing", "shown"),
+    [("djd", "<", ">", "<%s>"), ("djd", "{{", "}}", "{{%s}}"), ("djd", "^", "^", "^%s^"), ("printed", "[", "]", "<%s>")],
+)
+def test_a_mark_may_run_over_lines(read, lines, name, opening, closing, shown):
+    document = read("a.txt", f"אחד {opening}שנים\nשלשה\nארבעה{closing} חמשה", convention=name)
+    assert [text for _, text in lines(document)] == [f"אחד {shown % 'שנים'}", shown % "שלשה", f"{shown % 'ארבעה'} חמשה"]
+
+
+def test_headings_divide_fragments(read, lines):
+    document = read("a.txt", "Frg. 1\n1 שמע\n2 ישראל\nFrg. 2\n1 אחד")
+    assert lines(document) == [("Frg. 1, 1", "שמע"), ("Frg. 1, 2", "ישראל"), ("Frg. 2, 1", "אחד")]
+    assert [passage.after_break for passage in document.passages] == [False, False, True]
+
+
+def test_a_column_of_notes_is_not_read_as_ink(read):
+    with pytest.raises(InputError, match="line 2: has a third column"):
+        read("a.txt", "1\tשמע\t\n2\tישראל\tהערה שלי")

@@ -26,6 +26,9 @@ def tei(body, header=""):
         ('<del resp="#ed">ויקרא ו</del> <add resp="#ed">אמר</add>', "<אמר>"),
         ('<delSpan spanTo="#x"/>אמר <anchor xml:id="x"/>לו', "{{אמר}} לו"),
         ("<app><lem>אמר</lem><rdg>אמרו</rdg></app>", "אמר"),
+        ('שנאמר<ref target="x"/>והאריאל ש<corr>ה</corr>חזיק', "שנאמר והאריאל ש<ה>חזיק"),
+        ("דברי<choice><abbr>ר'</abbr><expan>רבי</expan></choice>מאיר", "דברי ר' מאיר"),
+        ("<supplied>ק</supplied>\n<unclear>מ</unclear>ח", "[ק]מ֯ח"),
         ("<w>אמר</w><w>לו</w>", "אמר לו"),
     ],
 )
@@ -68,3 +71,8 @@ def test_an_external_entity_is_not_read(read, write):
 def test_broken_xml_names_the_line(read):
     with pytest.raises(InputError, match=r"a\.xml, line 3: not well-formed"):
         read("a.xml", tei("\n<ab>\n</p>"))
+
+
+def test_a_mark_around_whole_passages_reaches_their_words(read, lines):
+    body = "<supplied><l>שמע</l></supplied><del><p>אחד</p></del>"
+    assert lines(read("a.xml", tei(body))) == [("1", "[שמע]"), ("2", "{{אחד}}")]

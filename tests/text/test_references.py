@@ -16,6 +16,7 @@ from girsa.text.segments import cut
         ("Hebrew Bible", "1Sam.3.4", "Hebrew Bible", "1Sam 3:4"),
         ("I Samuel", "3:4", "Hebrew Bible", "1Sam 3:4"),
         ("Ben Sira", "Sir 41:14bc//\u200f20:30", "Ben Sira", "Sir 41:14bc//20:30"),
+        ("Hebrew Bible", "שמואל א ג:יד", "Hebrew Bible", "1Sam 3:14"),
         ("My letter", "recto 1.2", "My letter", "recto 1.2"),
     ],
 )

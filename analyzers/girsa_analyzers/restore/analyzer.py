@@ -52,6 +52,8 @@ class Restore(Analyzer):
 
     def prepare(self, context: Context) -> None:
         self._index = context.index
+        if not self._index.witnesses:
+            context.notice("The database has no Hebrew texts to draw on; add some with `girsa import`.")
         self._languages = {language_code(name) for name in self.parameters.languages.split(",")}
         self._encoder = None
         if pinned := context.resolved["encoder"]:

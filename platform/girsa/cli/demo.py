@@ -6,13 +6,12 @@ from typing import Annotated
 import typer
 
 _NEXT = """\
-Try next:
-  girsa restore 'משה קבל [?] מסיני ומסרה ליה[?]'
-  girsa sql "SELECT witness, ref, text, state FROM words WHERE state <> 'extant'"
+The sample is in a database of its own, so that it is never evidence for your texts. Try, with --demo:
+  girsa --demo restore 'משה קבל [?] מסיני ומסרה ליה[?]'
+  girsa --demo sql "SELECT witness, ref, text, state FROM words WHERE state <> 'extant'"
+Then, with your own texts:
   girsa import FILE --convention djd --collection mine
-  girsa run restore --collection mine
-The demo keeps its constructed texts in a database of their own, so that they are never evidence for yours.
-To use that database, put --demo after girsa:  girsa --demo sql 'SELECT * FROM restorations'"""
+  girsa run restore --collection mine"""
 
 
 def choose_database(

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 import psycopg
@@ -36,9 +37,17 @@ def _by_witness(entries: Iterable[Entry]) -> list[list[Entry]]:
     return list(groups.values())
 
 
+@cache
+def _rules() -> str:
+    """Changes with any reader or table, so that a file imported before a fix is read again."""
+    package = Path(formats.__file__).parents[1]
+    rules = sorted(p for part in ("text", "readers") for p in (package / part).rglob("*") if p.suffix in (".py", ".toml"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, rules))).hexdigest()
+
+
 def _fingerprint(entry: Entry) -> Fingerprint:
     content = formats.digest(entry.path)
-    request = f"{content}{replace(entry, path=entry.path.resolve())!r}"
+    request = f"{content}{_rules()}{replace(entry, path=entry.path.resolve())!r}"
     return Fingerprint(content, hashlib.sha256(request.encode()).hexdigest())
 
 
@@ -58,7 +67,7 @@ def _without_cycle_collection() -> Iterator[None]:
 def _import_witness(
     connection: Connection, entries: list[Entry], replacing: bool, advance: Callable[[Path], None]
 ) -> ImportReport:
-    report = ImportReport()
+    report, siblings = ImportReport(), [str(entry.path.resolve()) for entry in entries]
     with connection.transaction() as transaction:
         for entry in entries:
             try:
@@ -67,7 +76,7 @@ def _import_witness(
                     report.unchanged += 1
                 else:
                     with connection.transaction(), _without_cycle_collection():
-                        stored = store_source(connection, entry, fingerprint, replacing)
+                        stored = store_source(connection, entry, fingerprint, replacing, siblings)
                     report.files += bool(stored.changed_passages)
                     report.words += stored.words * bool(stored.changed_passages)
                     report.unchanged += not stored.changed_passages

@@ -1,6 +1,8 @@
 """Stores one file: finds or makes its witness, and tells a new file from a new version of an old one."""
 
+import logging
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,8 @@ from girsa.text.references import Reference, numbers, reference, title
 DEFAULT_COLLECTION = "default"
 KINDS = ("manuscript", "edition")
 
+log = logging.getLogger(__name__)
+
 
 class Fingerprint(NamedTuple):
     content: str
@@ -29,7 +33,8 @@ class Stored(NamedTuple):
     changed_passages: int
 
 
-def store_source(connection: Connection, entry: Entry, fingerprint: Fingerprint, replace: bool) -> Stored:
+def store_source(connection: Connection, entry: Entry, fingerprint: Fingerprint, replace: bool, siblings: Collection[str]) -> Stored:
+    """`siblings` are the paths of the files imported with this one, which it never replaces."""
     format, document = formats.read(entry.path, entry.format, Options(entry.convention, entry.encoding))
     path = entry.path.resolve()
     siglum = (entry.witness or document.witness or path.stem).strip()
@@ -40,7 +45,17 @@ def store_source(connection: Connection, entry: Entry, fingerprint: Fingerprint,
             ref = reference(within, passage.ref)
             placed.append(Placed(passage, ref, entry.style_class if _in_range(entry, ref) else None))
     witness_id = _witness(connection, within.work, siglum, entry, document)
-    source_id = _earlier_version(connection, witness_id, path, fingerprint, placed, document.referenced, replace)
+    others = connection.execute(
+        "SELECT id, path, digest FROM store.source WHERE witness_id = %s AND (path = %s OR path <> ALL(%s))",
+        [witness_id, str(path), list(siblings)],
+    ).fetchall()
+    source_id = next((id for id, known, _ in others if known == str(path)), None)
+    source_id = source_id or next((id for id, _, digest in others if digest == fingerprint.content), None)
+    if others and not source_id:
+        named = bool(entry.witness or document.witness)
+        source_id = _earlier_version(connection, {row[0]: row[1] for row in others}, path, placed, named, replace)
+    if not source_id:
+        _warn_of_copies(connection, path, witness_id)
     facts = [str(path), *fingerprint, format, document.referenced, document.convention]
     licence = "; ".join(dict.fromkeys(filter(None, [entry.licence, document.licence]))) or None
     facts += [licence, entry.credit or document.credit]
@@ -120,45 +135,43 @@ def _witness(connection: Connection, work: str, siglum: str, entry: Entry, docum
     return int(witness_id)
 
 
+def _warn_of_copies(connection: Connection, path: Path, witness_id: int) -> None:
+    for work, siglum in connection.execute(
+        """SELECT work.name, siglum FROM store.source s JOIN store.witness w ON w.id = s.witness_id
+           JOIN store.work ON work.id = w.work_id WHERE s.path = %s AND w.id <> %s""",
+        [str(path), witness_id],
+    ):
+        log.warning("%s is already the witness %r of %r; `girsa remove` takes that away.", path, siglum, work)
+
+
 def _earlier_version(
-    connection: Connection,
-    witness_id: int,
-    path: Path,
-    fingerprint: Fingerprint,
-    placed: list[Placed],
-    referenced: bool,
-    replace: bool,
+    connection: Connection, sources: dict[int, str], path: Path, placed: list[Placed], named: bool, replace: bool
 ) -> int | None:
-    """The source that this file is a version of. Another file with the same passages is one only on request."""
-    sources = connection.execute(
-        "SELECT id, path, digest FROM store.source WHERE witness_id = %s ORDER BY path <> %s, id",
-        [witness_id, str(path)],
-    ).fetchall()
-    for source_id, known_path, digest in sources:
-        if known_path == str(path) or digest == fingerprint.content:
-            return int(source_id)
-    if not sources:
-        return None
-    keys = [str(row.reference) if referenced else row.passage.source for row in placed]
+    """The other file of its witness that this one seems a version of, which it replaces only on request."""
+    # Line numbers start again on every leaf, so only a fuller reference tells that two passages are one.
+    by_reference = any(row.reference.division or ":" in row.reference.locator for row in placed)
+    keys = [str(row.reference) if by_reference else row.passage.source for row in placed]
     overlap = connection.execute(
-        f"""SELECT s.id, s.path, count(*), (SELECT count(ordinal) FROM store.passage WHERE source_id = s.id)
-            FROM store.passage p JOIN store.source s ON s.id = p.source_id
-            JOIN store.revision r ON r.passage_id = p.id AND r.number = p.revision
-            WHERE p.witness_id = %s AND p.ordinal IS NOT NULL
-              AND {"p.ref" if referenced else "r.source"} IN (SELECT unnest(%s::text[]))
-            GROUP BY s.id ORDER BY 3 DESC LIMIT 1""",
-        [witness_id, keys],
+        f"""SELECT source_id, count(*), (SELECT count(ordinal) FROM store.passage WHERE source_id = p.source_id)
+            FROM store.passage p JOIN store.revision r ON r.passage_id = p.id AND r.number = p.revision
+            WHERE source_id = ANY(%s) AND ordinal IS NOT NULL
+              AND {"p.ref" if by_reference else "r.source"} IN (SELECT unnest(%s::text[]))
+            GROUP BY source_id ORDER BY 2 DESC LIMIT 1""",
+        [list(sources), keys],
     ).fetchone()
-    if overlap and overlap[2] * 2 > min(len(keys), overlap[3]):
-        source_id, known_path = overlap[:2]
-    elif namesakes := [row for row in sources if Path(row[1]).name == path.name and not referenced]:
-        source_id, known_path = namesakes[0][:2]
+    namesakes = [id for id, known in sources.items() if Path(known).name == path.name]
+    if overlap and overlap[1] * 2 > min(len(keys), overlap[2]):
+        source_id = int(overlap[0])
+    elif namesakes and not (by_reference and named):
+        source_id = namesakes[0]
+    elif replace and len(sources) == 1 and not by_reference:
+        source_id = next(iter(sources))
     else:
         return None
     if not replace:
         raise InputError(
-            f"its witness already has these passages, from {known_path}. Use --replace if this file is a "
-            "newer version of that one, or --witness to import it as another witness",
+            f"its witness already has {sources[source_id]}, with the same name or passages. Use --replace if this "
+            "file is a newer version of that one, or --witness to import it as another witness",
             path=path,
         )
-    return int(source_id)
+    return source_id

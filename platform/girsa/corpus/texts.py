@@ -35,6 +35,8 @@ class Passage:
     ref: str
     continues: bool
     """Whether it follows the passage before with nothing missing between, as far as references show."""
+    referenced: bool
+    """False if `ref` only counts the lines of a file."""
     style_class: str | None
     words: list[Word] = field(default_factory=list)
 
@@ -60,6 +62,7 @@ def load_passages(connection: Connection, condition: str, parameters: dict[str, 
     """The current passages `p` that a join or WHERE clause leaves, in their witnesses' order."""
     heads = connection.execute(
         f"""SELECT * FROM (SELECT p.id, p.revision, p.work, p.witness, p.division, p.ref, p.continues,
+                                  (SELECT referenced FROM store.source WHERE id = p.source_id),
                                   p.style_class, p.source_id, p.ordinal FROM store.place p {condition}) p
             WHERE ordinal IS NOT NULL ORDER BY work COLLATE "C", witness COLLATE "C", source_id, ordinal""",
         parameters,

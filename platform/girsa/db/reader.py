@@ -38,6 +38,8 @@ def _distinct(names: list[str]) -> list[str]:
 @contextmanager
 def query(database: Database, statement: str, parameters: Sequence[Any] | None = None) -> Iterator[Table]:
     """Runs one statement, streams its rows, and rolls back."""
+    if not statement.strip(" \t\r\n;"):
+        raise GirsaError("the query is empty")
     with connect(reader_url(database)) as connection:
         connection.read_only = True
         try:

@@ -17,6 +17,8 @@ class Passage(NamedTuple):
     source: str
     """The passage exactly as the file gives it."""
     words: list[Word]
+    after_break: bool = False
+    """Whether it begins another fragment, whatever its reference suggests."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,6 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return text
 
 
-def check_length(passage: str) -> None:
+def check_length(passage: str, line: int | None = None) -> None:
     if len(passage) > LONGEST_PASSAGE:
-        raise InputError(f"a passage is longer than the limit of {LONGEST_PASSAGE:,} characters")
+        raise InputError(f"a passage is longer than the limit of {LONGEST_PASSAGE:,} characters", line)

@@ -3,6 +3,7 @@
 import csv
 import io
 from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from pathlib import Path
 
 from girsa.errors import InputError
@@ -59,8 +60,10 @@ def read_manifest(path: Path) -> list[Entry]:
     for line, cells in table_rows(path, "path"):
         if "license" in cells:
             cells["licence"] = cells.pop("license")
-        if unknown := sorted(cells.keys() - known):
-            raise InputError(f"unknown column {unknown[0]!r}; the columns are {', '.join(known)}", line, path)
+        for name in cells.keys() - known:
+            if meant := get_close_matches(name, known, 1, 0.8):
+                raise InputError(f"unknown column {name!r}; is it meant to be {meant[0]!r}?", line, path)
+            del cells[name]
         if "path" not in cells:
             raise InputError("the row has no path", line, path)
         entries.append(Entry(path.parent / cells.pop("path").replace("\\", "/"), **cells))

@@ -7,8 +7,8 @@ from girsa.errors import InputError
 from girsa.readers.document import Document, Options, Passage, Reader, check_length, read_text
 from girsa.text.conventions import BRACKETS, Convention, convention, convention_names
 from girsa.text.letters import HEBREW_LETTER, visible
-from girsa.text.markup import open_restorations, parse
-from girsa.text.references import work_of
+from girsa.text.markup import closed_on_each_line, parse
+from girsa.text.references import known_title, work_of
 
 _EDITORIAL = re.compile(f"[{re.escape(BRACKETS)}◦^\u0323\u030a\u0307\u05af]")
 _NUMERAL = "[א-ת\"'׳״]{1,4}"
@@ -16,27 +16,27 @@ _HEBREW_REFERENCE = re.compile(rf"(?:[א-ת]+ ){{0,2}}{_NUMERAL}[:,.] ?{_NUMERAL
 # A tab that an editor turned into spaces, or never typed.
 _SPACED = re.compile(r"\s*((?:\d ?)?(?:[A-Za-z][A-Za-z.' ]{0,40})?\d[!-'*-;A-Za-z–]*)[)]?\s+(.*)")
 
-Line = tuple[int, str]
+_NAMED_IN_HEBREW = re.compile(r"\s*((?:[א-ת]+ ){1,3})(\d+[:.,]\d+\w?)\s+(.*)")
+_OTHER_SCRIPT = re.compile("[\u0370-\u082f]")
 
 
 def _split(line: str) -> tuple[str, str] | None:
     """The reference and the text, if the line begins with something like a reference."""
     label, tab, text = line.partition("\t")
-    label = visible(label[:200]).strip()
+    label = visible(label[:200]).strip().removeprefix('"').removesuffix('"')
     if tab and label:
         mostly_text = len(HEBREW_LETTER.findall(label)) > 20
         if not mostly_text and (re.search("[0-9A-Za-z]", label) or _HEBREW_REFERENCE.fullmatch(label)):
             return label, text
+    if (named := _NAMED_IN_HEBREW.fullmatch(line)) and known_title(named[1]):
+        return named[1] + named[2], named[3]
     spaced = _SPACED.fullmatch(line.lstrip("\u200e\u200f"))
     return (spaced[1].rstrip("."), spaced[2]) if spaced else None
 
 
-def _without_heading(lines: list[Line]) -> list[Line]:
-    """Drops a title or column names: lines in Latin script alone above the first Hebrew one."""
-    for at, (_, line) in enumerate(lines):
-        if HEBREW_LETTER.search(line):
-            return [row for row in lines[:at] if _is_lacuna(row[1])] + lines[at:]
-    return lines
+def _is_heading(line: str) -> bool:
+    """A line in Latin script alone, such as a title, the names of columns, or "Frg. 2"."""
+    return not HEBREW_LETTER.search(line) and not _is_lacuna(line) and not _OTHER_SCRIPT.search(line)
 
 
 def _is_lacuna(line: str) -> bool:
@@ -44,10 +44,10 @@ def _is_lacuna(line: str) -> bool:
     return bool(re.search(r"[\[\]<>◦…]|\.\.", text)) and not re.search("[A-Za-z]", text)
 
 
-def _convention(rows: list[tuple[int, str, str]], name: str | None) -> Convention:
+def _convention(texts: dict[int, str], name: str | None) -> Convention:
     if name:
         return convention(name)
-    for number, _, text in rows:
+    for number, text in texts.items():
         if sign := _EDITORIAL.search(text):
             raise InputError(
                 f"has editorial signs such as {sign[0]!r}, whose meaning differs between editors; "
@@ -57,49 +57,51 @@ def _convention(rows: list[tuple[int, str, str]], name: str | None) -> Conventio
     return convention("printed")
 
 
-def _refuse_enclosed_lines(rows: list[tuple[int, str, str]], rules: Convention) -> None:
-    """Between `[אב` and a later `גד]`, lines without brackets could be ink or restoration."""
-    opened, enclosed = None, False
-    for number, _, text in rows:
-        edges = open_restorations(text, rules)
-        if edges and edges[0] and opened and enclosed:
-            raise InputError(
-                f"the restoration that opens here closes on line {number}, so the lines between could be "
-                "ink or restoration; close and reopen the bracket on each line",
-                line=opened,
-            )
-        enclosed = edges is None
-        if edges:
-            opened = number if edges[1] else None
+def _rows(lines: dict[int, str]) -> tuple[dict[int, str], dict[int, str], bool]:
+    """The reference and the text of each line by its number, and whether the file has references."""
+    splits = {}
+    for number, line in lines.items():
+        check_length(line, number)
+        splits[number] = _split(line)
+    referenced = sum(map(bool, splits.values())) * 2 >= len(lines)
+    if not referenced:
+        return {number: str(count) for count, number in enumerate(lines, 1)}, lines, False
+    refs, texts = {}, {}
+    for number, split in splits.items():
+        if split is None:
+            raise InputError("has no reference, though other lines have one; begin it with one and a tab", number)
+        refs[number], texts[number] = split
+        if "\t" in split[1].strip():
+            raise InputError("has a third column; a line is a reference, one tab and the text", number)
+    return refs, texts, True
 
 
 def read(path: Path, options: Options) -> Document:
-    numbered = enumerate(re.split("[\n\v\f\u2028\u2029]", read_text(path, options.encoding)), 1)
-    lines = _without_heading([(n, line) for n, line in numbered if re.search(r"[^\s\u200e\u200f]", line)])
-    splits = [_split(line) for _, line in lines]
-    referenced = sum(map(bool, splits)) * 2 >= len(lines)
-    rows: list[tuple[int, str, str]] = []
-    for (number, line), split in zip(lines, splits, strict=True):
-        if not referenced:
-            rows.append((number, str(len(rows) + 1), line))
-        elif split:
-            rows.append((number, *split))
-        elif HEBREW_LETTER.search(line) or _is_lacuna(line):
-            raise InputError("has no reference, though other lines have one; begin it with one and a tab", number)
-    rules = _convention(rows, options.convention)
-    passages = []
-    for number, ref, text in rows:
+    lines: dict[int, str] = {}
+    headings: dict[int, str] = {}
+    heading = ""
+    for number, line in enumerate(re.split("[\n\v\f\u2028\u2029]", read_text(path, options.encoding)), 1):
+        if not _is_heading(line):
+            lines[number], headings[number] = line, heading
+        elif re.search("[A-Za-z]", line) and "\t" not in line.strip("\t") and not line.endswith("\t"):
+            heading = " ".join(visible(line).split()).rstrip(":")[:60]
+    refs, texts, referenced = _rows(lines)
+    rules = _convention(texts, options.convention)
+    sectioned = len(set(headings.values())) > 1 and all(re.fullmatch(r"\d+\w?", ref) for ref in refs.values())
+    passages: list[Passage] = []
+    for number, text in closed_on_each_line(texts, rules).items():
+        section = headings[number] if sectioned else ""
         try:
-            check_length(text)
-            passages.append(Passage(ref, text, parse(text, rules)))
+            words = parse(text, rules)
         except InputError as error:
             raise InputError(error.cause, line=number) from None
-    if not rules.stray_brackets_are_punctuation:
-        _refuse_enclosed_lines(rows, rules)
+        ref = f"{section}, {refs[number]}" if section else refs[number]
+        passages.append(Passage(ref, texts[number], words, after_break=bool(passages) and section != heading))
+        heading = section
     return Document(
         passages,
         referenced=referenced,
-        work=work_of(rows[0][1]) if rows else None,
+        work=work_of(passages[0].ref) if passages else None,
         kind="edition" if options.convention == "printed" else "manuscript",
         convention=rules.name,
     )

@@ -30,7 +30,7 @@ def _parts(text: Any, schema: Any, names: tuple[str, ...]) -> Iterator[tuple[str
         yield ", ".join(filter(None, names)), text
         return
     nodes = schema.get("nodes") if isinstance(schema, dict) else None
-    listed = {str(node.get("enTitle")): node for node in nodes or () if isinstance(node, dict)}
+    listed = {str(node.get("enTitle")): node for node in nodes if isinstance(node, dict)} if isinstance(nodes, list) else {}
     for name in listed | text:
         if name in text:
             yield from _parts(text[name], listed.get(name), (*names, name))
@@ -61,7 +61,10 @@ def _document(export: dict[str, Any], options: Options) -> Document:
             check_length(source)
             if source.strip():
                 ref = f"{part} {_locator(place, by_folio)}".strip()
-                passages.append(Passage(ref, source, parse(_plain(source), rules)))
+                try:
+                    passages.append(Passage(ref, source, parse(_plain(source), rules)))
+                except InputError as error:
+                    raise InputError(f"at {ref}, {error.cause}") from None
 
     def field(name: str) -> str | None:
         return str(export[name]) if export.get(name) else None

@@ -46,7 +46,8 @@ class _Body:
                 self._loose = [source_of(child)]
                 self.end_passage(_reference(child))
             elif holds_units and not self._text.is_paratext(child):
-                self.walk(child)
+                with self._text.marked(child, name):
+                    self.walk(child)
             else:
                 self._text.read(child)
                 self._loose.append(source_of(child))

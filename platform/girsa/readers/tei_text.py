@@ -21,6 +21,7 @@ _MAY_BE_INDENTED = {"damage", "unclear", "supplied", "add", "del", "surplus", "s
 _NOT_DAMAGE = {"talmud", "maimonides", "commentary", "sampling", "editorial", "irrelevant"}
 _FIRST_HAND = re.compile(r"(?:.*\.)?(?:h1|1h|m1|hand1|scribe|main)?", re.IGNORECASE)
 _EXTENT_UNKNOWN = 999
+_LONGEST_PREFIX = 3
 
 
 def _count(element: Element, attribute: str) -> int | None:
@@ -78,10 +79,10 @@ class Transcription:
                 self._page_has_text = True
                 for milestone in element.iter("{*}lb", "{*}pb", "{*}cb"):
                     self.read(milestone)
-        elif name in _BREAKS or (name == "g" and not HEBREW_LETTER.search(element.text or "")):
+        elif name in _BREAKS or (name in ("ref", "ptr") and not len(element) and not element.text) or (name == "g" and not HEBREW_LETTER.search(element.text or "")):
             self.builder.split()
             if name in ("p", "l", "ab"):
-                with self._marked(element, name):
+                with self.marked(element, name):
                     self._content(element)
                 self.builder.split()
         elif name == "gap":
@@ -97,16 +98,18 @@ class Transcription:
         elif name == "handShift":
             self.builder.setting["hand"] = element.get("new", "").lstrip("#") or None
         elif name in ("unclear", "damage", "del", "supplied") and not len(element) and not text_of(element):
-            with self._marked(element, name):
+            with self.marked(element, name):
                 self._unread(element, name)
         else:
             start = self.builder.count
-            with self._marked(element, name):
+            with self.marked(element, name):
                 self._content(element)
             if name == "w":
                 self.builder.annotate(start, lemma=element.get("lemma"), morphology=element.get("msd"))
                 if element.get("part") not in ("I", "M"):
                     self.builder.split()
+            elif name == "seg" and self.builder.after_final_letter and self.builder.count > start:
+                self.builder.split()
 
     def _milestone(self, name: str, element: Element) -> None:
         if not _joins(element) and not self._in_word:
@@ -149,8 +152,10 @@ class Transcription:
 
     def _alternatives(self, element: Element) -> None:
         """Reads what the scribe wrote, and keeps the editor's expansion beside it."""
-        start = self.builder.count
         expansion = element.find("{*}expan")
+        if expansion is not None and not self._in_word and len(self.builder.under_way) > _LONGEST_PREFIX:
+            self.builder.split()
+        start = self.builder.count
         children = [child for child in element if not self.is_paratext(child)]
         if name_of(element) in ("choice", "app"):
             children.sort(key=lambda child: name_of(child) in ("expan", "rdg"))
@@ -161,10 +166,12 @@ class Transcription:
                     start = self.builder.count
                 self.read(child)
         else:
-            with self._marked(element, name_of(element)):
+            with self.marked(element, name_of(element)):
                 self._content(element, skip=expansion)
         if expansion is not None and expansion.find("{*}abbr") is None and (full := text_of(expansion)):
             self.builder.annotate(start, expansion=unpointed(full))
+            if re.match("[א-ת]{2}", element.tail or "") and not self._in_word:
+                self.builder.split()
 
     def _correction(self, element: Element, name: str) -> int:
         later = not _FIRST_HAND.fullmatch(element.get("hand", "").lstrip("#"))
@@ -182,12 +189,14 @@ class Transcription:
         self.builder.marks &= ~new
 
     @contextmanager
-    def _marked(self, element: Element, name: str) -> Iterator[None]:
+    def marked(self, element: Element, name: str) -> Iterator[None]:
         mark = {"unclear": w.DOUBTFUL, "surplus": w.SURPLUS, "ex": EXPANDED}.get(name, 0)
         hand, language = self.builder.hand, self.builder.setting.get("language")
         if name in ("add", "del"):
             mark = self._correction(element, name)
             self.builder.hand = element.get("hand", "").lstrip("#") or hand
+        elif name in ("corr", "reg") or (name == "expan" and not len(element)):
+            mark = w.SUPPLIED  # the file does not give what the scribe wrote
         elif name == "supplied":
             mark = w.SUPPLIED if element.get("reason") in ("omitted", "subaudible") else w.RESTORED
         # Editions tag Aramaic in Hebrew script as Hebrew, so that tag does not overrule the header.
@@ -212,6 +221,13 @@ class Transcription:
                 before, text = after, after.tail
         self._in_word = outer
 
+    def _is_broken_word(self, before: Element | None, after: Element | None) -> bool:
+        """Between two damaged pieces a new line may be a space or only layout. One letter is no word."""
+        if before is None or after is None or not {name_of(before), name_of(after)} <= {"supplied", "unclear"}:
+            return False
+        next_word = re.split(r"\s", (text_of(after) or "") + (after.tail or " "))[0]
+        return not self.builder.after_final_letter and 1 in (len(self.builder.under_way), len(next_word))
+
     def _between(
         self, parent: Element, before: Element | None, text: str, after: Element | None, one_word: bool
     ) -> None:
@@ -220,7 +236,10 @@ class Transcription:
         if blank and "\n" in text and name in _MAY_BE_INDENTED:
             if before is not None and after is not None and not _joins(before) and not _joins(after):
                 whole = {name_of(before), name_of(after)} & {"w", "choice", "seg"}
-                self.builder.split() if whole else self.builder.split_after_final_letter()
+                if whole or self.builder.after_final_letter:
+                    self.builder.split()
+            return
+        if blank and "\n" in text and self._is_broken_word(before, after):
             return
         last_letter_cut_off = (
             before is not None

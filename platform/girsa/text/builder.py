@@ -5,7 +5,7 @@ from typing import Any
 
 from girsa.text.assembly import Fragment, assemble, unmarked
 from girsa.text.letters import FINALS, LETTER, WORD_CHARACTERS, bare
-from girsa.text.word import DOUBTFUL, GAP, ILLEGIBLE, LOST, RESTORED, UNREAD, Word
+from girsa.text.word import DELETIONS, DOUBTFUL, GAP, ILLEGIBLE, LOST, RESTORED, UNREAD, Word
 
 LONGEST_WORD = 8
 """A gap that makes a word longer than this, in letters, is taken to hold a word boundary."""
@@ -61,8 +61,9 @@ class WordBuilder:
         self._fields["extent"] = extent
 
     def doubt_last_word(self) -> None:
-        self.split()
-        if self._words:
+        if self._fragments:
+            self._fragments = [(text, marks | DOUBTFUL) for text, marks in self._fragments]
+        elif self._words:
             word = self._words[-1]
             marks = word.marks or (0,) * len(word.signs)
             doubted = assemble(tuple((sign, m | DOUBTFUL) for sign, m in zip(word.signs, marks, strict=True)))
@@ -80,9 +81,14 @@ class WordBuilder:
     def count(self) -> int:
         return len(self._words)
 
-    def split_after_final_letter(self) -> None:
-        if self._fragments and bare(self._fragments[-1][0]).endswith(tuple(FINALS)):
-            self.split()
+    @property
+    def under_way(self) -> str:
+        """The letters so far of the word being written."""
+        return bare("".join(text for text, marks in self._fragments if not marks & DELETIONS))
+
+    @property
+    def after_final_letter(self) -> bool:
+        return bool(self._fragments) and bare(self._fragments[-1][0]).endswith(tuple(FINALS))
 
     def split(self) -> None:
         """Ends the word under way."""

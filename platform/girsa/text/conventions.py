@@ -42,9 +42,12 @@ class Convention:
     """Combining characters that mark the letter before them as doubtful."""
     doubt_after: tuple[str, ...] = ()
     illegible: str = ""
+    """A regular expression for unread letters, a character for each."""
     gap: str = ""
     """A regular expression for a loss of unknown length."""
     ignored: tuple[str, ...] = ()
+    dividers: tuple[str, ...] = ()
+    """Brackets that, without a partner, only show where a line ended."""
     stray_brackets_are_punctuation: bool = False
 
     @cached_property
@@ -58,9 +61,9 @@ class Convention:
         kinds = {
             "lost_word": r"\[\?\]",
             "doubt_after": any_of([*self.doubt_after]),
-            "ignored": any_of([*self.ignored]),
+            "ignored": f"(?i:{any_of([*self.ignored])})" if self.ignored else "",
             "gap": self.gap,
-            "illegible": f"[{re.escape(self.illegible)}]+" if self.illegible else "",
+            "illegible": self.illegible,
             "bracket": any_of(brackets),
             "undefined": "" if self.stray_brackets_are_punctuation else f"[{re.escape(BRACKETS)}]",
         }

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from girsa.errors import InputError
 from girsa.text.builder import WordBuilder
 from girsa.text.conventions import ASIDE, Bracket, Convention
-from girsa.text.letters import INVISIBLE, LETTER, bare
+from girsa.text.letters import INVISIBLE, LETTER, WORD_CHARACTERS, bare
 from girsa.text.word import RESTORED, Word
 
+_MOST_LINES = 30
+_WRITING = re.compile(f"[{WORD_CHARACTERS}]")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 
 
@@ -60,6 +63,7 @@ def _balanced(tokens: list[_Token], convention: Convention) -> Iterator[_Token]:
     if convention.stray_brackets_are_punctuation:
         yield from (_Token("text", " ") if t.bracket and not t.paired else t for t in tokens)
         return
+    tokens = [t for t in tokens if t.paired or t.text not in convention.dividers or t.kind == "text"]
     first = {t.bracket: t for t in reversed(tokens) if t.bracket}
     last = {t.bracket: t for t in tokens if t.bracket}
     for bracket, token in first.items():
@@ -98,30 +102,35 @@ def parse(line: str, convention: Convention) -> list[Word]:
             if len(bare(token.text)) > 2:
                 builder.split()
         elif token.kind == "text":
-            if not empty or LETTER.search(token.text):
+            if not empty or _WRITING.search(token.text):
                 builder.write(token.text)
                 empty = False
         elif token.kind == "doubt_after":
             builder.doubt_last_word()
-        elif token.kind == "ignored":
-            builder.split()
-        else:
+        elif token.kind != "ignored":
             empty = False
-            if token.kind == "illegible":
+            if token.text == "." and builder.after_final_letter:
+                builder.split()  # a full stop
+            elif token.kind == "illegible":
                 builder.illegible(len(token.text))
             elif token.kind == "lost_word":
                 builder.lost_word()
             else:
-                builder.gap()
+                estimate = re.search(r"\d{1,3}", token.text)
+                builder.gap(int(estimate[0]) if estimate else None)
     return builder.take()
 
 
-def open_restorations(line: str, convention: Convention) -> tuple[bool, bool] | None:
-    """Whether restored letters run in from the line's start, and out at its end. None without brackets."""
+def _loose_ends(line: str, convention: Convention, bracket: Bracket) -> tuple[bool, bool] | None:
+    """Whether marked letters run in from the line's start, and out at its end. None without such brackets."""
+    if bracket.opening not in line and bracket.closing not in line:
+        return None
     tokens = _tokens(line, convention)
-    places = [at for at, token in enumerate(tokens) if token.bracket and token.bracket.mark == RESTORED]
+    places = [at for at, token in enumerate(tokens) if token.bracket == bracket]
     if not places:
         return None
+    if bracket.opening == bracket.closing:
+        return (bool(len(places) % 2),) * 2
 
     def has_letters(stretch: list[_Token]) -> bool:
         return any(token.kind == "text" and LETTER.search(token.text) for token in stretch)
@@ -130,3 +139,31 @@ def open_restorations(line: str, convention: Convention) -> tuple[bool, bool] | 
         tokens[places[0]].kind == "close" and has_letters(tokens[: places[0]]),
         tokens[places[-1]].kind == "open" and has_letters(tokens[places[-1] :]),
     )
+
+
+def closed_on_each_line(lines: dict[int, str], convention: Convention) -> dict[int, str]:
+    """Numbered lines, with each mark that runs over several of them closed and reopened at every line's end."""
+    closed, numbers = dict(lines), list(lines)
+    for bracket in convention.brackets:
+        opened = None
+        for at, number in enumerate(numbers):
+            try:
+                ends = _loose_ends(lines[number], convention, bracket)
+            except InputError as error:
+                raise InputError(error.cause, number) from None
+            if ends is None:
+                continue
+            if not (ends[0] and opened is not None and at - opened <= (1 if bracket.mark == ASIDE else _MOST_LINES)):
+                opened = at if ends[1] else None
+                continue
+            if bracket.mark == RESTORED and at - opened > 1:
+                raise InputError(
+                    f"the restoration that opens here closes on line {number}, so the lines between could be "
+                    "ink or restoration; close and reopen the bracket on each line",
+                    line=numbers[opened],
+                )
+            for earlier, later in pairwise(numbers[opened : at + 1]):
+                closed[earlier] += f" {bracket.closing}"
+                closed[later] = f"{bracket.opening} {closed[later]}"
+            opened = at if ends[1] and bracket.opening != bracket.closing else None
+    return closed

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from girsa.text.letters import normalise, visible
+from girsa.text.spelling import numeral_value
 
 _NAMED = re.compile(r"(.*?[^\W\d_].*?)[\s.]+(\d.*)")
 _NUMBERED = re.compile(r"(\d+:\d+):(\d.*)")
@@ -71,9 +72,26 @@ def precedence(work: str) -> int:
     return [*_catalogue().divisions, work].index(work)
 
 
+@lru_cache(maxsize=4096)
+def division_order(work: str, division: str) -> int:
+    """Where a book or tractate stands in its work. All that are not catalogued tie, after the others."""
+    return [*dict.fromkeys(_catalogue().divisions.get(work, {}).values()), division].index(division)
+
+
+def _with_digits(ref: str) -> str:
+    """בראשית א:ב as בראשית 1:2."""
+    words = ref.split()
+    for cut in range(min(len(words) - 1, 4), -1, -1):
+        name, rest = " ".join(words[:cut]), " ".join(words[cut:])
+        values = [numeral_value(part) for part in re.split("[:,. ]+", rest)]
+        if len(values) > 1 and all(values) and (not name or known_title(name)):
+            return f"{name} {':'.join(map(str, values))}".strip()
+    return ref
+
+
 def work_of(ref: str) -> str | None:
     """The work that a reference such as `Isa 1:1` implies."""
-    named = _NAMED.fullmatch(ref)
+    named = _NAMED.fullmatch(_with_digits(ref))
     found = named and known_title(named[1])
     return found.work if found else None
 
@@ -81,7 +99,7 @@ def work_of(ref: str) -> str | None:
 def reference(within: Title, ref: str) -> Reference:
     """`ref` in Girsa's form. Only the names and separators of a catalogued work are rewritten."""
     if not ref.isascii():
-        ref = visible(ref)
+        ref = _with_digits(visible(ref)) if within.work in _catalogue().divisions else visible(ref)
     ref = " ".join(ref.split())
     named = _NAMED.fullmatch(ref)
     division, locator = named.groups() if named else (within.division, ref)
@@ -112,6 +130,6 @@ def follows(before: Reference, after: Reference) -> bool:
     for level, (first, second) in enumerate(zip(earlier, later, strict=False)):
         if first != second:
             next_unit = second == first + 1 or ("/" in before.locator and second == first + 2)
-            other_side = before.locator.split(":")[0] != after.locator.split(":")[0] and second == 1
+            other_side = level > 0 and before.locator.split(":")[0] != after.locator.split(":")[0] and second == 1
             return (next_unit or other_side) and all(number <= 1 for number in later[level + 1 :])
     return True
