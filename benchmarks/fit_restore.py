@@ -1,6 +1,5 @@
 """Refits restore's weights.json. Needs the development corpus in the database."""
 
-import json
 from pathlib import Path
 from random import Random
 
@@ -10,10 +9,12 @@ from restore_texts import TESTS, context_without, load
 
 from girsa import Girsa
 from girsa.text.letters import fold_finals
+from girsa_analyzers import network
 from girsa_analyzers.restore.candidates import FEATURES, gather
 from girsa_analyzers.restore.question import ask
 from girsa_analyzers.restore.ranking import WEIGHTS
 from girsa_analyzers.restore.trials import trials
+from girsa_training import networks
 
 WITH_PARALLELS = [
     *(("Hebrew Bible", siglum) for siglum in ("4Q82", "4Q22", "4Q23", "4Q30", "11Q1", "4Q70", "SP")),
@@ -60,7 +61,6 @@ def examples(girsa: Girsa) -> list[tuple[np.ndarray, int]]:
 
 
 def fit(found: list[tuple[np.ndarray, int]]) -> list:
-    torch.manual_seed(0)
     rows = np.concatenate([features for features, _ in found])
     mean, spread = rows.mean(0), rows.std(0) + 1e-6
     inputs = torch.zeros(len(found), max(len(features) for features, _ in found), FEATURES)
@@ -68,24 +68,15 @@ def fit(found: list[tuple[np.ndarray, int]]) -> list:
     for at, (features, _) in enumerate(found):
         inputs[at, : len(features)], padding[at, : len(features)] = (torch.from_numpy((features - mean) / spread), 0)
     answers = torch.tensor([answer for _, answer in found])
-    layers = [torch.nn.Linear(FEATURES, 32), torch.nn.Linear(32, 16), torch.nn.Linear(16, 1)]
-    network = torch.nn.Sequential(layers[0], torch.nn.ReLU(), layers[1], torch.nn.ReLU(), layers[2])
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02)
-    epochs, size = 16, 256
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=epochs * -(-len(found) // size))
-    for _ in range(epochs):
-        for batch in torch.randperm(len(found)).split(size):
-            loss = torch.nn.functional.cross_entropy(network(inputs[batch])[..., 0] + padding[batch], answers[batch])
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
-    arrays = [[layer.weight.detach().double().numpy().T, layer.bias.detach().double().numpy()] for layer in layers]
-    arrays[0][0] = arrays[0][0] / spread[:, None]
-    arrays[0][1] = arrays[0][1] - mean @ arrays[0][0]
-    return [[array.round(4).tolist() for array in layer] for layer in arrays]
+
+    def loss(score, batch):
+        return torch.nn.functional.cross_entropy(score(inputs[batch]) + padding[batch], answers[batch])
+
+    (weight, bias), *rest = networks.train(networks.fresh([FEATURES, 32, 16, 1]), loss, len(found), 16, 0.01, 0.02)
+    weight = weight / spread[:, None]
+    return [(weight, bias - mean @ weight), *rest]
 
 
 if __name__ == "__main__":
     about = "Fitted by benchmarks/fit_restore.py on the texts credited in docs/benchmarks.md. Holds none of their text."
-    Path(str(WEIGHTS)).write_text(json.dumps({"about": about, "layers": fit(examples(Girsa()))}) + "\n")
+    Path(str(WEIGHTS)).write_text(network.dumps(fit(examples(Girsa())), about))

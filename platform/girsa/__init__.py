@@ -5,9 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from girsa.analysis.analyzer import Analyzer as Analyzer
+    from girsa.analysis.analyzer import Export as Export
     from girsa.analysis.analyzer import Need as Need
+    from girsa.analysis.analyzer import Report as Report
     from girsa.analysis.context import Context as Context
     from girsa.analysis.results import Abstention as Abstention
+    from girsa.analysis.results import Artifact as Artifact
+    from girsa.analysis.results import Collation as Collation
+    from girsa.analysis.results import Pair as Pair
+    from girsa.analysis.results import PairClass as PairClass
     from girsa.analysis.results import Prediction as Prediction
     from girsa.analysis.units import Lacuna as Lacuna
     from girsa.analysis.units import Segment as Segment
@@ -20,9 +26,9 @@ if TYPE_CHECKING:
 
 # Names are imported on first use, so that the command starts quickly.
 _MODULES = {
-    "analysis.analyzer": ("Analyzer", "Need"),
+    "analysis.analyzer": ("Analyzer", "Export", "Need", "Report"),
     "analysis.context": ("Context",),
-    "analysis.results": ("Abstention", "Prediction"),
+    "analysis.results": ("Abstention", "Artifact", "Collation", "Pair", "PairClass", "Prediction"),
     "analysis.units": ("Lacuna", "Segment", "Work"),
     "api": ("Girsa",),
     "corpus.selection": ("Selection",),

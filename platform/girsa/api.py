@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from girsa.analysis import runs
-from girsa.analysis.analyzer import Analyzer, configured
+from girsa.analysis.analyzer import Analyzer, Report, configured
 from girsa.analysis.context import Context, ready
 from girsa.analysis.restoring import Restoration, restore_texts, typed_words
 from girsa.analysis.runs import Run
@@ -18,6 +18,8 @@ from girsa.corpus.selection import Selection
 from girsa.db import reader
 from girsa.db.database import Database
 from girsa.errors import GirsaError
+from girsa.exports.files import replacing
+from girsa.exports.works import choose_format, export_work
 from girsa.readers.manifest import Entry, read_manifest
 from girsa.settings import Settings
 from girsa.text import conventions
@@ -99,6 +101,31 @@ class Girsa:
         """Candidates for each lacuna of a text."""
         words = typed_words(text, conventions.convention(convention))
         return restore_texts(self.analyzer("restore", parameters), [words])[0]
+
+    def export(
+        self,
+        what: str,
+        output: str | Path,
+        parameters: Mapping[str, Any] | None = None,
+        format: str | None = None,
+        **selected: Names,
+    ) -> None:
+        """Writes one work to a file, whose ending gives the format unless that is named."""
+        format = choose_format(what, format, Path(output).suffix[1:])
+        with replacing(Path(output)) as file:
+            export_work(self.database, what, format, selection(**selected), parameters or {}, file, log.warning)
+
+    def evaluate(
+        self,
+        analyzer: str,
+        parameters: Mapping[str, Any] | None = None,
+        gold: str | Path | None = None,
+        **selected: Names,
+    ) -> Sequence[Report]:
+        context = Context(self.database, log.warning)
+        return configured(analyzer, parameters or {}).evaluate(
+            context, selection(**selected), Path(gold) if gold else None
+        )
 
     def sql(self, query: str, parameters: Sequence[Any] | None = None) -> list[dict[str, Any]]:
         """Runs one statement on the read-only login. `%s` stands for each of `parameters`."""

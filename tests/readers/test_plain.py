@@ -67,7 +67,12 @@ def test_a_misspelled_column_is_not_ignored(write):
 
 @pytest.mark.parametrize(
     ("name", "opening", "closing", "shown"),
-    [("djd", "<", ">", "<%s>"), ("djd", "{{", "}}", "{{%s}}"), ("djd", "^", "^", "^%s^"), ("printed", "[", "]", "<%s>")],
+    [
+        ("djd", "<", ">", "<%s>"),
+        ("djd", "{{", "}}", "{{%s}}"),
+        ("djd", "^", "^", "^%s^"),
+        ("printed", "[", "]", "<%s>"),
+    ],
 )
 def test_a_mark_may_run_over_lines(read, lines, name, opening, closing, shown):
     document = read("a.txt", f"אחד {opening}שנים\nשלשה\nארבעה{closing} חמשה", convention=name)

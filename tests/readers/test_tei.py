@@ -29,6 +29,7 @@ def tei(body, header=""):
         ('שנאמר<ref target="x"/>והאריאל ש<corr>ה</corr>חזיק', "שנאמר והאריאל ש<ה>חזיק"),
         ("דברי<choice><abbr>ר'</abbr><expan>רבי</expan></choice>מאיר", "דברי ר' מאיר"),
         ("<supplied>ק</supplied>\n<unclear>מ</unclear>ח", "[ק]מ֯ח"),
+        ("וזה<damage>\n<abbr>או' <expan>אומר</expan></abbr> אני</damage>", "וזה או' אני"),
         ("<w>אמר</w><w>לו</w>", "אמר לו"),
     ],
 )

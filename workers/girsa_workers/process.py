@@ -5,6 +5,7 @@ import sys
 import threading
 import traceback
 
+from girsa.allocation import many_objects
 from girsa.analysis.broker import CPU_QUEUE, GPU_QUEUE, TASK, celery_app
 from girsa.analysis.chunks import ChunkWorker
 from girsa.db.database import Database
@@ -24,7 +25,8 @@ def main(name: str, gpu: bool) -> None:
     @app.task(name=TASK)
     def work(run_id: int) -> None:
         try:
-            chunks.work(run_id)
+            with many_objects():
+                chunks.work(run_id)
         except BaseException:
             # The chunk's failure could not even be recorded. Dying frees it, and a fresh process takes over.
             traceback.print_exc(file=sys.__stderr__)

@@ -117,6 +117,8 @@ SELECT p.work,  -- The work.
        r.author,  -- Who decided.
        r.note,  -- Their note.
        r.created_at,  -- When.
-       r.revision <> p.revision AS outdated  -- Whether the passage has changed since.
+       r.revision <> p.revision AS outdated,  -- Whether the passage has changed since.
+       r.counterpart,  -- For a variant, the reading of the other witness.
+       r.passage_id  -- The passage.
 FROM store.review r
 JOIN store.place p ON p.id = r.passage_id;

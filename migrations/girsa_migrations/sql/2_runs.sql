@@ -1,5 +1,6 @@
 CREATE OR REPLACE VIEW store.progress AS
-SELECT r.*, c.*,
+SELECT r.id, r.analyzer, r.version, r.unit, r.gpu, r.parameters, r.question, r.selection, r.scope, r.after,
+       r.corpus_revision, r.resolved, r.notices, r.created_at, c.*,
        CASE WHEN c.done = c.chunks THEN 'done'
             WHEN r.cancelled THEN 'cancelled'
             WHEN c.done + c.failed = c.chunks THEN 'failed'

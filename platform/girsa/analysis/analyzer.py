@@ -2,17 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from girsa import plugins
 from girsa.analysis.results import Result
-from girsa.analysis.units import UNITS
+from girsa.analysis.units import UNITS, Work
 from girsa.errors import GirsaError
 
 if TYPE_CHECKING:
     from girsa.analysis.context import Context
+    from girsa.corpus.selection import Selection
 
 
 class Need(NamedTuple):
@@ -20,6 +22,14 @@ class Need(NamedTuple):
 
     analyzer: str
     parameters: Mapping[str, Any] = {}
+
+
+class Report(NamedTuple):
+    """One table of an evaluation, under a title that says how it was measured."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
 
 
 class Analyzer(ABC):
@@ -41,6 +51,10 @@ class Analyzer(ABC):
     def needs(self) -> Sequence[Need]:
         return ()
 
+    def also_selected(self) -> Sequence[str]:
+        """Sigla that its parameters name, which join the selection in the works that have them."""
+        return ()
+
     def resolve(self, context: "Context") -> dict[str, Any]:
         """Chooses models, once for a run. The answer is recorded, and is every worker's `context.resolved`."""
         return {}
@@ -59,10 +73,27 @@ class Analyzer(ABC):
     @abstractmethod
     def analyze(self, batch: Sequence[Any]) -> Iterable[Result]: ...
 
+    def evaluate(self, context: "Context", selection: "Selection", gold: Path | None) -> Sequence[Report]:
+        """Measures the analyzer on text that it has not seen. Nothing is stored."""
+        raise GirsaError(f"{self.name} has no evaluation")
+
     @property
     def asked(self) -> str:
         values = self.parameters.model_dump(mode="json")
         return ", ".join(f"{name}={values[name]}" for name in self.question if values[name] is not None)
+
+
+class Export(Analyzer):
+    """An analyzer that writes a work to a file in this process. It is named in `girsa.exports`."""
+
+    formats: ClassVar[tuple[str, ...]]
+    """File endings, the default first."""
+
+    @abstractmethod
+    def write(self, work: Work, format: str, file: IO[bytes]) -> None: ...
+
+
+Kind = TypeVar("Kind", bound=Analyzer)
 
 
 def analyzer_class(name: str) -> type[Analyzer]:
@@ -77,7 +108,10 @@ def analyzer_class(name: str) -> type[Analyzer]:
 
 
 def configured(name: str, parameters: Mapping[str, Any]) -> Analyzer:
-    kind = analyzer_class(name)
+    return with_parameters(analyzer_class(name), name, parameters)
+
+
+def with_parameters(kind: type[Kind], name: str, parameters: Mapping[str, Any]) -> Kind:
     known = kind.Parameters.model_fields
     for parameter in parameters:
         if parameter not in known:

@@ -44,8 +44,20 @@ class Context:
     @cached_property
     def model(self) -> dict[str, bytes]:
         """The files that `fit` returned."""
+        return self.files(self.resolved[FITTED])
+
+    def trained(self, analyzer: str, name: str | None = None) -> int | None:
+        """The id of the model that `girsa train` last stored for an analyzer, under this name or any."""
         with self._database.connect() as connection:
-            return load_model(connection, self.resolved[FITTED])
+            query = (
+                "SELECT max(id) FROM store.model WHERE analyzer = %s AND fingerprint = '' AND name = coalesce(%s, name)"
+            )
+            model_id: int | None = value(connection, query, [analyzer, name])
+        return model_id
+
+    def files(self, model_id: int) -> dict[str, bytes]:
+        with self._database.connect() as connection:
+            return load_model(connection, model_id)
 
     def witnesses(self, selection: Selection) -> list[Witness]:
         with self._database.connect() as connection:

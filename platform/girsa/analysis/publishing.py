@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from girsa.analysis.results import Abstention, Prediction, Result
+from girsa.analysis.results import Abstention, Artifact, Collation, PairClass, Prediction, Result
 from girsa.analysis.runs import Run
 from girsa.analysis.units import UNITS
 from girsa.corpus.selection import IN_SCOPE
@@ -35,10 +35,37 @@ def _prediction_rows(predictions: list[Prediction]) -> Iterator[tuple[Any, ...]]
         yield *anchor, ranks[key], found.label, float(found.score), found.evidence, details
 
 
+def _pair_rows(collations: list[Collation]) -> Iterator[tuple[Any, ...]]:
+    for collation in collations:
+        head = (collation.unit.id, collation.siglum_a, collation.siglum_b)
+        for number, (alignment, a, word_a, b, word_b) in enumerate(collation.pairs, 1):
+            yield (
+                *(*head, number, alignment),
+                *(a.passage_id, a.revision, a.position if word_a else None, word_a or None),
+                *(b.passage_id, b.revision, b.position if word_b else None, word_b or None),
+            )
+
+
 _DESTINATIONS: dict[type, _Destination] = {
     Prediction: _Destination(
         "prediction", "passage_id, revision, position, rank, label, score, evidence, details", _prediction_rows
-    )
+    ),
+    Collation: _Destination(
+        "word_pair",
+        "siglum_a, siglum_b, number, alignment, passage_a, revision_a, position_a, word_a, "
+        "passage_id, revision, position, word",
+        _pair_rows,
+    ),
+    PairClass: _Destination(
+        "pair_class",
+        "word_a, word_b, category, subcategory, probability, reason",
+        lambda found: (
+            (c.unit.id, c.word_a, c.word_b, c.category, c.subcategory, c.probability, c.reason) for c in found
+        ),
+    ),
+    Artifact: _Destination(
+        "artifact", "summary, content", lambda found: ((a.unit.id, a.summary, json.dumps(a.content)) for a in found)
+    ),
 }
 
 
@@ -61,16 +88,24 @@ def publish(connection: Connection, run: Run, stamps: dict[int, str], results: S
         names | {"ids": ids, "stamps": [stamps[id] for id in ids], "reasons": [reasons.get(id) for id in ids]},
     )
     stored, ours = 0, set(current)
-    # A run over one tractate of a witness leaves the results for its other tractates alone.
-    partial = UNITS[run.unit].stamped and any(run.scope.values())
     for kind, (table, columns, rows) in _DESTINATIONS.items():
+        own = [result for result in results if type(result) is kind and result.unit.id in ours]
+        # A run over some witnesses of a work, or one tractate, leaves the results for the others alone.
+        in_scope = "true"
+        if UNITS[run.unit].stamped and "passage_id" in columns:
+            in_scope = f"passage_id IN (SELECT p.id FROM store.passage p {IN_SCOPE})"
         connection.execute(
-            f"""DELETE FROM store.{table} WHERE unit_id = ANY(%(ids)s) AND run_id = ANY(ARRAY(
-                    SELECT id FROM store.run WHERE analyzer = %(analyzer)s AND question = %(question)s))
-                {f"AND passage_id IN (SELECT p.id FROM store.passage p {IN_SCOPE})" if partial else ""}""",
+            f"""DELETE FROM store.{table} WHERE unit_id = ANY(%(ids)s) AND {in_scope} AND run_id = ANY(ARRAY(
+                    SELECT id FROM store.run WHERE analyzer = %(analyzer)s AND question = %(question)s))""",
             names | {"ids": current},
         )
-        if own := [result for result in results if type(result) is kind and result.unit.id in ours]:
-            copy_rows(connection, table, f"run_id, unit_id, {columns}", ((run.id, *row) for row in rows(own)))
-            stored += len(own)
+        if collations := [result for result in own if isinstance(result, Collation)]:
+            keys = zip(*((c.unit.id, c.siglum_a, c.siglum_b) for c in collations), strict=True)
+            connection.execute(
+                f"""DELETE FROM store.word_pair WHERE {in_scope} AND (unit_id, siglum_a, siglum_b) IN (
+                        SELECT * FROM unnest(%(unit)s::bigint[], %(a)s::text[], %(b)s::text[]))""",
+                names | dict(zip(("unit", "a", "b"), map(list, keys), strict=True)),
+            )
+        if own:
+            stored += copy_rows(connection, table, f"run_id, unit_id, {columns}", ((run.id, *row) for row in rows(own)))
     return stored

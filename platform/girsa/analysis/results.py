@@ -1,7 +1,8 @@
 """The records that analyzers return."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from girsa.analysis.units import Unit
 from girsa.corpus.texts import Place
@@ -29,4 +30,48 @@ class Abstention:
     reason: str
 
 
-Result = Prediction | Abstention
+class Pair(NamedTuple):
+    """Two readings that answer to each other. One that is empty has the place of the word beside it."""
+
+    alignment: str
+    """same, different, plus_minus, inversion or damaged."""
+    place_a: Place
+    word_a: str
+    place_b: Place
+    word_b: str
+
+
+@dataclass(slots=True)
+class Collation:
+    """The pairs of two witnesses. It takes the place of any earlier collation of the two."""
+
+    unit: Unit
+    siglum_a: str
+    siglum_b: str
+    pairs: Sequence[Pair]
+
+
+@dataclass(slots=True)
+class PairClass:
+    """The category of two differing readings, wherever they are paired in a work."""
+
+    unit: Unit
+    word_a: str
+    word_b: str
+    category: str
+    subcategory: str | None
+    probability: float
+    reason: str
+
+
+@dataclass(slots=True)
+class Artifact:
+    """One result about a whole unit, such as a tree. The summary is printed when the run ends."""
+
+    unit: Unit
+    summary: str
+    content: Any
+    """Anything that JSON can hold."""
+
+
+Result = Prediction | Collation | PairClass | Artifact | Abstention

@@ -76,7 +76,7 @@ def submit(connection: Connection, name: str, selection: Selection, parameters: 
     """Records a run, after runs of whatever it needs that is not current."""
     analyzer = configured(name, parameters)
     with connection.transaction():
-        return _plan(connection, analyzer, selection, selection.scope(connection), {}, ())
+        return _plan(connection, analyzer, selection, selection.scope(connection, analyzer.also_selected()), {}, ())
 
 
 def _plan(
@@ -99,12 +99,13 @@ def _plan(
     run_id: int = value(
         connection,
         """INSERT INTO store.run
-               (analyzer, version, unit, gpu, question, parameters, selection, scope, after, corpus_revision)
-           VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s) RETURNING id""",
+               (analyzer, version, unit, gpu, question, parameters, selection, scope, after, corpus_revision, stamps)
+           VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s,
+                   (SELECT jsonb_object_agg(id, stamp) FROM store.witness WHERE id = ANY(%s))) RETURNING id""",
         [
             *(analyzer.name, analyzer.version, analyzer.unit, analyzer.gpu, analyzer.asked),
             *map(Jsonb, (analyzer.parameters.model_dump(mode="json"), asdict(selection), scope)),
-            *(after, corpus_revision(connection)),
+            *(after, corpus_revision(connection), list(scope)),
         ],
     )
     ids = list(list_units(connection, analyzer.unit, scope))
@@ -121,10 +122,10 @@ def _is_current(connection: Connection, analyzer: Analyzer, required: list[str],
     units = list_units(connection, analyzer.unit, scope)
     covered = connection.execute(
         """SELECT unit_id, stamp FROM store.coverage c JOIN store.run r ON r.id = c.run_id
-           WHERE c.analyzer = %s AND c.question = %s AND version = %s AND parameters @> %s AND unit_id = ANY(%s)""",
-        [analyzer.name, analyzer.asked, analyzer.version, Jsonb(parameters), list(units)],
+           WHERE c.analyzer = %s AND version = %s AND parameters @> %s AND unit_id = ANY(%s)""",
+        [analyzer.name, analyzer.version, Jsonb(parameters), list(units)],
     )
-    return dict(covered.fetchall()) == units
+    return set(covered) >= units.items()
 
 
 def cancel(connection: Connection, run_id: int) -> None:
@@ -162,3 +163,7 @@ def abstentions(connection: Connection, run_id: int) -> dict[str, int]:
         [run_id],
     )
     return dict(rows.fetchall())
+
+
+def summaries(connection: Connection, run_id: int) -> list[str]:
+    return column(connection, "SELECT summary FROM store.artifact WHERE run_id = %s ORDER BY unit_id", [run_id])

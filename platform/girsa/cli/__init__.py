@@ -7,7 +7,7 @@ import sys
 import typer
 
 from girsa import plugins
-from girsa.cli import db, demo, import_, jobs, remove, restore, run, sql
+from girsa.cli import db, demo, evaluate, export, import_, jobs, remove, restore, review, run, sql
 from girsa.errors import GirsaError
 
 
@@ -21,9 +21,10 @@ def _application() -> typer.Typer:
     )
     app.callback()(demo.choose_database)
     app.command("import")(import_.import_files)
-    for command in (remove.remove, run.run, restore.restore, sql.sql, demo.demo):
+    for command in (remove.remove, run.run, restore.restore, sql.sql, export.export, evaluate.evaluate, demo.demo):
         app.command()(command)
     app.add_typer(jobs.app, name="jobs")
+    app.add_typer(review.app, name="review")
     app.add_typer(db.app, name="db")
     for name in plugins.installed("command"):
         plugin = plugins.load("command", name)

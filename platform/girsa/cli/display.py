@@ -46,3 +46,11 @@ def progress_bars() -> Progress:
 
 def tell(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def describe_plugin(heading: str, kind: Any) -> None:
+    """The first line of its docstring, and its parameters."""
+    print(f"{heading}: {next(iter((kind.__doc__ or '').strip().splitlines()), '')}")
+    for parameter, field in kind.Parameters.model_fields.items():
+        default = "(required)" if field.is_required() else as_text(field.default)
+        print(f"    --set {parameter}={default}  {field.description or ''}".rstrip())

@@ -1,5 +1,7 @@
 """Shows a run's progress until it ends, and then how it went."""
 
+from textwrap import indent
+
 import typer
 
 from girsa.analysis import runs
@@ -50,7 +52,10 @@ def follow(girsa: Girsa, run_id: int, cancel_on_interrupt: bool) -> None:
 
 def _report(connection: Connection, run: Run) -> None:
     units = run.unit if run.units == 1 else UNITS[run.unit].plural
-    print(f"Run {run.id} of {run.analyzer}: {run.state}. {run.results:,} results for {run.units:,} {units}.")
+    results = "result" if run.results == 1 else "results"
+    print(f"Run {run.id} of {run.analyzer}: {run.state}. {run.results:,} {results} for {run.units:,} {units}.")
+    for summary in runs.summaries(connection, run.id)[:_MOST_LINES]:
+        print(indent(summary, "  "))
     reasons = list(runs.abstentions(connection, run.id).items())
     for reason, count in reasons[:_MOST_LINES]:
         print(f"  No result for {count:,}: {reason}")

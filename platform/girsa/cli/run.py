@@ -35,10 +35,8 @@ def run(
 def _list_analyzers() -> None:
     from girsa import plugins
     from girsa.analysis.analyzer import analyzer_class
+    from girsa.cli.display import describe_plugin
 
     for name in plugins.installed("analyzer"):
         kind = analyzer_class(name)
-        print(f"{name} {kind.version}: {(kind.__doc__ or '').strip().partition(chr(10))[0]}")
-        for parameter, field in kind.Parameters.model_fields.items():
-            default = "(required)" if field.is_required() else field.default
-            print(f"    --set {parameter}={default}  {field.description or ''}".rstrip())
+        describe_plugin(f"{name} {kind.version}", kind)

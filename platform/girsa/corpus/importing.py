@@ -1,15 +1,14 @@
 """Imports files, folders and manifests: one transaction for each witness."""
 
-import gc
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 import psycopg
 
+from girsa.allocation import many_objects
 from girsa.corpus.sources import Fingerprint, store_source
 from girsa.db.database import Connection, Database, value
 from girsa.errors import InputError
@@ -41,7 +40,9 @@ def _by_witness(entries: Iterable[Entry]) -> list[list[Entry]]:
 def _rules() -> str:
     """Changes with any reader or table, so that a file imported before a fix is read again."""
     package = Path(formats.__file__).parents[1]
-    rules = sorted(p for part in ("text", "readers") for p in (package / part).rglob("*") if p.suffix in (".py", ".toml"))
+    rules = sorted(
+        p for part in ("text", "readers") for p in (package / part).rglob("*") if p.suffix in (".py", ".toml")
+    )
     return hashlib.sha256(b"".join(map(Path.read_bytes, rules))).hexdigest()
 
 
@@ -49,19 +50,6 @@ def _fingerprint(entry: Entry) -> Fingerprint:
     content = formats.digest(entry.path)
     request = f"{content}{_rules()}{replace(entry, path=entry.path.resolve())!r}"
     return Fingerprint(content, hashlib.sha256(request.encode()).hexdigest())
-
-
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """Words form no cycles, and scanning millions of them for any is a third of an import's time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-        gc.collect(1)
 
 
 def _import_witness(
@@ -75,7 +63,7 @@ def _import_witness(
                 if value(connection, "SELECT true FROM store.source WHERE request = %s", [fingerprint.request]):
                     report.unchanged += 1
                 else:
-                    with connection.transaction(), _without_cycle_collection():
+                    with connection.transaction(), many_objects():
                         stored = store_source(connection, entry, fingerprint, replacing, siblings)
                     report.files += bool(stored.changed_passages)
                     report.words += stored.words * bool(stored.changed_passages)

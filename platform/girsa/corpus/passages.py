@@ -62,7 +62,13 @@ def _drafts(passages: Sequence[Placed]) -> Iterator[_Draft]:
     for placed in passages:
         cells, ink = zip(*map(word_rows.encode, placed.passage.words), strict=True)
         digest = _md5("\n".join((placed.passage.source, *cells)))
-        yield _Draft(placed, cells, ink, digest, before is not None and not placed.passage.after_break and follows(before, placed.reference))
+        yield _Draft(
+            placed,
+            cells,
+            ink,
+            digest,
+            before is not None and not placed.passage.after_break and follows(before, placed.reference),
+        )
         before = placed.reference
 
 

@@ -27,7 +27,8 @@ class Selection:
     works: Sequence[str] = ()
     witnesses: Sequence[str] = ()
 
-    def scope(self, connection: Connection) -> Scope:
+    def scope(self, connection: Connection, also: Sequence[str] = ()) -> Scope:
+        """`also` are sigla to add in every chosen work that has them, such as a collation's base."""
         rows = connection.execute(
             """SELECT w.id, work.name, w.siglum, array_agg(c.name)
                FROM store.witness w JOIN store.work ON work.id = w.work_id
@@ -39,8 +40,9 @@ class Selection:
         titles = [title(work) for work in self.works]
         _check("collection", self.collections, (name for row in rows for name in row[3]))
         _check("work", [named.work for named in titles], (row[1] for row in rows))
-        _check("witness", self.witnesses, (row[2] for row in rows))
+        _check("witness", [*self.witnesses, *also], (row[2] for row in rows))
 
+        added = [row for row in rows if row[2] in also]
         rows = [row for row in rows if not titles or row[1] in {named.work for named in titles}]
         collected = [row for row in rows if set(row[3]) & set(self.collections)]
         named = [row for row in rows if row[2] in self.witnesses]
@@ -50,6 +52,7 @@ class Selection:
             rows = [row for row in rows if row in named or row in collected]
         if not rows:
             raise GirsaError("no witness matches all of the collections, works and witnesses named")
+        rows += [row for row in added if row not in rows and row[1] in {chosen[1] for chosen in rows}]
         scope: Scope = {}
         for witness_id, work, *_ in rows:
             divisions = sorted({named.division for named in titles if named.work == work})

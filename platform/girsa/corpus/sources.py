@@ -33,7 +33,9 @@ class Stored(NamedTuple):
     changed_passages: int
 
 
-def store_source(connection: Connection, entry: Entry, fingerprint: Fingerprint, replace: bool, siblings: Collection[str]) -> Stored:
+def store_source(
+    connection: Connection, entry: Entry, fingerprint: Fingerprint, replace: bool, siblings: Collection[str]
+) -> Stored:
     """`siblings` are the paths of the files imported with this one, which it never replaces."""
     format, document = formats.read(entry.path, entry.format, Options(entry.convention, entry.encoding))
     path = entry.path.resolve()

@@ -6,10 +6,12 @@ from typing import Any
 from girsa.db.database import Connection, column
 
 
-def copy_rows(connection: Connection, table: str, columns: str, rows: Iterable[Sequence[Any]]) -> None:
-    with connection.cursor().copy(f"COPY store.{table} ({columns}) FROM STDIN") as copy:
+def copy_rows(connection: Connection, table: str, columns: str, rows: Iterable[Sequence[Any]]) -> int:
+    cursor = connection.cursor()
+    with cursor.copy(f"COPY store.{table} ({columns}) FROM STDIN") as copy:
         for row in rows:
             copy.write_row(row)
+    return cursor.rowcount
 
 
 def copy_text(connection: Connection, table: str, columns: str, blocks: Iterable[str]) -> None:

@@ -23,7 +23,29 @@ STEPS = [
         "The first candidate for some lacunae, from the corpus alone:",
         """SELECT witness, ref, surviving, editor, candidate, probability, evidence FROM restorations
            WHERE rank = 1 AND length(surviving) > 1 ORDER BY work, witness, ref, position LIMIT 10""",
-    )
+    ),
+    Step(
+        "collate",
+        {},
+        "How the witnesses of each work align with its base:",
+        """SELECT work, witness_a, witness_b, count(*) AS pairs, count(*) FILTER (WHERE alignment = 'same') AS same
+           FROM word_pairs GROUP BY 1, 2, 3 ORDER BY 1, 2, 3""",
+    ),
+    Step(
+        "morphology",
+        {},
+        "Some analyses, learned from three annotated verses:",
+        """SELECT ref, word, prefixes, lemma, pos, evidence FROM morphology
+           WHERE witness = 'Scroll' AND ref = 'Gen 1:3' ORDER BY position""",
+    ),
+    Step(
+        "variants",
+        {},
+        "A variant of each kind:",
+        """SELECT DISTINCT ON (category, subcategory) ref_a, word_a, witness_b, word_b, category, subcategory, reason
+           FROM word_pairs WHERE category <> 'same' ORDER BY category, subcategory, work DESC, witness_b, number""",
+    ),
+    Step("stemma", {}, "The trees, as SQL has them:", "SELECT work, newick FROM stemmata"),
 ]
 
 

@@ -30,7 +30,9 @@ def _parts(text: Any, schema: Any, names: tuple[str, ...]) -> Iterator[tuple[str
         yield ", ".join(filter(None, names)), text
         return
     nodes = schema.get("nodes") if isinstance(schema, dict) else None
-    listed = {str(node.get("enTitle")): node for node in nodes if isinstance(node, dict)} if isinstance(nodes, list) else {}
+    listed = (
+        {str(node.get("enTitle")): node for node in nodes if isinstance(node, dict)} if isinstance(nodes, list) else {}
+    )
     for name in listed | text:
         if name in text:
             yield from _parts(text[name], listed.get(name), (*names, name))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from girsa.readers.xml import XML_ID, XML_LANG, Element, name_of, text_of
 from girsa.text import word as w
+from girsa.text.abbreviations import PREFIX_LETTERS
 from girsa.text.assembly import EXPANDED
 from girsa.text.builder import WordBuilder
 from girsa.text.language import HEBREW, language_code
@@ -21,7 +22,6 @@ _MAY_BE_INDENTED = {"damage", "unclear", "supplied", "add", "del", "surplus", "s
 _NOT_DAMAGE = {"talmud", "maimonides", "commentary", "sampling", "editorial", "irrelevant"}
 _FIRST_HAND = re.compile(r"(?:.*\.)?(?:h1|1h|m1|hand1|scribe|main)?", re.IGNORECASE)
 _EXTENT_UNKNOWN = 999
-_LONGEST_PREFIX = 3
 
 
 def _count(element: Element, attribute: str) -> int | None:
@@ -79,7 +79,11 @@ class Transcription:
                 self._page_has_text = True
                 for milestone in element.iter("{*}lb", "{*}pb", "{*}cb"):
                     self.read(milestone)
-        elif name in _BREAKS or (name in ("ref", "ptr") and not len(element) and not element.text) or (name == "g" and not HEBREW_LETTER.search(element.text or "")):
+        elif (
+            name in _BREAKS
+            or (name in ("ref", "ptr") and not len(element) and not element.text)
+            or (name == "g" and not HEBREW_LETTER.search(element.text or ""))
+        ):
             self.builder.split()
             if name in ("p", "l", "ab"):
                 with self.marked(element, name):
@@ -87,6 +91,12 @@ class Transcription:
                 self.builder.split()
         elif name == "gap":
             self._gap(element)
+        elif (
+            name == "expan" and not len(element) and "abbr" in map(name_of, element.xpath("..|preceding-sibling::*[1]"))
+        ):  # type: ignore[arg-type]
+            self.builder.annotate(
+                self.builder.count - (not self.builder.under_way), expansion=unpointed(element.text or "")
+            )
         elif name in ("choice", "app") or (element.find("{*}abbr") is not None and name != "expan"):
             self._alternatives(element)
         elif name in ("addSpan", "delSpan"):
@@ -153,7 +163,11 @@ class Transcription:
     def _alternatives(self, element: Element) -> None:
         """Reads what the scribe wrote, and keeps the editor's expansion beside it."""
         expansion = element.find("{*}expan")
-        if expansion is not None and not self._in_word and len(self.builder.under_way) > _LONGEST_PREFIX:
+        if (
+            not self._in_word
+            and element.find(".//{*}expan") is not None
+            and self.builder.under_way.strip(PREFIX_LETTERS)
+        ):
             self.builder.split()
         start = self.builder.count
         children = [child for child in element if not self.is_paratext(child)]

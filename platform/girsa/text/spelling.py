@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import NamedTuple
 
 from girsa.text.abbreviations import PREFIX_LETTERS
@@ -29,6 +30,9 @@ AFFIXES = Affixes(**_DATA["affixes"])
 LOOK_ALIKES, SOUND_ALIKES = (
     frozenset(order for pair in _DATA[kind] for order in (pair, pair[::-1])) for kind in ("look_alikes", "sound_alikes")
 )
+SUPPLETION: dict[frozenset[str], str] = {
+    frozenset(map(skeleton, pair.split())): kind for kind, pairs in _DATA["suppletion"].items() for pair in pairs
+}
 _LEVELLING = [(re.compile(pattern), replacement) for pattern, replacement in _DATA["levelling"]]
 _LETTER_VALUES = dict(zip(ALPHABET, [*range(1, 10), *range(10, 100, 10), *range(100, 500, 100)], strict=True))
 
@@ -53,7 +57,7 @@ _NUMBER_WORDS = {skeleton(word): int(n) for n, words in _DATA["numerals"].items(
 def numeral_value(letters: str) -> int | None:
     """The number that letters stand for, if they run from large to small as numerals do."""
     values = [_LETTER_VALUES.get(letter, 0) for letter in normalise(letters)]
-    descending = all(len(str(a)) > len(str(b)) or a == 400 for a, b in zip(values, values[1:], strict=False))
+    descending = all(len(str(a)) > len(str(b)) or a == 400 for a, b in pairwise(values))
     return sum(values) if values and all(values) and (descending or values in ([9, 6], [9, 7])) else None
 
 
@@ -66,7 +70,11 @@ def written_number(words: Sequence[str]) -> int | None:
             plain = plain.removeprefix(AFFIXES.conjunction)
         if plain not in _NUMBER_WORDS:
             return None
-        total = total * 100 if plain == skeleton("מאות") and normalise(word)[-2] == "ו" and at else total + _NUMBER_WORDS[plain]
+        total = (
+            total * 100
+            if plain == skeleton("מאות") and normalise(word)[-2] == "ו" and at
+            else total + _NUMBER_WORDS[plain]
+        )
     return total
 
 

@@ -19,6 +19,7 @@ run = Table(
     required("scope", JSONB),
     required("after", ARRAY(Integer)),
     required("corpus_revision"),
+    required("stamps", JSONB, server_default="{}"),  # of the witnesses in scope, when it was queued
     optional("resolved", JSONB),
     required("notices", ARRAY(Text), server_default="{}"),
     required("cancelled", Boolean, server_default="false"),

@@ -33,3 +33,47 @@ prediction = Table(
     Index(None, "run_id", "unit_id"),
     Index(None, "passage_id"),
 )
+
+# The side that lacks a word has no position, and the passage of the word beside the place.
+word_pair = Table(
+    "word_pair",
+    metadata,
+    required("run_id", Integer),
+    required("unit_id", BigInteger),
+    required("siglum_a"),
+    required("siglum_b"),
+    required("number", Integer),
+    required("alignment"),
+    required("passage_a", Integer),
+    required("revision_a", Integer),
+    optional("position_a", Integer),
+    optional("word_a"),
+    required("passage_id", Integer),
+    required("revision", Integer),
+    optional("position", Integer),
+    optional("word"),
+    Index(None, "run_id", "unit_id"),
+)
+
+# Keyed by the two words, so that it holds for every place where they differ, in any collation of the work.
+pair_class = Table(
+    "pair_class",
+    metadata,
+    required("run_id", Integer),
+    required("unit_id", BigInteger, primary_key=True),
+    required("word_a", primary_key=True),
+    required("word_b", primary_key=True),
+    required("category"),
+    optional("subcategory"),
+    required("probability", Double),
+    required("reason"),
+)
+
+artifact = Table(
+    "artifact",
+    metadata,
+    required("run_id", Integer, index=True),
+    required("unit_id", BigInteger),
+    required("summary"),
+    required("content", JSONB),
+)

@@ -15,6 +15,7 @@ from sqlalchemy import (
     UniqueConstraint,
     Uuid,
     func,
+    text,
 )
 
 from girsa.db.tables.columns import belongs_to, identity, metadata, moment, optional, required
@@ -110,6 +111,7 @@ word = Table(
     *(required(name, Boolean) for name in ("deleted", "added", "surplus")),
     optional("extent", Integer),
     *map(optional, ("hand", "folio", "line", "language", "expansion", "lemma", "morphology", "qere")),
+    Index("word_annotated_idx", "passage_id", postgresql_where=text("lemma IS NOT NULL")),
 )
 
 lacuna = Table(
@@ -149,6 +151,7 @@ review = Table(
     required("topic"),
     required("verdict"),
     optional("value"),
+    optional("counterpart"),
     required("author"),
     optional("note"),
     moment(),

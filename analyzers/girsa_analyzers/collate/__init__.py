@@ -1,0 +1,1 @@
+"""`collate`: word alignment of any number of witnesses."""

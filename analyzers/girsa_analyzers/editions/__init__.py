@@ -1,0 +1,1 @@
+"""What an editor takes away from a collation: synopsis, apparatus and tree files."""

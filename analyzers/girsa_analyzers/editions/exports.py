@@ -1,0 +1,165 @@
+"""The exports. Each collates and classifies the selected witnesses as they now stand."""
+
+import io
+import json
+from textwrap import wrap
+from typing import IO, Any
+
+from jinja2 import Environment, PackageLoader
+from pydantic import Field
+
+from girsa import Export, GirsaError, Work
+from girsa.exports.tables import write_csv, write_xlsx
+from girsa_analyzers.collate.analyzer import Collate, collate
+from girsa_analyzers.collate.table import Aligned, Table
+from girsa_analyzers.editions import drawing, synopsis
+from girsa_analyzers.editions.apparatus import entries, extant
+from girsa_analyzers.editions.nexus import nexus
+from girsa_analyzers.editions.printed import write_docx
+from girsa_analyzers.editions.tei import write_tei
+from girsa_analyzers.stemma.analyzer import Stemma
+from girsa_analyzers.variants.analyzer import ClassifierParameters, Variants
+from girsa_analyzers.variants.comparison import Comparison, compare, decisions
+
+_MOST_CELLS = 20_000_000
+_TEMPLATES = Environment(loader=PackageLoader("girsa_analyzers.editions"), autoescape=True, trim_blocks=True)
+
+
+class _Edition(Export, Variants):
+    class Parameters(ClassifierParameters):
+        pass
+
+    def collated(self, work: Work) -> tuple[Table, Aligned]:
+        """Unless told otherwise, with the base that was last asked for in a collation of this work."""
+        parameters = self.parameters
+        if parameters.base is None:
+            last = self.context.sql(
+                """SELECT parameters ->> 'base' AS base FROM runs
+                   WHERE run_id = (SELECT max(run_id) FROM word_pairs WHERE work = %s AND number = 1)""",
+                [work.name],
+            )
+            if last and last[0]["base"] in [witness.siglum for witness in work.witnesses]:
+                parameters = parameters.model_copy(update={"base": last[0]["base"]})
+        return collate(work, parameters)
+
+    def compared(self, work: Work, table: Table, base: Aligned) -> list[Comparison]:
+        others = sorted((row for row in table.rows if row is not base), key=lambda row: row.row.siglum)
+        return compare(table, [(base, row) for row in others], self.classifier, decisions(self.context, work.name))
+
+    def method(self, base: Aligned) -> str:
+        trained = self.context.resolved["trained"]
+        model = "paper" if self.parameters.model == "paper" else f"trained model {trained}" if trained else "builtin"
+        return (
+            f"Collated by Girsa (collate {Collate.version}, variants {Variants.version}, classifier: {model}) against "
+            f"{base.row.siglum}, on the {self.parameters.layer} layer, "
+            f"at corpus revision {self.context.corpus_revision[:12]}."
+        )
+
+
+def _check_size(table: Table) -> None:
+    if table.width * len(table.rows) > _MOST_CELLS:
+        raise GirsaError(f"the table would have over {_MOST_CELLS:,} cells; choose one book or tractate with --work")
+
+
+class Synopsis(_Edition):
+    """Every witness's word in every column, right to left."""
+
+    formats = ("html", "xlsx", "csv")
+
+    def write(self, work: Work, format: str, file: IO[bytes]) -> None:
+        table, base = self.collated(work)
+        comparisons = self.compared(work, table, base)
+        sigla = [base.row.siglum, *(comparison.second.row.siglum for comparison in comparisons)]
+        columns = synopsis.columns(table, base, comparisons)
+        if format == "html":
+            page = {"title": work.name, "method": self.method(base), "sigla": sigla, "lines": synopsis.lines(columns)}
+            _TEMPLATES.get_template("synopsis.html").stream(page).dump(file, "utf-8")
+            return
+        _check_size(table)
+        if format == "xlsx":
+            write_xlsx(file, ["ref", *sigla], synopsis.sheet_rows(columns, len(sigla)), right_to_left=True)
+        else:
+            text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+            write_csv(text, ["ref", *sigla], synopsis.sheet_rows(columns, len(sigla)))
+            text.detach()
+
+
+class Apparatus(_Edition):
+    """The base text with its variants, as TEI or for print."""
+
+    formats = ("xml", "tei", "docx")
+
+    class Parameters(ClassifierParameters):
+        spelling: bool = Field(False, description="Include differences of spelling, abbreviations and numerals.")
+
+    def write(self, work: Work, format: str, file: IO[bytes]) -> None:
+        table, base = self.collated(work)
+        comparisons = self.compared(work, table, base)
+        method = self.method(base) + ("" if self.parameters.spelling else " Differences of spelling are left out.")
+        found = entries(base, comparisons, self.parameters.spelling)
+        if format == "docx":
+            write_docx(file, work.name, method, base.row, extant(base, comparisons), found)
+        else:
+            write_tei(file, work.name, method, [base.row, *(each.second.row for each in comparisons)], found)
+
+
+class CollateX(_Edition):
+    """The table in the JSON of CollateX for Python: a row for each witness."""
+
+    formats = ("json",)
+
+    def write(self, work: Work, format: str, file: IO[bytes]) -> None:
+        table, _ = collate(work, self.parameters)
+        _check_size(table)
+        rows = sorted(table.rows, key=lambda aligned: aligned.row.siglum)
+
+        def cells(aligned: Aligned) -> list[Any]:
+            row = aligned.row
+            filled: list[Any] = [None] * table.width
+            for token, column in enumerate(aligned.columns.tolist()):
+                place = {"ref": row.passages[token].ref, "position": row.positions[token]}
+                filled[column] = [{"t": row.shown(token), "n": row.inks[token], **place}]
+            return filled
+
+        content = {"witnesses": [aligned.row.siglum for aligned in rows], "table": [*map(cells, rows)]}
+        file.write(json.dumps(content, ensure_ascii=False).encode() + b"\n")
+
+
+class _OfTree(_Edition, Stemma):  # type: ignore[misc]
+    Parameters = Stemma.Parameters  # type: ignore[assignment]
+
+
+class Newick(_OfTree):
+    """The unrooted similarity tree, with bootstrap percentages."""
+
+    formats = ("nwk",)
+
+    def write(self, work: Work, format: str, file: IO[bytes]) -> None:
+        found = self.tree(work, collate(work, self.parameters)[0])
+        self.context.notice(found.note)
+        file.write(f"{found.newick}\n".encode())
+
+
+class Nexus(_OfTree):
+    """Variants other than spelling as characters, with the distances and the tree."""
+
+    formats = ("nex",)
+
+    def write(self, work: Work, format: str, file: IO[bytes]) -> None:
+        table, base = self.collated(work)
+        found = self.tree(work, table)
+        comparisons = [each for each in self.compared(work, table, base) if each.second.row.siglum in found.sigla]
+        file.write(nexus(found, list(entries(base, comparisons, spelling=False)), self.method(base)).encode())
+
+
+class Tree(_OfTree):
+    """A picture of the unrooted similarity tree."""
+
+    formats = ("svg",)
+
+    def write(self, work: Work, format: str, file: IO[bytes]) -> None:
+        found = self.tree(work, collate(work, self.parameters)[0])
+        branches, scale = drawing.layout(found.tree)
+        notes = [line for note in found.note.splitlines() for line in wrap(note, 125)]
+        picture = {"title": work.name, "branches": branches, "scale": scale, "size": drawing.SIZE, "notes": notes}
+        file.write(_TEMPLATES.get_template("tree.svg").render(picture).encode())

@@ -1,0 +1,1 @@
+"""`morphology`: prefixes, lemma, part of speech and suffix, learned from annotated witnesses."""

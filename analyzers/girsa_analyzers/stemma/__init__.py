@@ -1,0 +1,1 @@
+"""`stemma`: distances between witnesses, and a tree of them."""

@@ -1,0 +1,1 @@
+"""`variants`: the category of each pair of differing words."""

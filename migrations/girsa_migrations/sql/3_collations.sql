@@ -1,0 +1,85 @@
+-- Aligned words of two witnesses. A word whose counterpart is lost or was never copied has no row.
+CREATE OR REPLACE VIEW word_pairs AS
+SELECT a.work,  -- The work.
+       x.siglum_a AS witness_a,  -- The base witness. With hands apart, * marks the uncorrected text and ᶜ later hands'.
+       a.ref AS ref_a,  -- The reference in the base.
+       x.position_a,  -- The position there, or null if the base lacks the word.
+       x.word_a,  -- Its reading, unpointed: several words where one word stands for them, or null.
+       x.siglum_b AS witness_b,  -- The other witness.
+       b.ref AS ref_b,  -- The reference in it.
+       x.position AS position_b,  -- The position there, or null if it lacks the word.
+       x.word AS word_b,  -- Its reading, or null.
+       CASE x.alignment WHEN 'different' THEN coalesce(review.value, c.category)
+                        WHEN 'damaged' THEN 'unclassifiable' ELSE x.alignment
+       END AS category,  -- same, plus_minus, inversion, morphological, lexical or unclassifiable. Null for differing words until `variants` has run.
+       CASE WHEN coalesce(review.value, c.category) = c.category THEN c.subcategory
+       END AS subcategory,  -- The kind of morphological or lexical difference, where it is clear.
+       CASE WHEN x.alignment <> 'different' OR review.value IS NOT NULL THEN 1 ELSE c.probability
+       END AS probability,  -- Of the category. It is 1 where a rule or a review decides.
+       CASE x.alignment WHEN 'same' THEN 'the same letters'
+                        WHEN 'plus_minus' THEN 'one witness has no word here, between legible ones'
+                        WHEN 'inversion' THEN 'both have the word, in another order'
+                        WHEN 'damaged' THEN 'a word is damaged or restored'
+                        ELSE coalesce('reviewed by ' || review.author, c.reason)
+       END AS reason,  -- Why it has that category.
+       x.alignment,  -- What `collate` found: same, different, plus_minus, inversion or damaged.
+       x.number,  -- The order of the pair among those of the two witnesses.
+       x.passage_id,  -- The passage of witness_b.
+       x.revision,  -- Its revision.
+       x.run_id,  -- The run of `collate`.
+       c.run_id AS variants_run_id  -- The run of `variants`.
+FROM store.word_pair x
+JOIN store.place a ON a.id = x.passage_a AND a.revision = x.revision_a
+JOIN store.passage b ON b.id = x.passage_id AND b.revision = x.revision
+LEFT JOIN store.pair_class c
+       ON x.alignment = 'different' AND (c.unit_id, c.word_a, c.word_b) = (x.unit_id, x.word_a, x.word)
+LEFT JOIN (SELECT DISTINCT ON (passage_id, quoted, counterpart) * FROM store.review WHERE topic = 'variants'
+           ORDER BY passage_id, quoted, counterpart, id DESC) review
+       ON x.alignment = 'different'
+      AND (review.passage_id, review.quoted, review.counterpart) = (x.passage_id, x.word, x.word_a);
+
+-- The analysis that `morphology` gives each word. It does not look at the context.
+CREATE OR REPLACE VIEW morphology AS
+SELECT work,  -- The work.
+       witness,  -- The siglum.
+       ref,  -- The reference of the passage.
+       position,  -- The position of the word.
+       details ->> 'word' AS word,  -- The word, unpointed.
+       details ->> 'prefixes' AS prefixes,  -- Its prefixed particles.
+       label AS lemma,  -- Its headword or, for a word unlike any annotated one, its guessed consonants.
+       details ->> 'pos' AS pos,  -- The part of speech.
+       details ->> 'person' AS person,  -- 1, 2 or 3.
+       details ->> 'gender' AS gender,  -- m, f or c.
+       details ->> 'number' AS number,  -- s or p. The dual counts as plural.
+       details ->> 'suffix' AS suffix,  -- The person, gender and number of a suffixed pronoun.
+       score AS probability,  -- Of this analysis.
+       evidence,  -- Whether the word was seen in an annotated witness, or guessed.
+       run_id  -- The run.
+FROM predictions WHERE analyzer = 'morphology';
+
+-- Results about a whole work or witness, of any analyzer.
+CREATE OR REPLACE VIEW artifacts AS
+SELECT r.analyzer,  -- The analyzer's name.
+       work.name AS work,  -- The work.
+       w.siglum AS witness,  -- The siglum, if the unit is a witness.
+       r.question,  -- The parameters by which results are kept side by side.
+       x.summary,  -- The result in words.
+       x.content,  -- The result as data.
+       x.run_id  -- The run.
+FROM store.artifact x
+JOIN store.run r ON r.id = x.run_id
+LEFT JOIN store.witness w ON r.unit = 'witness' AND w.id = x.unit_id
+LEFT JOIN store.work ON work.id = CASE r.unit WHEN 'work' THEN x.unit_id ELSE w.work_id END
+WHERE NOT EXISTS (SELECT FROM jsonb_each_text(r.stamps) was LEFT JOIN store.witness now ON now.id = was.key::int
+                  WHERE now.stamp::text IS DISTINCT FROM was.value AND (now.work_id = work.id) IS NOT FALSE);
+
+-- The latest unrooted similarity tree of each work. It is for an editor to root.
+CREATE OR REPLACE VIEW stemmata AS
+SELECT work,  -- The work.
+       content ->> 'newick' AS newick,  -- The tree, with bootstrap percentages on its inner branches.
+       content -> 'witnesses' AS witnesses,  -- The witnesses in it.
+       content -> 'left_out' AS left_out,  -- Those that overlap too little with them.
+       content -> 'distances' AS distances,  -- Weighted variants for each shared word, in the order of witnesses.
+       content -> 'shared_words' AS shared_words,  -- How many legible words each two share.
+       run_id  -- The run.
+FROM artifacts WHERE analyzer = 'stemma';

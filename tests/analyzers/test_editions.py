@@ -1,0 +1,119 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import docx
+import openpyxl
+import pytest
+from Bio import Phylo
+from Bio.Nexus.Nexus import Nexus
+from lxml import etree
+
+from girsa import GirsaError
+from girsa_analyzers.stemma.tree import splits
+
+
+@pytest.fixture
+def export(girsa, tmp_path):
+    def export(what, ending, work="W", **parameters):
+        girsa.export(what, tmp_path / f"out.{ending}", parameters, work=work)
+        return tmp_path / f"out.{ending}"
+
+    return export
+
+
+@pytest.fixture
+def tradition(add):
+    add("A", "1:1\tויאמר משה ואהרן אל כל בני ישראל ערב וידעתם כי יהוה הוציא אתכם מא[רץ] מצרים להנה")
+    add("B", "1:1\tויאמר ואהרן משה אל כול בני ישראל ערב וידעתם כי הוציא אתכם מארץ מצרים לה{{מ}}^נ^ה")
+    add("C", "1:1\tויאמר משה ואהרן אל כל עדת העם ערב הזה וידעתם [...] אתכם מארץ מצרים להנה", witness="=C <b>")
+
+
+def apparatus(path):
+    return [
+        [(part.text or part.get("type") or "", part.get("wit")) for part in app]
+        for app in etree.parse(path).iter("{*}app")
+    ]
+
+
+def test_the_apparatus_has_lemmata_of_several_words_and_tells_lacunae_from_omissions(tradition, export):
+    assert apparatus(export("apparatus", "xml", base="A")) == [
+        [("משה ואהרן", "#A #w_C_b_"), ("ואהרן משה", "#B")],
+        [("בני ישראל", "#A #B"), ("עדת העם", "#w_C_b_")],
+        [("", "#A #B"), ("הזה", "#w_C_b_")],
+        [("יהוה", "#A"), ("substantive", "#B"), ("lac", "#w_C_b_")],
+    ]
+
+
+def test_spelling_and_uncorrected_readings_are_cited_on_request(tradition, export):
+    found = apparatus(export("apparatus", "xml", base="A", spelling=True, hands="apart"))
+    assert [("כל", "#A #w_C_b_"), ("כול", "#B")] in found
+    assert found[-1][1] == ("להמה", "#B_ac")
+
+
+def test_the_tei_keeps_the_base_text_with_its_restorations_and_teiphy_reads_it(tradition, export, tmp_path):
+    path = export("apparatus", "xml", base="A")
+    (passage,) = etree.parse(path).iter("{*}ab")
+    etree.strip_elements(passage, "{*}rdg", with_tail=False)
+    assert "".join(passage.itertext()).split()[-5:] == ["הוציא", "אתכם", "מארץ", "מצרים", "להנה"]
+    assert passage.findtext("{*}supplied") == "רץ"
+    subprocess.run(
+        [Path(sys.executable).with_name("teiphy"), path, tmp_path / "t.nex"], check=True, capture_output=True
+    )
+    assert "ntax=3 nchar=4" in (tmp_path / "t.nex").read_text()
+
+
+def test_the_printed_apparatus_is_right_to_left(tradition, export):
+    notes = docx.Document(export("apparatus", "docx", base="A")).paragraphs[-1]
+    assert notes.text.replace("\u200e", "").startswith("משה ואהרן ] ואהרן משה B  ‖  בני ישראל ] עדת העם =C <b>")
+    assert "<w:bidi/>" in notes._p.xml
+
+
+def test_a_synopsis_reads_back_as_its_witnesses_and_keeps_text_as_text(tradition, export):
+    header, *columns = csv.reader(io.StringIO(export("synopsis", "csv", base="B").read_text("utf-8-sig")))
+    assert header == ["ref", "B", "'=C <b>", "A"]
+    assert " ".join(row[3] for row in columns if row[3] not in ("", "—")).endswith(
+        "כי יהוה הוציא אתכם מא[רץ] מצרים להנה"
+    )
+    sheet = openpyxl.load_workbook(export("synopsis", "xlsx", base="B")).active
+    assert (sheet.sheet_view.rightToLeft, sheet["C1"].value, sheet["C1"].data_type) == (True, "=C <b>", "s")
+    page = export("synopsis", "html", base="B").read_text()
+    assert "<bdi>=C &lt;b&gt;</bdi>" in page and '<td class="lexical">עדת' in page
+
+
+def test_collatex_json_has_a_row_for_each_witness(tradition, export):
+    content = json.loads(export("collatex", "json").read_text())
+    row = content["table"][content["witnesses"].index("B")]
+    assert " ".join(cell[0]["t"] for cell in row if cell).startswith("ויאמר ואהרן משה אל כול")
+    assert len({len(row) for row in content["table"]}) == 1
+
+
+def test_the_tree_groups_the_samples_families_and_names_who_is_left_out(sample, add, rows, export, cli):
+    add("Scrap", "Avot 1:1\tמשה קבל תורה מסיני", work="Mishnah")
+    said = cli("run", "stemma", "--work", "Mishnah").stdout
+    assert "unrooted similarity tree" in said and "Left out" in said
+    ((newick, left_out),) = rows("SELECT newick, left_out FROM stemmata")
+    assert left_out == ["Scrap"]
+    assert set(splits(Phylo.read(io.StringIO(newick), "newick"))) == {frozenset("CD"), frozenset(["C", "D", "Print"])}
+    assert export("newick", "nwk", "Mishnah").read_text().strip() == newick
+    assert Nexus(str(export("nexus", "nex", "Mishnah"))).taxlabels == ["A", "B", "C", "D", "Print"]
+    assert {"A", "Print"} < {text.text for text in etree.parse(export("tree", "svg", "Mishnah")).iter("{*}text")}
+
+    add("Scrap", "Avot 1:1\tמשה קבל תורה", work="Mishnah")
+    assert rows("SELECT * FROM stemmata") == []
+
+
+def test_simulated_traditions_are_recovered(girsa, corpus):
+    girsa.import_files(corpus / "leningrad" / "Eccl.xml")
+    (report,) = girsa.evaluate("stemma", {"replicates": 20})
+    found, true = map(int, report.rows[0][2].split("/"))
+    assert found >= true - 1
+
+
+def test_an_export_is_of_one_work(sample, tmp_path):
+    with pytest.raises(GirsaError, match="choose one with --work"):
+        sample.export("synopsis", tmp_path / "s.html")
+    assert not list(tmp_path.glob("*s.html*"))
