@@ -24,7 +24,10 @@ with connect(url) as guard:
             target_metadata=metadata,
             version_table_schema="store",
             include_schemas=True,
-            include_name=lambda name, kind, _: kind != "schema" or name == "store",
+            # Each embedding model gets an index of its own when it is first run.
+            include_name=lambda name, kind, _: (
+                name == "store" if kind == "schema" else not str(name).startswith("hnsw_")
+            ),
             compare_server_default=True,
         )
         context.run_migrations()

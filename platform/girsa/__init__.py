@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from girsa.analysis.results import Collation as Collation
     from girsa.analysis.results import Pair as Pair
     from girsa.analysis.results import PairClass as PairClass
+    from girsa.analysis.results import Parallel as Parallel
     from girsa.analysis.results import Prediction as Prediction
+    from girsa.analysis.results import Vector as Vector
     from girsa.analysis.units import Lacuna as Lacuna
     from girsa.analysis.units import Segment as Segment
     from girsa.analysis.units import Work as Work
@@ -28,7 +30,16 @@ if TYPE_CHECKING:
 _MODULES = {
     "analysis.analyzer": ("Analyzer", "Export", "Need", "Report"),
     "analysis.context": ("Context",),
-    "analysis.results": ("Abstention", "Artifact", "Collation", "Pair", "PairClass", "Prediction"),
+    "analysis.results": (
+        "Abstention",
+        "Artifact",
+        "Collation",
+        "Pair",
+        "PairClass",
+        "Parallel",
+        "Prediction",
+        "Vector",
+    ),
     "analysis.units": ("Lacuna", "Segment", "Work"),
     "api": ("Girsa",),
     "corpus.selection": ("Selection",),

@@ -12,6 +12,7 @@ from girsa.analysis.context import Context, ready
 from girsa.analysis.restoring import Restoration, restore_texts, typed_words
 from girsa.analysis.runs import Run
 from girsa.analysis.watching import LocalWorkers, watch
+from girsa.corpus import search
 from girsa.corpus.importing import ImportReport, import_entries
 from girsa.corpus.revision import corpus_revision
 from girsa.corpus.selection import Selection
@@ -23,6 +24,7 @@ from girsa.exports.works import choose_format, export_work
 from girsa.readers.manifest import Entry, read_manifest
 from girsa.settings import Settings
 from girsa.text import conventions
+from girsa.text.word import Word, is_damaged
 
 log = logging.getLogger("girsa")
 
@@ -101,6 +103,55 @@ class Girsa:
         """Candidates for each lacuna of a text."""
         words = typed_words(text, conventions.convention(convention))
         return restore_texts(self.analyzer("restore", parameters), [words])[0]
+
+    def search(
+        self,
+        query: str,
+        mode: str = "words",
+        evidence: str = "partial",
+        limit: int | None = 100,
+        context: int = 5,
+        **selected: Names,
+    ) -> list[dict[str, Any]]:
+        """A concordance of a word or phrase."""
+        return search.concordance(self.database, query, mode, evidence, selection(**selected), limit, context)
+
+    def identify(self, text: str, convention: str = "djd", sources: Names = ()) -> list[dict[str, Any]]:
+        """The places that a fragment may come from, best first."""
+        return self.identify_words(typed_words(text, conventions.convention(convention)), sources)
+
+    def identify_words(self, words: Sequence[Word], sources: Names = ()) -> list[dict[str, Any]]:
+        reuse: Any = self.analyzer("reuse", {"sources": sources if isinstance(sources, str) else ",".join(sources)})
+        return list(reuse.identify(words))
+
+    def similar(
+        self, text: str, limit: int = 10, encoder: str | None = None, **selected: Names
+    ) -> list[dict[str, Any]]:
+        """The segments nearest to a text, under the model of the last `embed`, or the last with this encoder."""
+        wanted = configured("embed", {"encoder": encoder}).asked if encoder else None
+        with self.database.connect() as connection:
+            last = connection.execute(
+                """SELECT parameters, resolved FROM store.run r
+                   WHERE analyzer = 'embed' AND question = coalesce(%s, question)
+                   AND EXISTS (SELECT FROM store.embedding WHERE run_id = r.id) ORDER BY id DESC LIMIT 1""",
+                [wanted],
+            ).fetchone()
+        if last is None:
+            raise GirsaError("there are no vectors of that model yet; `girsa run embed` makes them")
+        if self._analyzers.get("similar", (None,))[0] != last:
+            context, analyzer = Context(self.database, log.warning), configured("embed", last[0])
+            context.resolved = last[1]
+            analyzer.prepare(context)
+            self._analyzers["similar"] = last, analyzer
+        embedder: Any = self._analyzers["similar"][1]
+        inks = [
+            ink
+            for word in typed_words(text, conventions.convention("djd"))
+            if not is_damaged(ink := word.ink()) and ink
+        ]
+        if not inks or not (vector := embedder.embed([inks])[0]).any():
+            raise GirsaError("the text is too short to judge: the model knows none of its words")
+        return search.nearest(self.database, vector.tolist(), embedder.model, selection(**selected), limit)
 
     def export(
         self,

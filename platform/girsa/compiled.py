@@ -10,3 +10,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def compiled(function: Function) -> Function:
     return cast(Function, njit(cache=True, nogil=True)(function))
+
+
+def compiled_inner(function: Function) -> Function:
+    """For a function of an inner loop that makes no array. It is spared counting references to its arguments."""
+    return cast(Function, njit(cache=True, nogil=True, _nrt=False)(function))

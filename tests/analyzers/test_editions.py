@@ -117,3 +117,11 @@ def test_an_export_is_of_one_work(sample, tmp_path):
     with pytest.raises(GirsaError, match="choose one with --work"):
         sample.export("synopsis", tmp_path / "s.html")
     assert not list(tmp_path.glob("*s.html*"))
+
+
+def test_a_damaged_word_does_not_hide_the_legible_variant_beside_it(add, export):
+    for siglum, words in {"A": "ישראל אלהינו", "B": "יעקב אבינו", "C": "יהודה אלה[ינו]"}.items():
+        add(siglum, f"1:1\tויאמר משה שמע {words} יהוה אחד ושמו אחד")
+    assert apparatus(export("apparatus", "xml", base="A")) == [
+        [("ישראל אלהינו", "#A"), ("יעקב אבינו", "#B"), ("יהודה אלה[ינו]", "#C")]
+    ]

@@ -125,3 +125,12 @@ def test_workers_use_the_encoder_and_the_run_records_it(girsa, add, rows, tiny_e
 def test_an_encoder_that_was_named_is_never_silently_dropped(girsa, tmp_path):
     with pytest.raises(GirsaError, match="not a model's folder"):
         restored(girsa, "[?]", str(tmp_path))
+
+
+def test_vectors_of_an_encoder_and_of_the_corpus_coexist(sample, add, rows, tiny_encoder):
+    add("A", "1:1\tאמר רבי לתלמידיו")
+    sample.run("embed")
+    sample.run("embed", {"encoder": tiny_encoder})
+    assert rows("SELECT count(DISTINCT model), count(DISTINCT vector_dims(vector)) FROM embeddings") == [(2, 2)]
+    assert sample.similar("אמר רבי לתלמידיו", 1)[0]["similarity"] > 0.999
+    assert sample.similar("יהי אור ויהי אור", 1, encoder="none")[0]["ref"].startswith("Gen")

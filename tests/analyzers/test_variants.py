@@ -93,6 +93,9 @@ def test_two_witnesses_are_paired_once_however_often_they_are_collated(three, gi
     assert rows("SELECT count(*) FROM runs WHERE analyzer = 'collate'") == [(3,)]
     girsa.run("collate", {"base": "A", "pairs": "all"})
     assert rows(couples) == [("AB", 1), ("AC", 1), ("BC", 1), ("CA", 1), ("CB", 1)]
+    for parameters in ({"base": "B"}, {"pairs": "all"}, {}):
+        girsa.run("collate", parameters)
+    assert {("BA", 1), ("BC", 1)} <= set(rows(couples))
 
 
 def test_the_uncorrected_text_can_be_collated_apart(three, girsa, rows):
@@ -124,6 +127,8 @@ def test_a_review_overrules_the_classifier_outlives_a_rerun_and_trains_it(three,
         "--author",
         "me",
     )
+    girsa.run("collate", {"base": "B"})
+    assert rows("SELECT category FROM word_pairs WHERE word_a = 'המצות' AND witness_b = 'A'") == [("morphological",)]
     girsa.run("collate")
     assert rows("SELECT category, reason FROM word_pairs WHERE word_b = 'המצות'") == [
         ("morphological", "reviewed by me")

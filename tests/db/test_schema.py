@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from girsa import Girsa, GirsaError
+from girsa.corpus.terms import loose
 from girsa.db.database import connect, known_revisions, schema_revision
 from girsa.db.schema import upgrade
 from girsa.text.letters import KEY_TABLE, normalise
@@ -54,6 +55,28 @@ def test_every_column_of_every_view_has_a_comment(rows):
 def test_the_normaliser_and_its_sql_twin_agree(rows, text):
     text += "".join(KEY_TABLE)
     assert rows("SELECT normalise(%s)", text) == [(normalise(text),)]
+
+
+def test_loose_spelling_and_its_sql_twin_agree(rows):
+    keys = normalise("כיא ליי הואה ידכה מלכה להמה אומרין כולן אדון ראוש שמאי עקיבא ויויו לו ו").split()
+    assert rows("SELECT skeleton(levelled(k)) FROM unnest(%s::text[]) k", keys) == [(loose(key),) for key in keys]
+
+
+def test_texts_stored_before_search_existed_become_searchable(empty_database):
+    upgrade(empty_database, "0003")
+    with connect(empty_database) as connection:
+        connection.execute(
+            """INSERT INTO store.work (name) VALUES ('W');
+               INSERT INTO store.witness (work_id, siglum, kind, language) VALUES (1, 'A', 'edition', 'he');
+               INSERT INTO store.source (witness_id, path, digest, request, format, referenced)
+               VALUES (1, 'a', 'a', 'a', 'text', true);
+               INSERT INTO store.passage
+                   (witness_id, source_id, ordinal, division, ref, continues, revision, word_count, ink)
+               VALUES (1, 1, 1, '', '1', false, 1, 1, 'בני'), (1, 1, 2, '', '2', true, 1, 1, 'אדם');
+               INSERT INTO store.word (passage_id, position, letters, state, deleted, added, surplus)
+               VALUES (1, 1, 'בני', 'extant', false, false, false), (2, 1, 'אדם', 'extant', false, false, false)"""
+        )
+    assert [hit["match"] for hit in Girsa().search("בני אדם")] == ["בני אדם"]
 
 
 def test_a_locale_without_hebrew_trigrams_is_refused(server):

@@ -12,7 +12,7 @@ from girsa_analyzers.morphology.annotated import annotated_words, records
 from girsa_analyzers.morphology.lexicon import Lexicon
 from girsa_analyzers.network import Floats, Layers
 from girsa_analyzers.variants.analyzer import BUILT_IN, LATEST, PAPER
-from girsa_analyzers.variants.classifier import LEXICAL, Labelled, Model, key_of
+from girsa_analyzers.variants.classifier import LEXICAL, Labelled, Model
 from girsa_analyzers.variants.evaluation import distinct
 from girsa_analyzers.variants.features import features
 from girsa_analyzers.variants.labels import read_labels, reviewed
@@ -34,10 +34,8 @@ def train_variants(girsa: Girsa, tables: Sequence[Path], name: str = "trained") 
         raise GirsaError(f"the name {name!r} is taken; choose another")
     context = Context(girsa.database, print)
     given = [row for table in tables for _, row in read_labels(table)] + [row for _, row in reviewed(context)]
-    # Whether a word is missing, moved or damaged is read from the collation, not learned from the two words.
-    usable = (row for row in given if row.first and row.second and row.category not in ("plus_minus", "inversion"))
-    labelled = list({key_of(*row[:2]): row for row in usable if not set("[]") & set(row.first + row.second)}.values())
-    if not (pairs := distinct(labelled)):
+    # The other categories are about one place, and are not learned from the two words.
+    if not (pairs := distinct(given)):
         raise GirsaError("there is no morphological or lexical pair to learn from: give a table, or review some")
     rows = features([row[:2] for row in pairs], Lexicon(records(annotated_words(context))))
     lexical = [row.category == LEXICAL for row in pairs]
@@ -46,6 +44,6 @@ def train_variants(girsa: Girsa, tables: Sequence[Path], name: str = "trained") 
     if len(set(lexical)) == 2:
         layers = fit_pairs(layers, rows, lexical, epochs=60, rate=0.003, tether=10 / len(pairs))
     with girsa.database.connect() as connection:
-        details = {"pairs": len(labelled), "tables": [table.name for table in tables]}
-        save_model(connection, "variants", name, Model(layers, labelled).to_files(), details=details)
-    return labelled
+        details = {"pairs": len(pairs), "tables": [table.name for table in tables]}
+        save_model(connection, "variants", name, Model(layers, pairs).to_files(), details=details)
+    return pairs

@@ -81,16 +81,19 @@ def fill(
                 _extend(scores, came, i, j, _SKIP, _OPENING * skipping[j] * (edge == CLOSED), cost * skipping[j])
             if i:
                 if adding[j] or forms.kinds[form] != WHOLE:
-                    _extend(scores, came, i, j, _ADD, 0.0, _IN_A_GAP if adding[j] else _EACH_WORD)
+                    _extend(scores, came, i, j, _ADD, _OPENING * adding[j], _IN_A_GAP if adding[j] else _EACH_WORD)
                 else:
                     _extend(scores, came, i, j, _ADD, _OPENING, _EACH_WORD)
         if mode == OUTWARD or (mode == ANYWHERE and i == height):
             reward = _reward_for_stopping(tokens, own, step, i == height, by_reference)
             for j in range(width + 1):
-                score = max(scores[i, j, _PAIR], scores[i, j, _ADD]) + reward
+                score = max(scores[i, j, _PAIR], scores[i, j, _ADD] - (_OPENING if j < width else 0.0)) + reward
                 if score > best:
                     best, end = score, (i, j)
     i, j = end
+    if mode != BETWEEN:
+        scores[i, j, _ADD] -= _OPENING if j < width else 0.0
+        scores[i, j, _SKIP] = -1e9
     move = int(scores[i, j].argmax())
     while i:
         before = came[i, j, move]

@@ -92,17 +92,16 @@ class _Collated:
         return [pair, *crossed]
 
     def reads(self, span: Span) -> Reading | None:
-        """None where any of it is lost or damaged. A reading without categories agrees with the base."""
+        """None where damage leaves it open whether the witness differs. Without categories, it agrees."""
         start, end = span
-        if any(place not in self.at for place in range(start | 1, end, 2)):
-            return None
         pairs = sorted(
             {pair for place in range(start, end) for pair in self.at.get(place, ())}, key=self._tokens.__getitem__
         )
-        if not pairs and not self._runs_past(start):
-            return None
         labels = {self._labels[pair] for pair in pairs}
-        if "unclassifiable" in labels:
+        missing = any(place not in self.at for place in range(start | 1, end, 2))
+        if not labels - {"same", "unclassifiable"} and (
+            missing or "unclassifiable" in labels or not (pairs or self._runs_past(start))
+        ):
             return None
         words = []
         for pair in pairs:
@@ -110,7 +109,9 @@ class _Collated:
             if self._labels[pair] == "same":
                 words += self.comparison.first.row.inks[first.tokens[pair] : first.tokens[pair] + first.lengths[pair]]
             elif token >= 0:
-                words += self.row.inks[token : token + self._lengths[pair]]
+                words += map(self.row.shown, range(token, token + self._lengths[pair]))
+        if missing:
+            words.insert(0 if (start | 1) not in self.at else len(words), "[...]")
         return Reading(" ".join(words), categories=labels - {"same"})
 
     def _runs_past(self, place: int) -> bool:
@@ -156,7 +157,7 @@ def entries(base: Aligned, comparisons: Sequence[Comparison], spelling: bool) ->
     present = extant(base, comparisons)
     for span in _units(list(witnesses.values())):
         start, end = span[0] // 2, span[1] // 2
-        lemma = " ".join(base.row.inks[start:end])
+        lemma = " ".join(map(base.row.shown, range(start, end)))
         readings = {fold_finals(lemma): Reading(lemma, [base.row.siglum])}
         lacunose, said = [], {base.row.siglum: fold_finals(lemma)}
         near = base.row.passages[start:end] or base.row.passages[max(start - 1, 0) : start + 1]

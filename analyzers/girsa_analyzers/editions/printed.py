@@ -58,7 +58,7 @@ def write_docx(
     document.add_paragraph(method)
     document.add_paragraph(
         "After each passage stand the witnesses that have some of it. Those not cited agree with the lemma. "
-        "+ adds after the lemma, om. omits it, and lac. is lost or damaged there."
+        "+ adds after the lemma, pr. before it, om. omits it, and lac. is damaged there or breaks off."
     )
     by_passage: dict[int, list[Entry]] = defaultdict(list)
     for entry in entries:
@@ -77,8 +77,8 @@ def write_docx(
         for at, entry in enumerate(own):
             _run(notes, ("  ‖  " if at else "") + f"{_lemma(base, entry, start, end)} ]", 9, bold=True)
             for number, reading in enumerate(entry.readings[1:]):
-                _run(notes, f"{';' * bool(number)} {'+ ' * (entry.start == entry.end)}{reading.text} ", 9)
-                _run(notes, "om. " * (not reading.text) + " ".join(reading.witnesses), 8)
+                _run(notes, f"{';' * bool(number)} {'+ ' * (entry.start == entry.end > 0)}{reading.text} ", 9)
+                _run(notes, "om. " * (not reading.text) + "pr. " * (entry.end == 0) + " ".join(reading.witnesses), 8)
             if entry.lacunose:
                 _run(notes, "; ", 9)
                 _run(notes, f"lac. {' '.join(entry.lacunose)}", 8)

@@ -48,7 +48,7 @@ class Encoder:
         self._reach = (min(getattr(model.config, "max_position_embeddings", 512) - 2, _LONGEST_WINDOW) - 3) // 2
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self._model = model.to(self.device).eval()
-        self._places = torch.zeros(0)
+        self._places: Any = None
         self._model.base_model.register_forward_hook(self._keep_masked_places)
         self.words, ids = self._whole_words(model.config.vocab_size)
         """The Hebrew words that are single tokens."""
@@ -56,7 +56,8 @@ class Encoder:
 
     def _keep_masked_places(self, module: Any, inputs: Any, output: Any) -> Any:
         """The vocabulary head is the largest layer, and is wanted at one place of each window."""
-        output["last_hidden_state"] = output[0][torch.arange(len(self._places)), self._places].unsqueeze(1)
+        if self._places is not None:
+            output["last_hidden_state"] = output[0][torch.arange(len(self._places)), self._places].unsqueeze(1)
         return output
 
     def _whole_words(self, size: int) -> tuple[list[str], list[int]]:
@@ -86,21 +87,32 @@ class Encoder:
         left = [*self._first, *self._side(before, -1)[::-1]]
         return [*left, self._mask, *self._side(after, 1), *self._last], len(left)
 
-    def probabilities(self, windows: Sequence[Window]) -> Iterator[tuple[int, NDArray[np.float32]]]:
-        """Each window's index, in no fixed order, with the probability there of each of `words`."""
+    def _batches(self, windows: Sequence[Window]) -> Iterator[tuple[list[int], dict[str, Any]]]:
+        """Windows of like length together: their indices, and the model's input."""
         order = sorted(range(len(windows)), key=lambda at: -len(windows[at][0]))
         while order:
-            size = max(_TOKENS_A_BATCH // len(windows[order[0]][0]), 1)
+            width = len(windows[order[0]][0])
+            size = max(_TOKENS_A_BATCH // width, 1)
             batch, order = order[:size], order[size:]
-            yield from zip(batch, self._predict([windows[at] for at in batch]), strict=True)
+            ids = torch.tensor([windows[at][0] + [self._pad] * (width - len(windows[at][0])) for at in batch])
+            attended = torch.arange(width) < torch.tensor([len(windows[at][0]) for at in batch])[:, None]
+            yield batch, {"input_ids": ids.to(self.device), "attention_mask": attended.to(self.device)}
 
-    def _predict(self, windows: Sequence[Window]) -> NDArray[np.float32]:
-        lengths = torch.tensor([len(tokens) for tokens, _ in windows])
-        width = int(lengths.max())
-        ids = torch.tensor([tokens + [self._pad] * (width - len(tokens)) for tokens, _ in windows])
-        attended = torch.arange(width) < lengths[:, None]
-        self._places = torch.tensor([place for _, place in windows], device=self.device)
-        with torch.inference_mode():
-            logits = self._model(input_ids=ids.to(self.device), attention_mask=attended.to(self.device)).logits
-            chances: NDArray[np.float32] = logits[:, 0].float().softmax(-1)[:, self._word_ids].cpu().numpy()
-        return chances
+    def probabilities(self, windows: Sequence[Window]) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        """Each window's index, in no fixed order, with the probability there of each of `words`."""
+        for batch, inputs in self._batches(windows):
+            self._places = torch.tensor([windows[at][1] for at in batch], device=self.device)
+            with torch.inference_mode():
+                chances = self._model(**inputs).logits[:, 0].float().softmax(-1)[:, self._word_ids].cpu().numpy()
+            yield from zip(batch, chances, strict=True)
+
+    def embed(self, texts: Sequence[Sequence[str]]) -> NDArray[np.float32]:
+        """The mean of the last layer over each text's tokens, as far as one window holds them."""
+        encoded = self._tokenizer.encode_batch([" ".join(text) for text in texts], add_special_tokens=False)
+        windows = [([*self._first, *each.ids[: 2 * self._reach], *self._last], 0) for each in encoded]
+        vectors, self._places = np.zeros((len(texts), self._model.config.hidden_size), np.float32), None
+        for batch, inputs in self._batches(windows):
+            with torch.inference_mode():
+                states, attended = self._model.base_model(**inputs)[0], inputs["attention_mask"][..., None]
+                vectors[batch] = ((states * attended).sum(1) / attended.sum(1)).float().cpu().numpy()
+        return vectors

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.compiled import compiled
-from girsa.corpus.index import Arrays, CorpusIndex, Integers
+from girsa.corpus.index import Arrays, CorpusIndex, Integers, phrase_range
 from girsa.text.letter_codes import FOREIGN, Codes, encode_ink, fits, fitting
-from girsa_analyzers.restore.parallels import Parallels, Side, find_parallels, phrase_range, side
+from girsa_analyzers.restore.parallels import Parallels, Side, find_parallels, side
 from girsa_analyzers.restore.question import Question
 
 FEATURES = 28

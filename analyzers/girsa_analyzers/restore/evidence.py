@@ -36,8 +36,9 @@ class Citations:
         for token, total in sorted(places, key=lambda place: corpus.usual_forms[corpus.tokens[place[0]]] != form)[
             :_CITED
         ]:
-            citation = self._index.citation(self._index.passage_at(token))
-            cited.setdefault(citation, citation._asdict() | {"text": self._quote(token), "score": round(total, 1)})
+            work, witness, ref, *_ = self._index.place(token)
+            citation = {"work": work, "witness": witness, "ref": ref}
+            cited.setdefault((work, witness, ref), citation | {"text": self._quote(token), "score": round(total, 1)})
         return list(cited.values())
 
     def _quote(self, token: int) -> str:

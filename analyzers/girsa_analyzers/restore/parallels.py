@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.compiled import compiled
-from girsa.corpus.index import Arrays, CorpusIndex, Integers
+from girsa.corpus.index import Arrays, CorpusIndex, Integers, phrase_range
 from girsa.corpus.index_builder import BREAK, UNREAD_FORM
 from girsa.text.letter_codes import Codes, encode_ink, fits
 from girsa.text.word import GAP, is_damaged, surviving
@@ -54,14 +54,6 @@ def side(index: CorpusIndex, inks: list[str]) -> Side:
     ]
     weights = np.minimum(np.where(stems > 0, rarity, letters), _RAREST_WORD)
     return Side(stems, weights.astype(np.float32), encode_ink(inks))
-
-
-@compiled
-def phrase_range(corpus: Arrays, first: int, second: int) -> tuple[int, int]:
-    """The postings of `first` that `second` follows."""
-    start, end = corpus.stem_starts[first], corpus.stem_starts[first + 1]
-    following = corpus.next_stems[start:end]
-    return start + np.searchsorted(following, second), start + np.searchsorted(following, second + 1)
 
 
 @compiled

@@ -64,7 +64,7 @@ class Stemma(WithClassifier):
                     for name, own in copies.items()
                 ]
                 table = collate(Work(0, model.work, witnesses), self.parameters)[0]
-                tree = grow(table, self.classifier, {}, 10, self.parameters.replicates)
+                tree = grow(table, self.classifier, {}, self.parameters.overlap or 10, self.parameters.replicates)
                 for side, clade in splits(tree.tree).items():
                     right = side in families or frozenset(copies) - side in families
                     found += right

@@ -43,10 +43,11 @@ class SimilarityTree:
 
     @property
     def note(self) -> str:
+        caveat = CAVEAT + " Three witnesses show distances only: it takes four to group any." * (len(self.sigla) == 3)
         if not self.left_out:
-            return CAVEAT
+            return caveat
         cause = f"sharing under {self.overlap} legible words with one of the others"
-        return f"{CAVEAT}\nLeft out, for {cause}: {', '.join(self.left_out)}."
+        return f"{caveat}\nLeft out, for {cause}: {', '.join(self.left_out)}."
 
 
 def _joined(sigla: list[str], distances: NDArray[np.float64]) -> Any:

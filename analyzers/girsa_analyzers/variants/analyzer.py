@@ -8,13 +8,12 @@ from pydantic import Field
 
 from girsa import Context, GirsaError, Need, PairClass, Report, Selection, Work
 from girsa_analyzers.collate.analyzer import Collate, CollationParameters
+from girsa_analyzers.held_out import is_held_out
 from girsa_analyzers.morphology.analyzer import WithLexicon
 from girsa_analyzers.variants.classifier import Classifier, Model
 
 BUILT_IN, PAPER, LATEST = "builtin", "paper", "latest"
-_SAMPLE_OF_WORDS = (
-    "SELECT letters FROM words WHERE state = 'extant' AND passage_id IN ({}) ORDER BY passage_id, position"
-)
+_SAMPLE_OF_WORDS = "SELECT ref, letters FROM words WHERE state = 'extant' AND passage_id IN ({}) ORDER BY 1, 2"
 
 
 class ClassifierParameters(CollationParameters):
@@ -22,9 +21,9 @@ class ClassifierParameters(CollationParameters):
 
 
 def sample_of_words(context: Context) -> list[str]:
-    """About as many running words as the paper made its synthetic pairs from."""
+    """About as many running words as the paper made its synthetic pairs from, outside the held-out chapters."""
     passages = "SELECT passage_id FROM passages ORDER BY hashint4(passage_id) LIMIT 3000"
-    return [row["letters"] for row in context.sql(_SAMPLE_OF_WORDS.format(passages))]
+    return [row["letters"] for row in context.sql(_SAMPLE_OF_WORDS.format(passages)) if not is_held_out(row["ref"])]
 
 
 class WithClassifier(WithLexicon):

@@ -44,10 +44,12 @@ def compare(
     distinct = list({words: None for own in differing for words in own.values()})
     verdicts = dict(zip(distinct, classifier.classify(distinct), strict=True))
     for comparison, own in zip(comparisons, differing, strict=True):
-        passages, tokens = comparison.second.row.passages, comparison.pairs.second.tokens
-        for at, words in own.items():
-            category, subcategory, _, _ = verdicts[words]
-            if decided and (reviewed := decided.get((passages[tokens[at]].id, *words), category)) != category:
-                category, subcategory = reviewed, None
+        for at, (one, two) in own.items():
+            category, subcategory, _, _ = verdicts[one, two]
+            if decided:
+                ours = comparison.first.row.passages[comparison.pairs.first.tokens[at]].id
+                theirs = comparison.second.row.passages[comparison.pairs.second.tokens[at]].id
+                reviewed = decided.get((theirs, one, two)) or decided.get((ours, two, one), category)
+                category, subcategory = reviewed, subcategory if reviewed == category else None
             comparison.categories[at], comparison.subcategories[at] = category, subcategory
     return comparisons

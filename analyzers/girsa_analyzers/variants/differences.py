@@ -108,6 +108,8 @@ def morphological(first: str, second: str, lexicon: Lexicon) -> Difference:
         return "singular_plural", "the yod of a plural"
     if alike:
         return "orthographical", "vowel letters" if skeleton(first) == skeleton(second) else "a habit of spelling"
+    if not found and skeleton(first) == skeleton(second):
+        return None, "vav and yod stand differently"
     found = found or _by_letters(levelled(first), levelled(second))
     return found[0][0], ", and ".join(reason for _, reason in found)
 

@@ -37,13 +37,13 @@ def evaluate(context: Context, gold: Path | None, trained: Model | None, words: 
 
     answers = {"built-in": by_classifier(Model(), lexicon)} if lexicon else {}
     answers["built-in, without annotated witnesses"] = by_classifier(Model(), none)
-    if trained and not {key_of(*row[:2]) for row in trained.labelled} >= {key_of(*pair) for pair in pairs}:
+    if trained:
         answers["trained"] = by_classifier(trained, lexicon)
     for name, tagger in (("paper's recipe", lexicon), ("paper's recipe, without part of speech", none)):
         if tagger or tagger is none:
             answers[name] = (PaperForest(training, words, tagger).lexical_chances(pairs) > 0.5).tolist()
     truth = np.array([row.category == LEXICAL for row in test])
-    known = {key_of(*row[:2]) for row in (*training, *(trained.labelled if trained and "trained" in answers else ()))}
+    known = {key_of(*row[:2]) for row in (*training, *(trained.labelled if trained else ()))}
     new = np.array([key_of(*pair) not in known for pair in pairs])
 
     def figures(found: list[bool], chosen: slice | np.ndarray = slice(None)) -> list[float]:
@@ -52,11 +52,17 @@ def evaluate(context: Context, gold: Path | None, trained: Model | None, words: 
         )
         return [round(float(score), 3) for score in scores[:3]]
 
-    return [
-        Report(
-            f"Finding the {truth.sum():,} lexical pairs among {len(test):,} distinct pairs of held-out chapters; "
-            f"{new.sum():,} pairs occur in no training data",
-            ["model", "precision", "recall", "F1", "F1 on new pairs"],
-            [(name, *figures(found), figures(found, new)[2] if new.any() else None) for name, found in answers.items()],
+    # A trained model remembers its pairs, so it is judged on new ones alone.
+    rows = [
+        (
+            name,
+            *([None] * 3 if name == "trained" else figures(found)),
+            figures(found, new)[2] if truth[new].any() else None,
         )
+        for name, found in answers.items()
     ]
+    title = (
+        f"Finding the {truth.sum():,} lexical pairs among {len(test):,} distinct pairs of held-out chapters; "
+        f"{new.sum():,} pairs occur in no training data"
+    )
+    return [Report(title, ["model", "precision", "recall", "F1", "F1 on new pairs"], rows)]

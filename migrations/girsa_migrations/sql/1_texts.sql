@@ -22,7 +22,8 @@ JOIN store.work ON work.id = w.work_id
 LEFT JOIN store.manuscript ms ON ms.id = w.manuscript_id;
 
 CREATE OR REPLACE VIEW store.place AS
-SELECT p.*, work.name AS work, w.siglum AS witness, w.work_id
+SELECT p.id, p.witness_id, p.source_id, p.ordinal, p.division, p.ref, p.continues, p.revision, p.style_class,
+       p.word_count, p.ink, work.name AS work, w.siglum AS witness, w.work_id
 FROM store.passage p
 JOIN store.witness w ON w.id = p.witness_id
 JOIN store.work ON work.id = w.work_id;

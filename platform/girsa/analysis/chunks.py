@@ -10,7 +10,7 @@ from psycopg.types.json import Jsonb
 from girsa.analysis.analyzer import Analyzer, configured
 from girsa.analysis.context import Context
 from girsa.analysis.dispatch import send_task
-from girsa.analysis.publishing import publish
+from girsa.analysis.publishing import index_vectors, publish
 from girsa.analysis.runs import Run, get_run
 from girsa.analysis.units import UNITS, list_units
 from girsa.db.database import Connection, Database, value
@@ -108,6 +108,9 @@ class ChunkWorker:
                     "UPDATE store.chunk SET state = 'done', results = %s, finished_at = now() WHERE id = %s",
                     [stored, claim.id],
                 )
+                connection.execute("SELECT FROM store.run WHERE id = %s FOR NO KEY UPDATE", [run.id])
+                if not get_run(connection, run.id).active:
+                    index_vectors(connection, run)
 
     def _fail(self, claim: _Claim, error: Exception, whole_run: int | None = None) -> None:
         self.connection.execute(

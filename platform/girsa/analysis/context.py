@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from girsa.analysis.analyzer import Analyzer
 from girsa.analysis.models import load_model, save_model
+from girsa.analysis.units import UNITS, Segment, list_units
 from girsa.corpus.revision import corpus_revision
 from girsa.corpus.selection import Selection
 from girsa.corpus.texts import Witness, load_witnesses
@@ -36,6 +37,13 @@ class Context:
 
         return open_index(self._database, self.without)
 
+    def index_of(self, selection: Selection) -> "CorpusIndex":
+        """The index of these witnesses alone."""
+        from girsa.corpus.index import open_index
+
+        with self._database.connect() as connection:
+            return open_index(self._database, self.without, selection.scope(connection))
+
     @cached_property
     def corpus_revision(self) -> str:
         with self._database.connect() as connection:
@@ -63,6 +71,11 @@ class Context:
         with self._database.connect() as connection:
             scope = selection.scope(connection)
             return load_witnesses(connection, scope, [id for id in scope if id not in self.without])
+
+    def segments(self, selection: Selection, most: int | None = None) -> list[Segment]:
+        with self._database.connect() as connection:
+            scope = {id: divisions for id, divisions in selection.scope(connection).items() if id not in self.without}
+            return list(UNITS["segment"].load(connection, list(list_units(connection, "segment", scope))[:most], scope))
 
     def sql(self, query: str, parameters: Sequence[Any] | None = None) -> list[dict[str, Any]]:
         """Reads the views, where earlier results are."""

@@ -1,14 +1,16 @@
 """Stores a chunk's results in place of those of earlier runs."""
 
+import hashlib
 import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from psycopg import sql
 from psycopg.types.json import Jsonb
 
-from girsa.analysis.results import Abstention, Artifact, Collation, PairClass, Prediction, Result
+from girsa.analysis.results import Abstention, Artifact, Collation, PairClass, Parallel, Prediction, Result, Vector
 from girsa.analysis.runs import Run
 from girsa.analysis.units import UNITS
 from girsa.corpus.selection import IN_SCOPE
@@ -46,6 +48,27 @@ def _pair_rows(collations: list[Collation]) -> Iterator[tuple[Any, ...]]:
             )
 
 
+def _parallel_rows(parallels: list[Parallel]) -> Iterator[tuple[Any, ...]]:
+    for found in parallels:
+        row = [found.unit.id, found.kind, found.score, str(found.matched).translate(_BRACES)]
+        for first, last, text in (found.span, found.source):
+            row += (
+                first.passage_id,
+                first.revision,
+                first.position,
+                last.passage_id,
+                last.revision,
+                last.position,
+                text,
+            )
+        yield tuple(row)
+
+
+_OF_ANOTHER_BASE = """(unit_id, 'base=' || siglum_a) IN (
+    SELECT unit_id, question FROM store.coverage WHERE analyzer = %(analyzer)s AND question <> %(question)s)"""
+_BRACES = str.maketrans("[]()", "{}{}")
+_SPAN = ("passage_id", "revision", "position", "last_passage_id", "last_revision", "last_position", "text")
+
 _DESTINATIONS: dict[type, _Destination] = {
     Prediction: _Destination(
         "prediction", "passage_id, revision, position, rank, label, score, evidence, details", _prediction_rows
@@ -62,6 +85,12 @@ _DESTINATIONS: dict[type, _Destination] = {
         lambda found: (
             (c.unit.id, c.word_a, c.word_b, c.category, c.subcategory, c.probability, c.reason) for c in found
         ),
+    ),
+    Parallel: _Destination(
+        "parallel", ", ".join(["kind, score, matched", *_SPAN, *(f"source_{name}" for name in _SPAN)]), _parallel_rows
+    ),
+    Vector: _Destination(
+        "embedding", "model, vector", lambda found: ((v.unit.id, v.model, json.dumps(list(v.values))) for v in found)
     ),
     Artifact: _Destination(
         "artifact", "summary, content", lambda found: ((a.unit.id, a.summary, json.dumps(a.content)) for a in found)
@@ -94,8 +123,9 @@ def publish(connection: Connection, run: Run, stamps: dict[int, str], results: S
         in_scope = "true"
         if UNITS[run.unit].stamped and "passage_id" in columns:
             in_scope = f"passage_id IN (SELECT p.id FROM store.passage p {IN_SCOPE})"
+        spared = f" AND NOT {_OF_ANOTHER_BASE}" if kind is Collation else ""
         connection.execute(
-            f"""DELETE FROM store.{table} WHERE unit_id = ANY(%(ids)s) AND {in_scope} AND run_id = ANY(ARRAY(
+            f"""DELETE FROM store.{table} WHERE unit_id = ANY(%(ids)s) AND {in_scope}{spared} AND run_id = ANY(ARRAY(
                     SELECT id FROM store.run WHERE analyzer = %(analyzer)s AND question = %(question)s))""",
             names | {"ids": current},
         )
@@ -106,6 +136,25 @@ def publish(connection: Connection, run: Run, stamps: dict[int, str], results: S
                         SELECT * FROM unnest(%(unit)s::bigint[], %(a)s::text[], %(b)s::text[]))""",
                 names | dict(zip(("unit", "a", "b"), map(list, keys), strict=True)),
             )
+        if vectors := [result for result in own if isinstance(result, Vector)]:
+            connection.execute(
+                "DELETE FROM store.embedding WHERE model = ANY(%s) AND unit_id = ANY(%s)",
+                [list({vector.model for vector in vectors}), current],
+            )
         if own:
             stored += copy_rows(connection, table, f"run_id, unit_id, {columns}", ((run.id, *row) for row in rows(own)))
     return stored
+
+
+def index_vectors(connection: Connection, run: Run) -> None:
+    """Gives each model its graph when a run ends: building one is many times faster than adding to one."""
+    for model, size in connection.execute(
+        "SELECT DISTINCT model, vector_dims(vector) FROM store.embedding WHERE run_id = %s", [run.id]
+    ).fetchall():
+        name = sql.Identifier(f"hnsw_{hashlib.sha256(model.encode()).hexdigest()[:16]}")
+        connection.execute(
+            sql.SQL(
+                "CREATE INDEX IF NOT EXISTS {} ON store.embedding "
+                "USING hnsw ((vector::halfvec({})) halfvec_ip_ops) WHERE model = {}"
+            ).format(name, size, model)
+        )

@@ -74,4 +74,26 @@ class Artifact:
     """Anything that JSON can hold."""
 
 
-Result = Prediction | Collation | PairClass | Artifact | Abstention
+@dataclass(slots=True)
+class Parallel:
+    """Two spans that share text. Each is its first word's place, its last word's, and its text."""
+
+    unit: Unit
+    kind: str
+    score: float
+    span: tuple[Place, Place, str]
+    source: tuple[Place, Place, str]
+    matched: Sequence[Sequence[int]] = ()
+    """Pairs of words, each counted from 1 in its span's text."""
+
+
+@dataclass(slots=True)
+class Vector:
+    """A segment's embedding, of length 1 and at most 4,000 numbers."""
+
+    unit: Unit
+    model: str
+    values: Sequence[float]
+
+
+Result = Prediction | Parallel | Vector | Collation | PairClass | Artifact | Abstention

@@ -36,6 +36,8 @@ class Segment:
     """Its whole words of ink: none that is damaged, restored or deleted."""
     places: list[Place]
     style_class: str | None
+    continues: bool = False
+    """Whether it follows the segment before it in the batch with no break in the text."""
 
     @property
     def text(self) -> str:
@@ -105,7 +107,7 @@ def _segments(connection: Connection, ids: list[int], scope: Scope) -> list[Segm
         {"ids": ids},
     )
     order = {passage.id: at for at, passage in enumerate(passages)}
-    segments = []
+    segments: list[Segment] = []
     for id, first, position, last, last_position in connection.execute(
         """SELECT id, passage_id, position, last_passage_id, last_position
            FROM unnest(%s::bigint[]) WITH ORDINALITY AS wanted(id, at) JOIN store.segment USING (id) ORDER BY at""",
@@ -116,10 +118,12 @@ def _segments(connection: Connection, ids: list[int], scope: Scope) -> list[Segm
             start = position if passage.id == first else 1
             end = last_position if passage.id == last else len(passage.words)
             for at, word in enumerate(passage.words[start - 1 : end], start):
-                if (ink := word.ink()) and not is_damaged(ink):
+                if (word.state == "extant" and not word.marks) or ((ink := word.ink()) and not is_damaged(ink)):
                     words.append(word)
                     places.append(passage.place(at))
-        segments.append(Segment(id, places[0], words, places, passages[order[first]].style_class))
+        opening, before = passages[order[first]], segments[-1].places[-1].passage_id if segments else None
+        continues = before == first or (opening.continues and before == passages[order[first] - 1].id)
+        segments.append(Segment(id, places[0], words, places, opening.style_class, continues))
     return segments
 
 

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from girsa import plugins
-from girsa.cli import db, demo, evaluate, export, import_, jobs, remove, restore, review, run, sql
+from girsa.cli import db, demo, evaluate, export, import_, jobs, remove, restore, review, run, search, sql
 from girsa.errors import GirsaError
 
 
@@ -21,7 +21,18 @@ def _application() -> typer.Typer:
     )
     app.callback()(demo.choose_database)
     app.command("import")(import_.import_files)
-    for command in (remove.remove, run.run, restore.restore, sql.sql, export.export, evaluate.evaluate, demo.demo):
+    for command in (
+        remove.remove,
+        run.run,
+        restore.restore,
+        search.search,
+        search.identify,
+        search.similar,
+        sql.sql,
+        export.export,
+        evaluate.evaluate,
+        demo.demo,
+    ):
         app.command()(command)
     app.add_typer(jobs.app, name="jobs")
     app.add_typer(review.app, name="review")

@@ -9,6 +9,7 @@ _NEXT = """\
 The sample is in a database of its own, so that it is never evidence for your texts. Try, with --demo:
   girsa --demo restore 'משה קבל [?] מסיני ומסרה ליה[?]'
   girsa --demo sql "SELECT witness, ref, text, state FROM words WHERE state <> 'extant'"
+  girsa --demo search 'על שלשה דברים'
   girsa --demo export synopsis --work Mishnah -o synopsis.html
 Then, with your own texts:
   girsa import FILE --convention djd --collection mine

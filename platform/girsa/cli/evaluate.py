@@ -22,7 +22,7 @@ def evaluate(
     from girsa.cli.display import print_table
     from girsa.exports.tables import to_json
 
-    selected = {"collection": collection or (), "work": work or (), "witness": witness or ()}
+    selected = options.selected(collection, work, witness)
     reports = Girsa().evaluate(analyzer, options.parameters(settings), gold, **selected)
     if json:
         print(to_json([report._asdict() for report in reports]))

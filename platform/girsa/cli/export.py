@@ -31,7 +31,7 @@ def export(
             describe_plugin(f"{name} ({', '.join(kind.formats)})", kind)
         return
     girsa, parameters = Girsa(), options.parameters(settings)
-    selected = {"collection": collection or (), "work": work or (), "witness": witness or ()}
+    selected = options.selected(collection, work, witness)
     if output:
         girsa.export(what, output, parameters, format, **selected)
         tell(f"Wrote {output}.")

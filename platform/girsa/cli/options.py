@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -21,3 +21,7 @@ def parameters(settings: list[str] | None) -> dict[str, str]:
             raise GirsaError(f"--set takes NAME=VALUE, not {setting!r}")
     pairs = (setting.partition("=") for setting in settings or ())
     return {name.strip().replace("-", "_"): value for name, _, value in pairs}
+
+
+def selected(collection: list[str] | None, work: list[str] | None, witness: list[str] | None) -> dict[str, Any]:
+    return {"collection": collection or (), "work": work or (), "witness": witness or ()}

@@ -23,9 +23,7 @@ def run(
         _list_analyzers()
         return
     girsa = Girsa()
-    run_id = girsa.start(
-        analyzer, options.parameters(settings), collection=collection or (), work=work or (), witness=witness or ()
-    )
+    run_id = girsa.start(analyzer, options.parameters(settings), **options.selected(collection, work, witness))
     if detach:
         print(f"Started run {run_id}. Follow it with `girsa jobs watch {run_id}`.")
     else:

@@ -99,6 +99,7 @@ def import_entries(
 
     report = ImportReport()
     with database.connect() as connection:
+        connection.execute("SET gin_pending_list_limit = '64MB'")
         for group in witnesses:
             one = _import_witness(connection, group, replacing, advance)
             report.files += one.files
@@ -108,5 +109,7 @@ def import_entries(
         if report.words > 20_000:
             # Until autovacuum gets to them, the planner would take these tables to be empty.
             connection.execute("ANALYZE store.work, store.witness, store.source, store.passage, store.lacuna")
-            connection.execute("ANALYZE store.segment, store.word (passage_id, position, state)")
+            connection.execute("ANALYZE store.segment, store.term, store.word (passage_id, position, state)")
+            for index in ("passage_keys_idx", "term_trigrams_idx"):
+                connection.execute("SELECT gin_clean_pending_list(%s)", [f"store.{index}"])
     return report

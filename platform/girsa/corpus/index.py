@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from bisect import bisect_left
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
@@ -12,19 +13,16 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
+from girsa.compiled import compiled
 from girsa.corpus import index_builder
 from girsa.corpus.index_builder import UNREAD_FORM, loose_spelling, place_hash
-from girsa.corpus.revision import corpus_revision
+from girsa.corpus.texts import Place
 from girsa.db.database import Database
+from girsa.text.language import ARAMAIC, HEBREW
+from girsa.text.references import precedence
 
-_FORMAT = 1
-_KEPT = 4
-
-
-class Citation(NamedTuple):
-    work: str
-    witness: str
-    ref: str
+_FORMAT = 3
+_KEPT = 6
 
 
 Integers = NDArray[np.int32]
@@ -57,6 +55,20 @@ class Arrays(NamedTuple):
     form_codes: NDArray[np.uint8]
     form_letters: NDArray[np.uint32]
     passage_starts: Integers
+    passage_ids: Integers
+
+
+@compiled
+def phrase_range(corpus: Arrays, first: int, second: int) -> tuple[int, int]:
+    """The postings of the stem `first` that `second` follows."""
+    start, end = corpus.stem_starts[first], corpus.stem_starts[first + 1]
+    following = corpus.next_stems[start:end]
+    return start + np.searchsorted(following, second), start + np.searchsorted(following, second + 1)
+
+
+@compiled
+def passage_of(corpus: Arrays, token: int) -> int:
+    return int(np.searchsorted(corpus.passage_starts, token, "right")) - 1
 
 
 class CorpusIndex:
@@ -65,7 +77,11 @@ class CorpusIndex:
             return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
 
         self.arrays = Arrays(*map(array, Arrays._fields))
-        self.passage_ids, self.passage_witnesses = array("passage_ids"), array("passage_witnesses")
+        self.openings, self.work_starts = array("openings"), array("work_starts")
+        self.stem_counts = array("stem_counts")
+        """Counting each passage of a work once, however many witnesses have it."""
+        self._owners, self._revisions = array("passage_witnesses"), array("revisions")
+        self._word_starts, self._left_out = array("word_starts"), array("left_out")
         self._places, self._by_place = array("places"), array("by_place")
         self._ref_starts = array("ref_starts")
         self._refs, self._forms, self._stem_names = array("refs"), array("forms"), array("stem_names")
@@ -77,21 +93,34 @@ class CorpusIndex:
         return self._forms.tobytes().decode().split("\n")
 
     @cached_property
-    def _stem_ids(self) -> dict[str, int]:
+    def stem_ids(self) -> dict[str, int]:
         names = self._stem_names.tobytes().decode().split("\n")
         return dict(zip(names, range(len(names)), strict=True))
 
     def stem(self, form: str) -> int:
         """The stem of an unpointed word, or 0 if the corpus lacks it."""
-        return self._stem_ids.get(loose_spelling(form), UNREAD_FORM)
+        return self.stem_ids.get(loose_spelling(form), UNREAD_FORM)
 
-    def passage_at(self, token: int) -> int:
-        return int(self.arrays.passage_starts.searchsorted(np.int32(token), "right")) - 1
+    def _passage_at(self, token: int) -> int:
+        return max(int(self.arrays.passage_starts.searchsorted(np.int32(token), "right")) - 1, 0)
 
-    def citation(self, passage: int) -> Citation:
-        _, work, siglum = self.witnesses[self.passage_witnesses[passage]]
-        start, end = self._ref_starts[passage : passage + 2]
-        return Citation(work, siglum, self._refs[start:end].tobytes().decode())
+    def witness_at(self, token: int) -> list[Any]:
+        return self.witnesses[int(self._owners[self._passage_at(token)])]
+
+    def place(self, token: int) -> Place:
+        passage = self._passage_at(token)
+        _, work, siglum = self.witnesses[self._owners.item(passage)]
+        ref = self._refs[self._ref_starts.item(passage) : self._ref_starts.item(passage + 1)].tobytes().decode()
+        position = token + int(self._left_out.searchsorted(token, "right")) - self._word_starts.item(passage) + 1
+        return Place(work, siglum, ref, position, self.arrays.passage_ids.item(passage), self._revisions.item(passage))
+
+    def token_at(self, place: Place) -> int:
+        passage = int(np.flatnonzero(self.arrays.passage_ids == place.passage_id)[0])
+        tokens = range(*self.arrays.passage_starts[passage : passage + 2])
+        return tokens[bisect_left(tokens, place.position, key=lambda token: self.place(token).position)]
+
+    def text(self, start: int, end: int) -> str:
+        return " ".join(map(self.forms.__getitem__, self.arrays.tokens[start:end].tolist()))
 
     def passages_of(self, work: str, ref: str) -> NDArray[np.int32]:
         """The passages of all witnesses that have this reference."""
@@ -99,19 +128,26 @@ class CorpusIndex:
         return self._by_place[self._places.searchsorted(key) : self._places.searchsorted(key, "right")]
 
 
-def open_index(database: Database, without: Collection[int] = ()) -> CorpusIndex:
-    """The index of the corpus as it now stands, built if need be, less the witnesses with these ids."""
+def open_index(database: Database, without: Collection[int] = (), only: Collection[int] | None = None) -> CorpusIndex:
+    """The index of the corpus as it now stands, built if need be. Witnesses are given by their ids."""
     cache = database.settings.home / "cache" / "index"
     cache.mkdir(parents=True, exist_ok=True, mode=0o700)
     with FileLock(cache / "lock"), database.connect() as connection, connection.transaction():
         connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        key = f"{_FORMAT} {index_builder.rules_digest()} {corpus_revision(connection)} {sorted(without)}"
+        rows = connection.execute(
+            """SELECT w.id, work.name, siglum, stamp FROM store.witness w JOIN store.work ON work.id = w.work_id
+               WHERE language = ANY(%s)""",
+            [[HEBREW, ARAMAIC]],
+        )
+        chosen = [row for row in rows if row[0] not in without and (only is None or row[0] in only)]
+        chosen.sort(key=lambda row: (precedence(row[1]), *row[1:3]))
+        key = f"{_FORMAT} {index_builder.rules_digest()} {chosen}"
         folder = cache / hashlib.sha256(key.encode()).hexdigest()[:24]
         if not folder.exists():
             draft = cache / "draft"
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir()
-            index_builder.build(connection, without, draft)
+            index_builder.build(connection, [row[:3] for row in chosen], draft)
             draft.rename(folder)
         folder.touch()
         # A process that has an older index open keeps its mapping.

@@ -4,7 +4,7 @@ import hashlib
 import json
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
@@ -13,13 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from girsa.corpus import openings
 from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection
 from girsa.text import letter_codes
 from girsa.text.abbreviations import expansions
-from girsa.text.language import ARAMAIC, HEBREW
 from girsa.text.letters import skeleton
-from girsa.text.references import precedence
 from girsa.text.word import GAP, LOST, is_damaged
 
 UNREAD_FORM, BREAK = 0, 1
@@ -46,21 +45,15 @@ def _lines(texts: Iterable[str]) -> NDArray[np.uint8]:
     return np.frombuffer("\n".join(texts).encode(), np.uint8)
 
 
-def build(connection: Connection, without: Collection[int], folder: Path) -> None:
-    witnesses = connection.execute(
-        """SELECT w.id, work.name, w.siglum FROM store.witness w JOIN store.work ON work.id = w.work_id
-           WHERE language = ANY(%s) AND NOT w.id = ANY(%s::int[])
-           ORDER BY work.name COLLATE "C", siglum COLLATE "C" """,
-        [[HEBREW, ARAMAIC], list(without)],
-    ).fetchall()
-    witnesses.sort(key=lambda witness: precedence(witness[1]))
+def build(connection: Connection, witnesses: Sequence[tuple[int, str, str]], folder: Path) -> None:
+    """`witnesses` gives the id, work and siglum of each, with the witnesses of a work together."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     for special in (LOST, GAP, ABSENT):
         numbers[special]
-    raw, starts, ids, owners, places, refs = array("i"), [], [], [], [], []
+    raw, starts, ids, revisions, owners, places, refs = array("i"), [], [], [], [], [], []
     for owner, (witness_id, work, _) in enumerate(witnesses):
-        for passage_id, ref, continues, referenced, ink in connection.execute(
-            """SELECT p.id, ref, continues, referenced, ink FROM store.passage p
+        for passage_id, revision, ref, continues, referenced, ink in connection.execute(
+            """SELECT p.id, revision, ref, continues, referenced, ink FROM store.passage p
                JOIN store.source s ON s.id = p.source_id
                WHERE p.witness_id = %s AND ordinal IS NOT NULL ORDER BY source_id, ordinal""",
             [witness_id],
@@ -71,8 +64,9 @@ def build(connection: Connection, without: Collection[int], folder: Path) -> Non
             starts.append(len(raw))
             raw.extend(map(numbers.__getitem__, ink.split(" ")))
             ids.append(passage_id)
+            revisions.append(revision)
             owners.append(owner)
-            places.append(place_hash(work, ref) if referenced else 0)
+            places.append(place_hash(work, ref if referenced else ink))
             refs.append(ref.encode())
     raw.append(BREAK)
 
@@ -82,8 +76,21 @@ def build(connection: Connection, without: Collection[int], folder: Path) -> Non
     offsets = np.array([*starts, len(raw) - 1], np.int32)
     arrays["passage_starts"] = (offsets - np.flatnonzero(~present).searchsorted(offsets)).astype(np.int32)
     arrays["passage_ids"], arrays["passage_witnesses"] = np.array(ids, np.int32), np.array(owners, np.int32)
+    arrays["revisions"], arrays["word_starts"] = np.array(revisions, np.int32), offsets
+    arrays["left_out"] = np.flatnonzero(~present) - np.arange(np.count_nonzero(~present))
+    firsts = [at for at, witness in enumerate(witnesses) if not at or witness[1] != witnesses[at - 1][1]]
+    arrays["work_starts"] = arrays["passage_starts"][
+        arrays["passage_witnesses"].searchsorted([*firsts, len(witnesses)])
+    ]
+    arrays["openings"] = openings.pack(arrays["tokens"], arrays["form_codes"])
+    arrays["openings"].sort()
     arrays["by_place"] = np.argsort(np.array(places, np.int64), kind="stable").astype(np.int32)
     arrays["places"] = np.array(places, np.int64)[arrays["by_place"]]
+    first_copy = np.zeros(len(places), np.bool_)
+    first_copy[np.unique(np.array(places, np.int64), return_index=True)[1]] = True
+    counted = np.repeat(first_copy, np.diff(arrays["passage_starts"]))
+    stems = arrays["stems"][arrays["passage_starts"][0] : -1]
+    arrays["stem_counts"] = np.bincount(stems[counted], minlength=arrays["form_stems"].max() + 1).astype(np.int32)
     arrays["refs"] = np.frombuffer(b"".join(refs), np.uint8)
     arrays["ref_starts"] = np.cumsum([0, *map(len, refs)])
     for name, values in (arrays | _postings(arrays["stems"])).items():

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from girsa.corpus import word_rows
+from girsa.corpus.terms import add_terms, running_keys
 from girsa.db.bulk import copy_rows, copy_text, new_ids
 from girsa.db.database import Connection, column
 from girsa.readers.document import Passage
@@ -138,23 +139,27 @@ def store_passages(connection: Connection, source: Source, passages: Sequence[Pl
 def _write_passages(
     connection: Connection, source: Source, drafts: list[_Draft], matches: dict[int, _Stored], withdrawn: list[_Stored]
 ) -> None:
-    columns = "ordinal, division, ref, continues, revision, style_class, word_count, ink"
+    columns = "ordinal, division, ref, continues, revision, style_class, word_count, ink, keys"
+    letters = [[word.letters for word in d.placed.passage.words if not (word.deleted or word.surplus)] for d in drafts]
+    keys = running_keys(letters, [draft.continues for draft in drafts])
+    add_terms(connection, keys)
 
     def row(at: int) -> tuple[object, ...]:
         draft = drafts[at]
         _, reference, style_class = draft.placed
         place = (at + 1, reference.division, str(reference), draft.continues)
-        return (*place, draft.revision, style_class, len(draft.ink), " ".join(draft.ink), draft.id)
+        return (*place, draft.revision, style_class, len(draft.ink), " ".join(draft.ink), keys[at], draft.id)
 
     new = ((*row(at), source.witness_id, source.id) for at in range(len(drafts)) if at not in matches)
     copy_rows(connection, "passage", f"{columns}, id, witness_id, source_id", new)
     if matches:
         connection.cursor().executemany(
-            f"UPDATE store.passage SET ({columns}) = (%s, %s, %s, %s, %s, %s, %s, %s) WHERE id = %s", map(row, matches)
+            f"UPDATE store.passage SET ({columns}) = (%s, %s, %s, %s, %s, %s, %s, %s, %s) WHERE id = %s",
+            map(row, matches),
         )
     if withdrawn:
         connection.execute(
-            "UPDATE store.passage SET ordinal = NULL, revision = revision + 1, word_count = 0, ink = '' "
+            "UPDATE store.passage SET ordinal = NULL, revision = revision + 1, word_count = 0, ink = '', keys = '' "
             "WHERE id = ANY(%s)",
             [[old.id for old in withdrawn]],
         )

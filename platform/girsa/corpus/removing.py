@@ -17,6 +17,6 @@ def remove_witnesses(connection: Connection, witness_ids: Collection[int], with_
     with connection.transaction():
         if (reviews := count_reviews(connection, ids)) and not with_reviews:
             raise GirsaError(f"nothing was removed, since {reviews} reviews would go with it")
-        for table in ("review", "prediction", "word_pair", "word"):
+        for table in ("review", "prediction", "word_pair", "parallel", "word"):
             connection.execute(f"DELETE FROM store.{table} WHERE {_THEIRS}", [ids])
         connection.execute("DELETE FROM store.witness WHERE id = ANY(%s)", [ids])

@@ -36,12 +36,15 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 @contextmanager
-def query(database: Database, statement: str, parameters: Sequence[Any] | None = None) -> Iterator[Table]:
+def query(
+    database: Database, statement: str, parameters: Sequence[Any] | None = None, seconds: float = 0
+) -> Iterator[Table]:
     """Runs one statement, streams its rows, and rolls back."""
     if not statement.strip(" \t\r\n;"):
         raise GirsaError("the query is empty")
     with connect(reader_url(database)) as connection:
         connection.read_only = True
+        connection.execute("SELECT set_config('statement_timeout', %s, false)", [str(int(seconds * 1000))])
         try:
             with (
                 connection.transaction(force_rollback=True),
@@ -53,11 +56,17 @@ def query(database: Database, statement: str, parameters: Sequence[Any] | None =
                 shape = cursor.pgresult if first else connection.pgconn.describe_prepared(b"")
                 names = [(shape.fname(at) or b"").decode() for at in range(shape.nfields)] if shape else []
                 yield Table(_distinct(names), chain(first, stream))
+        except psycopg.errors.QueryCanceled:
+            raise GirsaError(f"stopped after {seconds:g} seconds; make the query or its pattern narrower") from None
+        except psycopg.errors.RaiseException as error:
+            raise GirsaError(str(error.diag.message_primary)) from None
         except psycopg.Error as error:
             message = error.diag.message_primary or error
             raise GirsaError(f"SQL: {message}. {error.diag.message_hint or ''}".strip()) from None
 
 
-def records(database: Database, statement: str, parameters: Sequence[Any] | None = None) -> list[dict[str, Any]]:
-    with query(database, statement, parameters) as table:
+def records(
+    database: Database, statement: str, parameters: Sequence[Any] | None = None, seconds: float = 0
+) -> list[dict[str, Any]]:
+    with query(database, statement, parameters, seconds) as table:
         return [dict(zip(table.columns, row, strict=True)) for row in table.rows]

@@ -1,14 +1,19 @@
 """Installs the views and functions, which are the SQL interface."""
 
 import re
+from collections.abc import Sequence
 from importlib.resources import files
 
 from psycopg import sql
 
 from girsa.db.database import Connection, value
 from girsa.text.letters import FINALS_TABLE, KEY_TABLE
+from girsa.text.spelling import LEVELLING
 
 _VIEW = re.compile(r"-- (.*)\nCREATE OR REPLACE VIEW (\w+) AS\n((?s:.*?));\n")
+_FUNCTION = sql.SQL(
+    "CREATE OR REPLACE FUNCTION {}(text) RETURNS text LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE RETURN {}"
+)
 _COLUMN = re.compile(r"(\w+),? +-- (.*)")
 
 
@@ -20,10 +25,15 @@ def _translator(name: str, table: dict[str, str]) -> sql.Composed:
             expression = sql.SQL("replace({}, {}, {})").format(expression, char, letters)
     replaced = {char: letter for char, letter in table.items() if len(letter) == 1}
     dropped = [char for char, letters in table.items() if not letters]
-    return sql.SQL(
-        "CREATE OR REPLACE FUNCTION {}(text) RETURNS text "
-        "LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE RETURN translate({}, {}, {})"
-    ).format(sql.Identifier(name), expression, "".join([*replaced, *dropped]), "".join(replaced.values()))
+    arguments = expression, "".join([*replaced, *dropped]), "".join(replaced.values())
+    return _FUNCTION.format(sql.Identifier(name), sql.SQL("translate({}, {}, {})").format(*arguments))
+
+
+def _rewriter(name: str, rules: Sequence[Sequence[str]]) -> sql.Composed:
+    expression: sql.Composable = sql.SQL("$1")
+    for pattern, replacement in rules:
+        expression = sql.SQL("regexp_replace({}, {}, {}, 'g')").format(expression, pattern, replacement)
+    return _FUNCTION.format(sql.Identifier(name), expression)
 
 
 def install_views(connection: Connection) -> None:
@@ -32,6 +42,8 @@ def install_views(connection: Connection) -> None:
     connection.execute("SET LOCAL search_path = public")
     connection.execute(_translator("normalise", KEY_TABLE))
     connection.execute(_translator("fold_finals", FINALS_TABLE))
+    connection.execute(_rewriter("levelled", LEVELLING))
+    connection.execute(_rewriter("skeleton", [("(?<=.)[וי](?=.)", "")]))
     for file in sorted((files("girsa_migrations") / "sql").iterdir(), key=lambda file: file.name):
         script = file.read_text("utf-8")
         connection.execute(script)

@@ -46,6 +46,26 @@ STEPS = [
            FROM word_pairs WHERE category <> 'same' ORDER BY category, subcategory, work DESC, witness_b, number""",
     ),
     Step("stemma", {}, "The trees, as SQL has them:", "SELECT work, newick FROM stemmata"),
+    Step(
+        "reuse",
+        {},
+        "Parallels, leaving out other copies of the same place:",
+        """SELECT witness, ref, source_witness, source_ref, kind, score FROM parallels
+           WHERE kind <> 'copy' AND witness = 'Print' ORDER BY score DESC""",
+    ),
+    Step(
+        "quotations",
+        {},
+        "Quotations of the Bible:",
+        "SELECT witness, ref, text, verse FROM quotations ORDER BY witness",
+    ),
+    Step(
+        "embed",
+        {},
+        "The segments nearest to Micah 4 by their vectors:",
+        """SELECT near.witness, near.ref, similarity
+           FROM segments s, similar_segments(s.segment_id, 3) near WHERE s.ref = 'Mic 4:2'""",
+    ),
 ]
 
 

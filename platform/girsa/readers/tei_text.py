@@ -21,6 +21,7 @@ _WITHIN_A_WORD = {"w", "abbr", "am", "c", "choice", "subst", "app"}
 _MAY_BE_INDENTED = {"damage", "unclear", "supplied", "add", "del", "surplus", "sic", "orig", "expan", "num", "lem"}
 _NOT_DAMAGE = {"talmud", "maimonides", "commentary", "sampling", "editorial", "irrelevant"}
 _FIRST_HAND = re.compile(r"(?:.*\.)?(?:h1|1h|m1|hand1|scribe|main)?", re.IGNORECASE)
+_BESIDE_ABBREVIATION = "(.. | preceding-sibling::*[1])[local-name() = 'abbr']"
 _EXTENT_UNKNOWN = 999
 
 
@@ -91,9 +92,7 @@ class Transcription:
                 self.builder.split()
         elif name == "gap":
             self._gap(element)
-        elif (
-            name == "expan" and not len(element) and "abbr" in map(name_of, element.xpath("..|preceding-sibling::*[1]"))
-        ):  # type: ignore[arg-type]
+        elif name == "expan" and not len(element) and element.xpath(_BESIDE_ABBREVIATION):
             self.builder.annotate(
                 self.builder.count - (not self.builder.under_way), expansion=unpointed(element.text or "")
             )

@@ -67,6 +67,10 @@ def title(name: str) -> Title:
     return known_title(name) or Title(" ".join(visible(name).split()))
 
 
+def is_catalogued(work: str) -> bool:
+    return work in _catalogue().divisions
+
+
 def precedence(work: str) -> int:
     """Catalogued works, in the catalogue's order, come before the works that quote them."""
     return [*_catalogue().divisions, work].index(work)

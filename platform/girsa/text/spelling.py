@@ -33,7 +33,8 @@ LOOK_ALIKES, SOUND_ALIKES = (
 SUPPLETION: dict[frozenset[str], str] = {
     frozenset(map(skeleton, pair.split())): kind for kind, pairs in _DATA["suppletion"].items() for pair in pairs
 }
-_LEVELLING = [(re.compile(pattern), replacement) for pattern, replacement in _DATA["levelling"]]
+LEVELLING: list[list[str]] = _DATA["levelling"]
+_LEVELLING = [(re.compile(pattern), replacement) for pattern, replacement in LEVELLING]
 _LETTER_VALUES = dict(zip(ALPHABET, [*range(1, 10), *range(10, 100, 10), *range(100, 500, 100)], strict=True))
 
 
@@ -46,9 +47,16 @@ def levelled(word: str) -> str:
     return key
 
 
+def _fuller(first: str, second: str) -> bool:
+    """Whether one is the other with vav and yod put in. A swapped or moved one makes another word."""
+    short, long = sorted((first, second), key=len)
+    letters = iter(long)
+    return skeleton(first) == skeleton(second) and all(letter in letters for letter in short)
+
+
 def spelled_alike(first: str, second: str) -> bool:
     """Whether two words differ in spelling alone."""
-    return skeleton(first) == skeleton(second) or skeleton(levelled(first)) == skeleton(levelled(second))
+    return _fuller(normalise(first), normalise(second)) or _fuller(levelled(first), levelled(second))
 
 
 _NUMBER_WORDS = {skeleton(word): int(n) for n, words in _DATA["numerals"].items() for word in words.split()}

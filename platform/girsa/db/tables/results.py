@@ -1,6 +1,7 @@
 """What analyzers found."""
 
-from sqlalchemy import BigInteger, Double, Index, Integer, Table
+from pgvector.sqlalchemy import HALFVEC
+from sqlalchemy import ARRAY, BigInteger, Double, Index, Integer, Table
 from sqlalchemy.dialects.postgresql import JSONB
 
 from girsa.db.tables.columns import belongs_to, metadata, optional, required
@@ -76,4 +77,34 @@ artifact = Table(
     required("unit_id", BigInteger),
     required("summary"),
     required("content", JSONB),
+)
+
+parallel = Table(
+    "parallel",
+    metadata,
+    required("run_id", Integer),
+    required("unit_id", BigInteger),
+    required("kind"),
+    required("score", Double),
+    required("matched", ARRAY(Integer)),
+    *(
+        required(f"{side}{end}{name}", Integer)
+        for side in ("", "source_")
+        for end in ("", "last_")
+        for name in ("passage_id", "revision", "position")
+    ),
+    required("text"),
+    required("source_text"),
+    Index(None, "run_id", "unit_id"),
+    Index(None, "passage_id"),
+    Index(None, "source_passage_id"),
+)
+
+embedding = Table(
+    "embedding",
+    metadata,
+    required("run_id", Integer, index=True),
+    required("unit_id", BigInteger, primary_key=True),
+    required("model", primary_key=True),
+    required("vector", HALFVEC),
 )

@@ -81,6 +81,8 @@ passage = Table(
     optional("style_class"),
     required("word_count", Integer),
     required("ink"),  # one token a word, from which the corpus index is built
+    required("keys", server_default=""),  # for search: the key of each word read, and of the next passage's first three
+    Index("passage_keys_idx", text("string_to_array(keys, ' '::text)"), postgresql_using="gin"),
     Index(None, "source_id", "ordinal"),
     Index(None, "witness_id", "ref"),
 )
@@ -112,6 +114,15 @@ word = Table(
     optional("extent", Integer),
     *map(optional, ("hand", "folio", "line", "language", "expansion", "lemma", "morphology", "qere")),
     Index("word_annotated_idx", "passage_id", postgresql_where=text("lemma IS NOT NULL")),
+)
+
+# Every search key, with what its spellings share.
+term = Table(
+    "term",
+    metadata,
+    required("key", index=True),
+    required("loose", index=True),
+    Index("term_trigrams_idx", "key", postgresql_using="gin", postgresql_ops={"key": "gin_trgm_ops"}),
 )
 
 lacuna = Table(

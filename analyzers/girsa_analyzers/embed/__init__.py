@@ -1,0 +1,1 @@
+"""`embed`: a vector for each segment."""

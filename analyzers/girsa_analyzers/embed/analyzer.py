@@ -1,0 +1,62 @@
+"""The analyzer."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from girsa import Abstention, Analyzer, Context, Segment, Vector
+from girsa.analysis.context import FITTED
+from girsa_analyzers.embed.latent import Latent, fit_latent
+from girsa_analyzers.encoder.locating import NONE, EncoderName, folder_of, pin
+from girsa_analyzers.network import Floats
+
+
+class Embed(Analyzer):
+    """A vector for each segment, for `girsa similar`."""
+
+    name = "embed"
+    version = "1"
+    unit = "segment"
+    gpu = True
+    question = ("encoder",)
+
+    class Parameters(BaseModel):
+        encoder: EncoderName = Field(
+            NONE, description="A model on the Hub or in a folder. none learns from the corpus."
+        )
+
+    def resolve(self, context: Context) -> dict[str, Any]:
+        return {"encoder": pin(self.parameters.encoder, context)}
+
+    def fitted_on(self, context: Context) -> str:
+        """Vectors of two fits cannot be compared, so the model lasts until the corpus has grown several times over."""
+        if context.resolved["encoder"]:
+            return "an encoder"
+        return str(int(context.sql("SELECT sum(words) AS words FROM witnesses")[0]["words"]).bit_length() // 2)
+
+    def fit(self, context: Context) -> dict[str, bytes]:
+        return {} if context.resolved["encoder"] else fit_latent(context.index)
+
+    def prepare(self, context: Context) -> None:
+        self._embedder: Any
+        if pinned := context.resolved["encoder"]:
+            from girsa_analyzers.encoder.inference import Encoder
+
+            self._embedder, self.model = Encoder(folder_of(pinned)), f"{pinned['name']}@{pinned['revision'][:8]}"
+        else:
+            self._embedder, self.model = Latent(context.model), f"corpus@{context.resolved[FITTED]}"
+
+    def embed(self, texts: Sequence[Sequence[str]]) -> Floats:
+        """Of length 1, or 0 where the model knows no word."""
+        vectors = self._embedder.embed(texts)
+        return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9), np.float32)
+
+    def analyze(self, batch: Sequence[Segment]) -> Iterator[Vector | Abstention]:
+        for segment, vector in zip(batch, self.embed([segment.text.split() for segment in batch]), strict=True):
+            yield (
+                Vector(segment, self.model, vector.tolist())
+                if vector.any()
+                else Abstention(segment, "the model knows none of its words")
+            )

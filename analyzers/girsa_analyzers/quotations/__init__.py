@@ -1,0 +1,1 @@
+"""`quotations`: which words quote which verse."""

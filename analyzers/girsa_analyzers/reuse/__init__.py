@@ -1,0 +1,1 @@
+"""`reuse`: parallel spans between a selection and the corpus, and placing a fragment."""

@@ -1,0 +1,71 @@
+"""The analyzer."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from girsa import Analyzer, Context, GirsaError, Parallel, Prediction, Report, Segment, Selection, Word
+from girsa.text.word import UNREAD, is_damaged, surviving
+from girsa_analyzers.reuse import noisy
+from girsa_analyzers.reuse.finder import LEAST_SCORE, Finder
+from girsa_analyzers.reuse.query import RunningText
+from girsa_analyzers.reuse.sources import bible_index, names
+
+_MOST_WORDS = 150
+
+
+class Reuse(Analyzer):
+    """Spans that the selection shares with the corpus, and each segment's share of known text."""
+
+    name = "reuse"
+    version = "1"
+    unit = "segment"
+
+    class Parameters(BaseModel):
+        sources: str | None = Field(None, description="Collections to search, such as a,b. By default, all.")
+        least_score: float = Field(LEAST_SCORE, ge=15, description="About 6 for each shared word.")
+
+    def resolve(self, context: Context) -> dict[str, Any]:
+        every = context.sql("SELECT DISTINCT unnest(collections) AS name FROM witnesses ORDER BY 1")
+        return {"sources": names(self.parameters.sources) or [row["name"] for row in every]}
+
+    def prepare(self, context: Context) -> None:
+        sources = names(self.parameters.sources)
+        index = context.index_of(Selection(sources)) if sources else context.index
+        self.finder = Finder(index, bible_index(context), self.parameters.least_score)
+
+    def analyze(self, batch: Sequence[Segment]) -> Iterator[Parallel | Prediction]:
+        return self.finder.find(RunningText(batch))
+
+    def identify(self, words: Sequence[Word]) -> list[dict[str, Any]]:
+        """The places that a fragment may come from, best first. Only its ink is used."""
+        inks = [ink for word in words if (ink := word.ink())]
+        legible = [at for at, ink in enumerate(inks) if surviving(ink)]
+        letters = "".join(inks[: legible[:_MOST_WORDS][-1] + 1] if legible else [])
+        if (count := len(surviving(letters))) < noisy.FEWEST_LETTERS:
+            raise GirsaError(
+                f"{count} legible letters are too few to judge; it takes {noisy.FEWEST_LETTERS}. Try `girsa search`"
+            )
+        pieces = (
+            letters.translate(dict.fromkeys(map(ord, UNREAD[1:]), " ")).split() if is_damaged(letters) else [letters]
+        )
+        index = self.finder.index
+        return [
+            {
+                **dict(zip(("work", "witness", "ref"), index.place(first), strict=False)),
+                "last_ref": index.place(last).ref,
+                "similarity": similarity,
+                "text": index.text(first, last + 1),
+            }
+            for similarity, first, last, _ in noisy.place(index, pieces)
+        ]
+
+    def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
+        from girsa_analyzers.reuse import evaluation
+
+        if gold:
+            return [evaluation.against_links(context, gold, self.parameters.least_score)]
+        self.prepare(context)
+        return evaluation.on_own_text(self.finder, context.segments(selection, evaluation.SAMPLE))

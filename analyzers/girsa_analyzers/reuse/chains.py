@@ -1,0 +1,119 @@
+"""Finds runs of word pairs that a text shares with the corpus, in one pass over the text."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from girsa.compiled import compiled
+from girsa.corpus.index import Arrays, Integers, passage_of, phrase_range
+from girsa_analyzers.reuse.query import Query
+
+# A hit is a shared pair of words: where it is in the text and in the corpus, and the hit before it in its chain.
+WORD, TOKEN, PREVIOUS = range(3)
+
+_MOST_SCANNED, _MOST_TRIPLES = 4000, 150
+_BUCKET = 4
+
+
+class Reach(NamedTuple):
+    pairs: int
+    """A pair that occurs more often than this counts only together with the next word."""
+    gap: int
+    """How many words may stand between two hits of a chain."""
+    score: float
+    """The least that a chain is worth keeping."""
+
+
+class Chains(NamedTuple):
+    hits: Integers
+    ends: Integers
+    """The last hit of each chain."""
+    works: Integers
+    """For each word, in how many works the three words from it on occur. Very many if they were not counted."""
+
+
+@compiled
+def _occurrences(corpus: Arrays, query: Query, word: int, reach: Reach, found: Integers) -> tuple[int, bool]:
+    """Puts the places of the pair at `word` into `found`. Also says whether they were too many."""
+    stems = query.stems
+    start, end = phrase_range(corpus, stems[word], stems[word + 1])
+    if end - start <= reach.pairs:
+        found[: end - start] = corpus.postings[start:end]
+        return end - start, False
+    if word + 2 >= len(stems) or stems[word + 2] == 0:
+        return 0, False
+    shift, third = 0, word + 2
+    other_start, other_end = phrase_range(corpus, stems[word + 1], stems[word + 2])
+    if other_end - other_start < end - start:
+        start, end, shift, third = other_start, other_end, 1, word
+    if end - start > _MOST_SCANNED:
+        return 0, True
+    count = 0
+    for token in corpus.postings[start:end]:
+        if corpus.stems[token - shift + third - word] == stems[third]:
+            if count == _MOST_TRIPLES:
+                return 0, True
+            found[count] = token - shift
+            count += 1
+    return count, False
+
+
+@compiled
+def _count_works(corpus: Arrays, query: Query, word: int, tokens: Integers, work_starts: Integers) -> int:
+    count, work_end = 0, 0
+    if word + 2 < len(query.stems):
+        for token in tokens:
+            if token >= work_end and corpus.stems[token + 2] == query.stems[word + 2]:
+                work_end = work_starts[np.searchsorted(work_starts, token, "right")]
+                count += 1
+    return count
+
+
+@compiled
+def _grown(array: NDArray[np.generic]) -> NDArray[np.generic]:
+    return np.concatenate((array, np.empty_like(array)))
+
+
+@compiled
+def find_chains(corpus: Arrays, query: Query, reach: Reach, work_starts: Integers) -> Chains:
+    hits, scores = np.empty((4096, 3), np.int32), np.empty(4096, np.float32)
+    open_ends = np.empty(4096, np.bool_)
+    latest = np.full((len(corpus.stems) >> _BUCKET) + 1, -1, np.int32)
+    found, works = np.empty(max(reach.pairs, _MOST_TRIPLES), np.int32), np.zeros(len(query.stems), np.int32)
+    count = 0
+    for word in range(len(query.stems) - 1):
+        if min(query.stems[word], query.stems[word + 1]) == 0 or query.stretches[word] != query.stretches[word + 1]:
+            continue
+        places, too_many = _occurrences(corpus, query, word, reach, found)
+        works[word] = 1 << 20 if too_many else _count_works(corpus, query, word, found[:places], work_starts)
+        if count + places > len(hits):
+            hits, scores, open_ends = _grown(hits), _grown(scores), _grown(open_ends)  # type: ignore[assignment]
+        pair = query.weights[word] + query.weights[word + 1]
+        for token in found[:places]:
+            best, previous = float(pair), -1
+            for bucket in range(max((token - reach.gap - 2) >> _BUCKET, 0), (token >> _BUCKET) + 1):
+                earlier = latest[bucket]
+                if earlier >= 0 and open_ends[earlier]:
+                    words, tokens = word - hits[earlier, WORD], token - hits[earlier, TOKEN]
+                    near = min(words, tokens) > 0 and max(words, tokens) <= reach.gap + 2
+                    if near and query.stretches[word] == query.stretches[word - words]:
+                        gain = query.weights[word + 1] if min(words, tokens) == 1 else pair
+                        cost = 0.0 if words == tokens == 1 else 2 + 1.5 * np.log1p(words + 2 * abs(words - tokens))
+                        if scores[earlier] + gain - cost > best:
+                            best, previous = scores[earlier] + gain - cost, earlier
+            hits[count, WORD], hits[count, TOKEN], hits[count, PREVIOUS] = word, token, previous
+            scores[count], open_ends[count] = best, True
+            rival = latest[token >> _BUCKET]
+            if previous >= 0:
+                open_ends[previous] = False
+            # A stray pair must not take the place of a chain that is still under way.
+            if rival < 0 or not open_ends[rival] or scores[rival] <= best or word - hits[rival, WORD] > reach.gap:
+                latest[token >> _BUCKET] = count
+            count += 1
+    ends = np.flatnonzero(open_ends[:count] & (scores[:count] >= reach.score)).astype(np.int32)
+    elsewhere = np.ones(len(ends), np.bool_)
+    for at in range(len(ends)):
+        passage = passage_of(corpus, hits[ends[at], TOKEN])
+        elsewhere[at] = corpus.passage_ids[passage] != query.passage_ids[hits[ends[at], WORD]]
+    return Chains(hits[:count], ends[elsewhere], works)

@@ -1,0 +1,46 @@
+"""Shared spans with their scores, as arrays over all spans of a text."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from girsa.corpus.index import CorpusIndex, Integers
+from girsa_analyzers.reuse.chains import Reach, find_chains
+from girsa_analyzers.reuse.matching import Matches, match_words
+from girsa_analyzers.reuse.query import Query
+
+
+@dataclass
+class Spans:
+    matches: Matches
+    works: Integers
+    """For each word of the text, in how many works the three words from it on occur."""
+
+    @classmethod
+    def find(cls, index: CorpusIndex, query: Query, reach: Reach) -> Self:
+        chains = find_chains(index.arrays, query, reach, index.work_starts)
+        return cls(match_words(index.arrays, query, chains), chains.works)
+
+    def __post_init__(self) -> None:
+        words, tokens, _, starts = self.matches
+        self.sizes = np.diff(starts)
+        self.firsts, self.lasts = words[starts[:-1]], words[starts[1:] - 1]
+        self.lows, self.highs = (edge.reduceat(tokens, starts[:-1]) for edge in (np.minimum, np.maximum))
+        self.scores = self.worth(np.ones(len(self.works), np.bool_))
+
+    def worth(self, counted: NDArray[np.bool_]) -> NDArray[np.float32]:
+        """Each span's score from these words of the text alone."""
+        words, _, worth, starts = self.matches
+        return np.add.reduceat(np.where(counted[words], worth, 0), starts[:-1])
+
+    def matched(self, span: int) -> tuple[Integers, Integers]:
+        start, end = self.matches.starts[span : span + 2]
+        return self.matches.words[start:end], self.matches.tokens[start:end]
+
+    def covered(self, chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """The words of the text that the chosen spans match."""
+        words = np.zeros(len(self.works), np.bool_)
+        words[self.matches.words[np.repeat(chosen, self.sizes)]] = True
+        return words

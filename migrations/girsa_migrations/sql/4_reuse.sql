@@ -1,0 +1,68 @@
+-- Spans that a text shares with another place. Texts are ink only, unpointed.
+CREATE OR REPLACE VIEW parallels AS
+SELECT a.work,  -- The work that was run.
+       a.witness,  -- Its siglum.
+       a.ref,  -- The passage in which the span begins.
+       x.text,  -- The span.
+       b.work AS source_work,  -- The work in which it was found. Which of the two borrowed is not judged.
+       b.witness AS source_witness,  -- That work's witness.
+       b.ref AS source_ref,  -- The passage in which it begins there.
+       x.source_text,  -- The span there.
+       x.score,  -- How surprising the shared words are, in nats: about 6 for each.
+       x.kind,  -- parallel, scripture (both quote a verse), formula, or copy (the same place in the same work).
+       x.position,  -- The position of the first word.
+       a_end.ref AS last_ref,  -- The passage in which it ends.
+       x.last_position,  -- The position of the last word.
+       x.source_position,  -- The position of the first word in the source.
+       b_end.ref AS source_last_ref,  -- The passage in which it ends there.
+       x.source_last_position,  -- The position of the last word there.
+       x.matched,  -- Pairs of matched words, each counted from 1 in text and in source_text. Empty if matched by letters.
+       x.unit_id AS segment_id,  -- The segment in which it begins.
+       x.run_id  -- The run.
+FROM store.parallel x
+JOIN store.segment ON segment.id = x.unit_id
+JOIN store.place a ON a.id = x.passage_id AND a.revision = x.revision
+JOIN store.passage a_end ON a_end.id = x.last_passage_id AND a_end.revision = x.last_revision
+JOIN store.place b ON b.id = x.source_passage_id AND b.revision = x.source_revision
+JOIN store.passage b_end ON b_end.id = x.source_last_passage_id AND b_end.revision = x.source_last_revision;
+
+-- How much of each segment is found elsewhere.
+CREATE OR REPLACE VIEW reuse_scores AS
+SELECT work,  -- The work.
+       witness,  -- The siglum.
+       ref,  -- The passage in which the segment begins.
+       segment_id,  -- The segment.
+       score AS trigram_share,  -- The share of its word trigrams in its best source, each word within two edits.
+       nullif(label, '') AS best_source,  -- That source.
+       (details ->> 'own_words')::int AS own_words,  -- Its words that are neither scripture nor formula.
+       (details ->> 'in_parallels')::int AS in_parallels,  -- How many of those a parallel in another work matches.
+       run_id  -- The run.
+FROM predictions WHERE analyzer = 'reuse';
+
+-- Words that quote a verse of the Bible. Where several verses have the words, each may have a row.
+CREATE OR REPLACE VIEW quotations AS
+SELECT work,  -- The work that quotes.
+       witness,  -- The siglum.
+       ref,  -- The passage in which the quotation begins.
+       details ->> 'text' AS text,  -- Its words.
+       label AS verse,  -- The verse, such as Gen 1:1.
+       score,  -- From 0 to 1: how likely an edition would be to cite the verse here.
+       evidence AS verse_text,  -- The words as the Bible has them.
+       position,  -- The position of the first word.
+       details ->> 'last_ref' AS last_ref,  -- The passage in which it ends.
+       (details ->> 'last_position')::int AS last_position,  -- The position of the last word.
+       run_id  -- The run.
+FROM predictions WHERE analyzer = 'quotations';
+
+-- The vector of each segment under each model.
+CREATE OR REPLACE VIEW embeddings AS
+SELECT p.work,  -- The work.
+       p.witness,  -- The siglum.
+       p.ref,  -- The passage in which the segment begins.
+       x.unit_id AS segment_id,  -- The segment.
+       x.model,  -- The model. Only vectors of one model can be compared.
+       x.vector,  -- The vector, of length 1.
+       x.run_id  -- The run.
+FROM store.embedding x
+JOIN store.segment s ON s.id = x.unit_id
+JOIN store.place p ON p.id = s.passage_id;

@@ -1,0 +1,127 @@
+import json
+from random import Random
+
+import pytest
+
+from girsa import GirsaError
+from girsa_analyzers.reuse.evaluation import garbled
+
+P = "משה קבל תורה מסיני ומסרה ליהושע ויהושע לזקנים וזקנים לנביאים ונביאים מסרוה לאנשי כנסת הגדולה"
+Q = "שנים אוחזין בטלית זה אומר אני מצאתיה וזה אומר אני מצאתיה זה ישבע שאין לו בה פחות מחציה"
+VERSE = "בראשית ברא אלהים את השמים ואת הארץ והארץ היתה תהו ובהו"
+FOUND = "SELECT source_work, kind, text FROM parallels WHERE work = 'W' ORDER BY source_work, position, text"
+
+
+def test_passages_in_another_order_are_both_found_across_lines(girsa, add, rows):
+    add("A", f"{P} {Q}")
+    add("B", f"{Q} {P}".replace(" ויהושע", "\nויהושע"), work="X")
+    girsa.run("reuse", work="W")
+    assert rows(FOUND) == [("X", "parallel", P), ("X", "parallel", Q)]
+    assert rows("SELECT source_ref, source_position, source_last_ref FROM parallels ORDER BY position")[0] == (
+        "1",
+        19,
+        "2",
+    )
+    assert rows("SELECT trigram_share > 0.4, best_source FROM reuse_scores") == [(True, "X, 1 (B)")]
+
+
+def test_spelling_abbreviations_insertions_and_swaps_do_not_break_a_parallel(girsa, add, rows):
+    changed = (
+        "משה קיבל תורה מסיני ומסרה ליהוש' ויהושע מסרה אחר כך לזקנים וזקנים לנביאין ונביאים לאנשי מסרוה כנסת הגדולה"
+    )
+    add("A", changed)
+    add("B", P, work="X")
+    girsa.run("reuse", work="W")
+    ((text, matched),) = rows("SELECT text, matched FROM parallels")
+    assert (text, len(matched)) == (changed, 14)
+
+
+def test_each_parallel_has_its_kind_and_an_edition_removes_none(girsa, add, rows):
+    add("A", f"1:1\tאמר רבי יוחנן משום רבי\n3:1\t{VERSE}\n5:1\t{P}")
+    add("L", f"Gen 1:1\t{VERSE}", work="Hebrew Bible")
+    add("B", f"1:1\tשאלה גדולה אמר רבי יוחנן משום רבי שמעון\n3:1\t{P}", work="X")
+    girsa.run("reuse", work="W")
+    before = rows(FOUND)
+    assert [row[:2] for row in before] == [("Hebrew Bible", "scripture"), ("X", "formula"), ("X", "parallel")]
+    add("C", f"1:1\tשאלה גדולה אמר רבי יוחנן משום רבי שמעון\n3:1\t{P}", work="X")
+    add("D", f"5:1\t{P}")
+    girsa.run("reuse", work="W", witness="A")
+    assert set(rows(FOUND)) == {*before, ("W", "copy", P)}
+
+
+def test_sources_narrow_the_search_and_restorations_are_no_evidence(girsa, add, rows):
+    add("A", f"{P} {Q}")
+    add("B", P, work="X", collection="early")
+    add("C", f"[{Q}]", work="Y", collection="early")
+    add("D", Q, work="Z", collection="late")
+    girsa.run("reuse", {"sources": "early"}, work="W")
+    assert rows(FOUND) == [("X", "parallel", P)]
+    add("B", P.replace("משה", "אהרן"), work="X", collection="early")
+    assert rows(FOUND) == []
+
+
+def test_a_formula_repeated_thousands_of_times_gives_few_rows(girsa, add):
+    add("A", "\n".join(f"{n}\tאמר רבי יוחנן משום רבי שמעון" for n in range(1, 4001)))
+    assert girsa.run("reuse").results < 1000
+
+
+def test_an_automatic_transcription_is_identified_and_given_its_parallel(sample, add, rows, cli, write):
+    random = Random(1)
+    letters = garbled((P + " הם אמרו שלשה דברים הוו מתונים בדין").replace(" ", ""), random)
+    noisy = " ".join(letters[at : at + 5] for at in range(0, len(letters), 5))
+    best = json.loads(cli("identify", write("fragment.txt", noisy), "--json").stdout)[0]
+    assert (best["work"], best["ref"]) == ("Mishnah", "Avot 1:1")
+    add("HTR", noisy)
+    sample.run("reuse", work="W")
+    assert {row[:2] for row in rows(FOUND)} == {("Mishnah", "parallel")}
+
+
+def test_a_torn_fragment_is_identified_and_an_unknown_or_tiny_one_is_not(sample):
+    assert sample.identify("]ואהבת את יהוה אלהיך[\n]בכל מאדך והיו הדברים[\n]על לבבך ושננתם[")[0]["ref"] == "Deut 6:5"
+    assert sample.identify(Q) == []
+    with pytest.raises(GirsaError, match="too few to judge"):
+        sample.identify("שמע [ישראל יהוה אלהינו יהוה] אחד")
+
+
+def test_quotations_need_a_bible(girsa, add):
+    add("A", P)
+    with pytest.raises(GirsaError, match="needs a witness of the work 'Hebrew Bible'"):
+        girsa.run("quotations")
+
+
+def test_short_abbreviated_and_interrupted_quotations_are_found_without_their_citations(girsa, corpus, write, rows):
+    girsa.import_files(*(corpus / "leningrad" / f"{book}.xml" for book in ("Gen", "Prov", "Ps", "Isa")))
+    text = """1\tרבי הושעיה פתח ואהיה אצלו אמון וגו' אמון זה פדגוג
+    3\tומנין שהכל נברא בדיבור שנ' בדבר יי שמים נעש' ואין צריך לומר
+    5\tהיו מברכין על הפירות (ישעיה ב ד) ואחר כך על הירקות
+    7\tדכתיב וכתתו חרבותם כלומר לאתים וחניתותיהם למזמרות"""
+    girsa.import_files(write("m.txt", text), convention="printed")
+    girsa.run("quotations", witness="m")
+    assert rows("SELECT DISTINCT ref, verse FROM quotations ORDER BY 1") == [
+        ("1", "Prov 8:30"),
+        ("3", "Ps 33:6"),
+        ("7", "Isa 2:4"),
+    ]
+
+
+def test_similar_finds_a_passage_within_filters_and_forgets_changed_text(sample, add, rows):
+    with pytest.raises(GirsaError, match="girsa run embed"):
+        sample.similar(P)
+    add("A", P)
+    sample.run("embed")
+    assert sample.similar(P, 1)[0]["work"] == "W"
+    assert [(row["witness"], row["ref"]) for row in sample.similar(P, 1, work="Mishnah", witness="C")] == [
+        ("C", "Avot 1:1")
+    ]
+    assert rows("SELECT near.ref FROM segments s, similar_segments(s.segment_id, 1) near WHERE s.work = 'W'") == [
+        ("Avot 1:1",)
+    ]
+    add("A", Q)
+    assert sample.similar(P, 1)[0]["work"] == "Mishnah"
+
+
+def test_real_shuffled_text_has_almost_no_parallels_and_noisy_fragments_are_placed(girsa, corpus):
+    girsa.import_files(corpus / "leningrad" / "2Kgs.xml", corpus / "leningrad" / "Isa.xml")
+    coverage, fragments = girsa.evaluate("reuse", work="2 Kings")
+    assert coverage.rows[0][2] > 0.1 > 0.002 > coverage.rows[1][2]
+    assert dict(fragments.rows)["it or a near copy"] > 0.95
