@@ -33,7 +33,7 @@ def test_spelling_abbreviations_insertions_and_swaps_do_not_break_a_parallel(gir
     add("B", P, work="X")
     girsa.run("reuse", work="W")
     ((text, matched),) = rows("SELECT text, matched FROM parallels")
-    assert (text, len(matched)) == (changed, 14)
+    assert (text, len(matched)) == (changed, 15)
 
 
 def test_each_parallel_has_its_kind_and_an_edition_removes_none(girsa, add, rows):
@@ -125,3 +125,36 @@ def test_real_shuffled_text_has_almost_no_parallels_and_noisy_fragments_are_plac
     coverage, fragments = girsa.evaluate("reuse", work="2 Kings")
     assert coverage.rows[0][2] > 0.1 > 0.002 > coverage.rows[1][2]
     assert dict(fragments.rows)["it or a near copy"] > 0.95
+
+
+def test_a_parallel_never_joins_two_sources(girsa, add, rows):
+    first, second = "אבנר הלך לשוק וקנה תפוחים אדומים", "ואחר כך ישב בצל התאנה ונרדם"
+    add("A", f"{first} {second}")
+    add("B", f"פתיחה ראשונה {first}", work="X")
+    add("C", f"{second} חתימה", work="Y")
+    girsa.run("reuse", work="W")
+    assert rows(FOUND) == [("X", "parallel", first), ("Y", "parallel", second)]
+
+
+def test_neighbouring_fragments_find_each_other(girsa, add, rows):
+    text = "אורג זריז טווה צמר צבוע ומכר אדרת חמה לסוחר הנודד בכפרים"
+    add("A", text)
+    add("B", text, work="X")
+    girsa.run("reuse")
+    assert rows("SELECT work, source_work, text FROM parallels ORDER BY 1") == [("W", "X", text), ("X", "W", text)]
+    add("B", Q, work="X")
+    assert rows("SELECT * FROM reuse_scores") == []
+
+
+def test_a_repeat_within_a_passage_is_found_but_not_the_words_themselves(girsa, add, rows):
+    add("A", f"[אבד הכל] {VERSE} {{{{מחוק}}}} {P} דבר אחר {P}")
+    girsa.run("reuse")
+    assert rows("SELECT position, source_position, text FROM parallels ORDER BY 1") == [(15, 32, P), (32, 15, P)]
+
+
+def test_a_garbled_copy_counts_as_sourced(girsa, add, rows):
+    random = Random(1)
+    add("A", " ".join(garbled(word, random) for word in f"{P} {Q}".split()).replace(" ז", "ז").replace(" ו", "ו"))
+    add("B", f"{P} {Q}", work="X")
+    girsa.run("reuse", work="W")
+    assert rows("SELECT in_parallels > own_words / 3 FROM reuse_scores") == [(True,)]

@@ -62,9 +62,20 @@ def test_an_empty_broken_or_runaway_query_gets_a_message(found, add, monkeypatch
     add("C", "א" * 3000 + "ב")
     monkeypatch.setattr(search, "PATIENCE_SECONDS", 0.3)
     for query, message in (
-        (" ? ", "too short"),
+        ("  ", "too short"),
         ("א(", "invalid regular"),
         (r"(.*)(.*)(.*)(.*)א\1\2\3\4\1.?\4", "stopped"),
     ):
         with pytest.raises(GirsaError, match=message):
             found(query, mode="regex")
+
+
+def test_a_pasted_query_is_found_whatever_stands_between_its_words(found):
+    for query in ("בני ׀ ישראל", "בני — ישראל", "בני… 2 \u200f ישראל", "בני {{מחוק}} יש[ר]אל"):
+        assert [hit[0] for hit in found(query)] == ["1:1"]
+    assert [hit[1] for hit in found(".{7,}", mode="regex")] == ["ירושלים"]
+
+
+def test_the_full_spelling_of_no_is_not_to_him(girsa, add):
+    add("A", "לוא אמר לו ולא")
+    assert [[hit["match"] for hit in girsa.search(word)] for word in ("לא", "לו", "ולוא")] == [["לוא"], ["לו"], ["ולא"]]

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from girsa.compiled import compiled
-from girsa.corpus.index import Arrays, Integers, passage_of, phrase_range
+from girsa.compiled import compiled, compiled_inner
+from girsa.corpus.index import Arrays, Integers, phrase_range
+from girsa.corpus.index_builder import BREAK
 from girsa_analyzers.reuse.query import Query
 
 # A hit is a shared pair of words: where it is in the text and in the corpus, and the hit before it in its chain.
@@ -70,6 +71,13 @@ def _count_works(corpus: Arrays, query: Query, word: int, tokens: Integers, work
     return count
 
 
+@compiled_inner
+def _unbroken(corpus: Arrays, first: int, last: int) -> bool:
+    while first < last and corpus.stems[first] != BREAK:
+        first += 1
+    return first >= last
+
+
 @compiled
 def _grown(array: NDArray[np.generic]) -> NDArray[np.generic]:
     return np.concatenate((array, np.empty_like(array)))
@@ -91,6 +99,8 @@ def find_chains(corpus: Arrays, query: Query, reach: Reach, work_starts: Integer
             hits, scores, open_ends = _grown(hits), _grown(scores), _grown(open_ends)  # type: ignore[assignment]
         pair = query.weights[word] + query.weights[word + 1]
         for token in found[:places]:
+            if token == query.own_tokens[word]:
+                continue
             best, previous = float(pair), -1
             for bucket in range(max((token - reach.gap - 2) >> _BUCKET, 0), (token >> _BUCKET) + 1):
                 earlier = latest[bucket]
@@ -100,7 +110,7 @@ def find_chains(corpus: Arrays, query: Query, reach: Reach, work_starts: Integer
                     if near and query.stretches[word] == query.stretches[word - words]:
                         gain = query.weights[word + 1] if min(words, tokens) == 1 else pair
                         cost = 0.0 if words == tokens == 1 else 2 + 1.5 * np.log1p(words + 2 * abs(words - tokens))
-                        if scores[earlier] + gain - cost > best:
+                        if scores[earlier] + gain - cost > best and _unbroken(corpus, token - tokens, token):
                             best, previous = scores[earlier] + gain - cost, earlier
             hits[count, WORD], hits[count, TOKEN], hits[count, PREVIOUS] = word, token, previous
             scores[count], open_ends[count] = best, True
@@ -108,12 +118,9 @@ def find_chains(corpus: Arrays, query: Query, reach: Reach, work_starts: Integer
             if previous >= 0:
                 open_ends[previous] = False
             # A stray pair must not take the place of a chain that is still under way.
-            if rival < 0 or not open_ends[rival] or scores[rival] <= best or word - hits[rival, WORD] > reach.gap:
+            under_way = rival >= 0 and open_ends[rival] and word - hits[rival, WORD] <= reach.gap
+            if not (under_way and scores[rival] > best and _unbroken(corpus, hits[rival, TOKEN], token)):
                 latest[token >> _BUCKET] = count
             count += 1
     ends = np.flatnonzero(open_ends[:count] & (scores[:count] >= reach.score)).astype(np.int32)
-    elsewhere = np.ones(len(ends), np.bool_)
-    for at in range(len(ends)):
-        passage = passage_of(corpus, hits[ends[at], TOKEN])
-        elsewhere[at] = corpus.passage_ids[passage] != query.passage_ids[hits[ends[at], WORD]]
-    return Chains(hits[:count], ends[elsewhere], works)
+    return Chains(hits[:count], ends, works)

@@ -41,6 +41,8 @@ def garbled(letters: str, random: Random) -> str:
 
 
 def on_own_text(finder: Finder, segments: Sequence[Segment]) -> list[Report]:
+    if not segments:
+        raise GirsaError("the selection has no legible text")
     random = Random(0)
     words = [word for segment in segments for word in segment.words]
     random.shuffle(words)
@@ -87,6 +89,8 @@ def _cited(citation: str) -> list[Passage]:
 
 def linked_passages(context: Context, works: Sequence[str], least_score: float) -> dict[tuple[Passage, Passage], float]:
     """The best score of each two passages of two works that a parallel joins."""
+    if missing := set(works) - {row["work"] for row in context.sql("SELECT work FROM witnesses")}:
+        raise GirsaError(f"the links are between {' and '.join(works)}; import {' and '.join(sorted(missing))} first")
     finder = Finder(context.index_of(Selection(works=[works[1]])), bible_index(context), least_score)
     longest = context.sql("SELECT witness FROM witnesses WHERE work = %s ORDER BY kind, words DESC LIMIT 1", [works[0]])
     text = RunningText(context.segments(Selection(works=[works[0]], witnesses=[longest[0]["witness"]])))

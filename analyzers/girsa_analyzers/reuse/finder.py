@@ -1,5 +1,6 @@
 """Parallels of a run of segments, each with its kind, and how much of each segment has a source."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa import Parallel, Prediction
-from girsa.corpus.index import CorpusIndex
+from girsa.corpus.index import CorpusIndex, Integers
 from girsa.corpus.texts import Place
 from girsa.text.references import is_catalogued, numbers, reference, title
 from girsa_analyzers.reuse import noisy
@@ -25,6 +26,9 @@ _OF_A_VERSE = Reach(pairs=8, gap=1, score=14.0)
 _FEWEST_WORDS, _LONGEST_FORMULA, _ITS_OWN = 4, 12, 0.5
 _STOCK_DISCOUNT = 0.7
 _NOISY_SHARE, _BEST_SOURCES, _MARGIN = 0.15, 2, 12
+
+Source = tuple[int, int, int]
+"""The tokens to compare a segment with, from and up to, and the token to cite."""
 
 
 def _same_place(ours: Place, theirs: Place) -> bool:
@@ -56,6 +60,7 @@ class Finder:
         kinds = np.where(is_scripture, SCRIPTURE, np.where(is_formula, FORMULA, PARALLEL))
 
         listed, sourced = np.zeros(len(text.inks), np.bool_), np.zeros(len(spans.sizes), np.bool_)
+        copied: dict[int, Integers] = defaultdict(lambda: np.full(len(text.inks), -1, np.int32))
         for span in np.flatnonzero(strong)[np.lexsort((spans.lows[strong], -spans.scores[strong]))].tolist():
             first, last, kind = int(spans.firsts[span]), int(spans.lasts[span]), str(kinds[span])
             low, high = int(spans.lows[span]), int(spans.highs[span])
@@ -64,17 +69,28 @@ class Finder:
             if kind != PARALLEL and witness[1] != ours.work and listed[first : last + 1].mean() > 0.8:
                 continue
             theirs = self.index.place(low)
+            words, tokens = spans.matched(span)
             if _same_place(ours, theirs):
-                kind = COPY
+                partners = copied[witness[0]][words]
+                if (partners == tokens).mean() > 0.5:
+                    continue
+                # Where a stronger copy has these words already, this is a repeat elsewhere in the chapter.
+                if (partners < 0).mean() >= 0.5:
+                    kind, copied[witness[0]][words] = COPY, tokens
             elif kind == PARALLEL and (ours.work == BIBLE) != (theirs.work == BIBLE):
                 kind = SCRIPTURE
             listed[first : last + 1] |= kind in (SCRIPTURE, FORMULA)
             sourced[span] = kind == PARALLEL and theirs.work != ours.work
-            words, tokens = spans.matched(span)
             matched = np.column_stack([words - first + 1, tokens - low + 1]).tolist()
             yield self._parallel(text, kind, float(spans.scores[span]), (first, last), (low, high), matched)
-        yield from self._by_letters(text, query, spans.covered(strong))
-        yield from self._shares(text, query, spans, sourced, quoted | common)
+        explained = spans.covered(sourced)
+        placed: dict[int, Source] = {}
+        for number, parallel, low, high in self._by_letters(text, query, spans.covered(strong)):
+            yield parallel
+            placed.setdefault(number, (low, high + 1, low))
+            if parallel.kind == PARALLEL and parallel.source[0].work != parallel.span[0].work:
+                explained[text.starts[number] : text.starts[number + 1]] = True
+        yield from self._shares(text, query, spans, explained, quoted | common, placed)
 
     def _parallel(
         self,
@@ -108,11 +124,14 @@ class Finder:
         starts = spans.works >= max(5, 2 * len(self.index.work_starts) ** 0.5)
         return np.convolve(starts, np.ones(3))[: len(starts)] > 0
 
-    def _by_letters(self, text: RunningText, query: Query, covered: NDArray[np.bool_]) -> Iterator[Parallel]:
+    def _by_letters(
+        self, text: RunningText, query: Query, covered: NDArray[np.bool_]
+    ) -> Iterator[tuple[int, Parallel, int, int]]:
         """A segment with many unknown words and little matched may be an automatic transcription."""
         counts = np.diff(self.index.arrays.stem_starts)[query.stems] * (query.stems > 0)
         own = {segment.place[:2] for segment in text.segments} & {(w[1], w[2]) for w in self.index.witnesses}
-        for segment, start, end in zip(text.segments, text.starts.tolist(), text.starts[1:].tolist(), strict=False):
+        for number, segment in enumerate(text.segments):
+            start, end = text.starts[number : number + 2].tolist()
             unknown = (counts[start:end] <= (segment.place[:2] in own)).mean()
             letters = "".join(text.inks[start:end])
             if unknown < _NOISY_SHARE or covered[start:end].mean() > 0.35 or len(letters) < 2 * noisy.FEWEST_LETTERS:
@@ -123,12 +142,17 @@ class Finder:
                     kind = (
                         COPY if _same_place(segment.place, theirs) else SCRIPTURE if theirs.work == BIBLE else PARALLEL
                     )
-                    yield self._parallel(
-                        text, kind, len(letters) * (2 * similarity - 1), (start, end - 1), (low, high), []
-                    )
+                    score = len(letters) * (2 * similarity - 1)
+                    yield number, self._parallel(text, kind, score, (start, end - 1), (low, high), []), low, high
 
     def _shares(
-        self, text: RunningText, query: Query, spans: Spans, sourced: NDArray[np.bool_], set_aside: NDArray[np.bool_]
+        self,
+        text: RunningText,
+        query: Query,
+        spans: Spans,
+        explained: NDArray[np.bool_],
+        set_aside: NDArray[np.bool_],
+        placed: dict[int, Source],
     ) -> Iterator[Prediction]:
         words, tokens, worth, _ = spans.matches
         keys = text.owners[words].astype(np.int64) * len(spans.sizes) + np.repeat(
@@ -138,20 +162,24 @@ class Finder:
         owners, totals = text.owners[words[starts]], np.add.reduceat(worth, starts)
         order = np.lexsort((tokens[starts], -totals, owners))
         bounds = owners[order].searchsorted(np.arange(len(text.segments) + 1))
-        ends, explained = np.append(starts[1:], len(words)), spans.covered(sourced)
+        ends = np.append(starts[1:], len(words))
         for number, segment in enumerate(text.segments):
             first, end = text.starts[number : number + 2].tolist()
-            best, source = 0.0, ""
+            sources = [placed[number]] if number in placed else []
             pieces = order[bounds[number] : bounds[number + 1]][:_BEST_SOURCES]
             for piece in pieces[totals[pieces] >= 0.75 * totals[pieces[:1]]].tolist():
                 start, stop = starts[piece], ends[piece] - 1
                 low = max(int(tokens[start] - (words[start] - first)) - _MARGIN, 0)
                 high = min(int(tokens[stop] + end - words[stop]) + _MARGIN, len(self.index.arrays.stems))
-                if (
-                    best < 1
-                    and (share := trigram_share(self.index.arrays, query, first, end, low, max(high, low))) > best
-                ):
-                    best, source = share, "{0}, {2} ({1})".format(*self.index.place(int(tokens[start])))
+                sources.append((low, max(high, low), int(tokens[start])))
+            best, source = 0.0, None
+            for low, high, token in sources:
+                if best < 1 and (share := trigram_share(self.index.arrays, query, first, end, low, high)) > best:
+                    best, source = share, self.index.place(token)
             own = ~set_aside[first:end]
             details = {"own_words": int(own.sum()), "in_parallels": int((explained[first:end] & own).sum())}
-            yield Prediction(segment, source, round(best, 3), details=details)
+            if source:
+                details |= {"source_passage": source.passage_id, "source_revision": source.revision}
+            yield Prediction(
+                segment, "{0}, {2} ({1})".format(*source) if source else "", round(best, 3), details=details
+            )

@@ -144,9 +144,13 @@ def trigram_share(corpus: Arrays, query: Query, first: int, end: int, low: int, 
         ours, longest = query.codes[query.forms[word]], 0
         for at in range(high - low, 0, -1):
             token = low + at - 1
-            near = corpus.stems[token] > BREAK and (
-                corpus.stems[token] == query.stems[word]
-                or within(ours, corpus.form_codes[corpus.tokens[token]], 2, row)
+            near = (
+                corpus.stems[token] > BREAK
+                and token != query.own_tokens[word]
+                and (
+                    corpus.stems[token] == query.stems[word]
+                    or within(ours, corpus.form_codes[corpus.tokens[token]], 2, row)
+                )
             )
             runs[at] = runs[at - 1] + 1 if near else 0
             longest = max(longest, runs[at])

@@ -41,7 +41,8 @@ def _votes(openings: NDArray[np.int64], letters: NDArray[np.uint8]) -> tuple[NDA
                     continue
                 low = np.searchsorted(openings, probe << TOKEN_BITS)
                 count = np.searchsorted(openings[low : low + _MOST_PLACES + 1], (probe + 1) << TOKEN_BITS)
-                if count <= _MOST_PLACES:
+                # Of a very common run only the first places vote, so that a stock phrase is still placed.
+                if count <= _MOST_PLACES or probe == key:
                     for entry in openings[low : low + count]:
                         starts.append(max((entry & (1 << TOKEN_BITS) - 1) - int(at / _CONSONANTS_A_WORD), 0))
                         weights.append(np.log(2 * _MOST_PLACES / count) + 3.0 * (probe == key))

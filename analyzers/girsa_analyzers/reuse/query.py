@@ -38,7 +38,8 @@ class Query(NamedTuple):
     """How surprising each word is, in nats."""
     stretches: Integers
     """Words of one unbroken stretch have the same number."""
-    passage_ids: Integers
+    own_tokens: Integers
+    """Where the index has this very word, or -1."""
 
 
 class RunningText:
@@ -57,6 +58,7 @@ class RunningText:
         self._spellings = [*map(loose_spelling, ids)]
         self._codes = letter_codes.encode(list(ids))
         self._passage_ids = np.array([place.passage_id for place in self.places], np.int32)
+        self._positions = np.array([place.position for place in self.places], np.int32)
 
     def among(self, spellings: frozenset[str]) -> NDArray[np.bool_]:
         return np.array([spelling in spellings for spelling in self._spellings])[self._forms]
@@ -71,4 +73,5 @@ class RunningText:
         counts = index.stem_counts[stems] * (stems > 0)
         # Smoothed, or in a tiny corpus every word would look common.
         weights = np.minimum(np.log((int(index.stem_counts.sum()) + 20_000) / (counts + 1)), _RAREST).astype(np.float32)
-        return Query(stems, self._forms, self._codes, weights, self._stretches, self._passage_ids)
+        own_tokens = index.tokens_at(self._passage_ids, self._positions)
+        return Query(stems, self._forms, self._codes, weights, self._stretches, own_tokens)

@@ -21,7 +21,12 @@ class Spans:
     @classmethod
     def find(cls, index: CorpusIndex, query: Query, reach: Reach) -> Self:
         chains = find_chains(index.arrays, query, reach, index.work_starts)
-        return cls(match_words(index.arrays, query, chains), chains.works)
+        spans = cls(match_words(index.arrays, query, chains), chains.works)
+        # A repeat within one text counts only if its two places lie apart.
+        apart = (spans.highs < query.own_tokens[spans.firsts]) | (spans.lows > query.own_tokens[spans.lasts])
+        kept, starts = np.repeat(apart, spans.sizes), np.append(0, spans.sizes[apart].cumsum()).astype(np.int32)
+        words, tokens, worth, _ = spans.matches
+        return cls(Matches(words[kept], tokens[kept], worth[kept], starts), chains.works)
 
     def __post_init__(self) -> None:
         words, tokens, _, starts = self.matches

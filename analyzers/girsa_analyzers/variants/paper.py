@@ -19,7 +19,7 @@ from girsa_analyzers.variants.synthetic import Synthesis
 
 # The paper's annotated pairs by category, which set the synthetic ones where there are no labels.
 _PAPERS_COUNTS = {"unclassifiable": 659, LEXICAL: 476, MORPHOLOGICAL: 430, "plus_minus": 430, "inversion": 28}
-# The paper found its rules' weights by trial and does not give them. This one did best on training chapters.
+# The paper found its rules' weights by trial and does not give them. This one is a guess.
 _RULE_WEIGHT = 0.1
 _NEARBY = 4
 

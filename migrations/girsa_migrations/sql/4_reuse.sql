@@ -37,7 +37,9 @@ SELECT work,  -- The work.
        (details ->> 'own_words')::int AS own_words,  -- Its words that are neither scripture nor formula.
        (details ->> 'in_parallels')::int AS in_parallels,  -- How many of those a parallel in another work matches.
        run_id  -- The run.
-FROM predictions WHERE analyzer = 'reuse';
+FROM predictions WHERE analyzer = 'reuse' AND (label = '' OR EXISTS (
+    SELECT FROM store.passage source WHERE source.id = (details ->> 'source_passage')::int
+    AND source.revision = (details ->> 'source_revision')::int));
 
 -- Words that quote a verse of the Bible. Where several verses have the words, each may have a row.
 CREATE OR REPLACE VIEW quotations AS

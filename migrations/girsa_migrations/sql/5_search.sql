@@ -76,9 +76,11 @@ CREATE OR REPLACE FUNCTION find_in_scope(query text, mode text, evidence text, s
 RETURNS TABLE (work text, witness text, ref text, "position" int, before text, match text, after text, state text)
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = public, pg_temp SET cursor_tuple_fraction = 1 AS $$
 DECLARE
-    asked text[] := array_remove(regexp_split_to_array(
-        CASE mode WHEN 'regex' THEN query ELSE regexp_replace(query, '[][{}<>^]', '', 'g') END,
-        CASE mode WHEN 'regex' THEN '\s+' ELSE '[\s\u00a0,.:;!()׃־–-]+' END), '');
+    asked text[] := ARRAY(
+        SELECT word FROM regexp_split_to_table(
+            CASE mode WHEN 'regex' THEN query ELSE regexp_replace(query, '\{+[^{}]*\}+|[][{}<>^]', '', 'g') END,
+            CASE mode WHEN 'regex' THEN '\s+' ELSE '[\s\u00a0,.:;!()׃׀|/…־–—-]+' END) word
+        WHERE normalise(word) ~ CASE mode WHEN 'regex' THEN '.' ELSE '[[:alpha:]*?◦]' END);
     size int := cardinality(asked);
     allowed text[] := CASE evidence WHEN 'ink' THEN '{extant,uncertain}'
                                     WHEN 'partial' THEN '{extant,uncertain,partial}'
@@ -93,8 +95,9 @@ BEGIN
     IF mode NOT IN ('words', 'exact', 'wildcard', 'regex', 'fuzzy') THEN
         RAISE 'the mode is words, exact, wildcard, regex or fuzzy';
     ELSIF allowed IS NULL THEN RAISE 'the evidence is ink, partial or restored';
-    ELSIF normalise(query) !~ '[[:alpha:]]' THEN RAISE 'the query is too short to judge: it has no letter';
+    ELSIF size = 0 OR array_to_string(asked, '') ~ '^[*◦]+$' THEN RAISE 'the query is too short to judge: it has no letter';
     ELSIF size > 50 THEN RAISE 'a query has at most 50 words; `girsa identify` takes a longer text';
+    ELSIF most < 1 THEN RETURN;
     END IF;
     FOR n IN 1..size LOOP
         own := ARRAY(SELECT DISTINCT store.keys_for(asked[n], mode));
@@ -162,7 +165,8 @@ DECLARE
     filter text := '';
     distance text := format('e.vector::halfvec(%1$s) <#> $1::halfvec(%1$s)', vector_dims(target));
 BEGIN
-    PERFORM set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', '200', true);
+    PERFORM set_config('hnsw.iterative_scan', 'relaxed_order', true),
+            set_config('hnsw.ef_search', CASE WHEN scope IS NULL THEN '200' ELSE '600' END, true);
     IF scope IS NOT NULL THEN
         sources := ARRAY(SELECT id FROM store.source WHERE scope ? witness_id::text);
         filter := ' AND s.source_id = ANY ($2)';

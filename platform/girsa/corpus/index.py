@@ -3,7 +3,6 @@
 import hashlib
 import json
 import shutil
-from bisect import bisect_left
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
@@ -114,10 +113,21 @@ class CorpusIndex:
         position = token + int(self._left_out.searchsorted(token, "right")) - self._word_starts.item(passage) + 1
         return Place(work, siglum, ref, position, self.arrays.passage_ids.item(passage), self._revisions.item(passage))
 
+    @cached_property
+    def _by_id(self) -> NDArray[np.intp]:
+        return self.arrays.passage_ids.argsort()
+
+    def tokens_at(self, passage_ids: Integers, positions: Integers) -> Integers:
+        """The token of each of these words, or -1 where the index lacks the passage."""
+        if not len(ids := self.arrays.passage_ids):
+            return np.full(len(positions), -1, np.int32)
+        passages = self._by_id[ids.searchsorted(passage_ids, sorter=self._by_id).clip(max=len(ids) - 1)]
+        words = self._word_starts[passages] + positions - 1
+        tokens = words - (self._left_out + np.arange(len(self._left_out))).searchsorted(words)
+        return np.where(ids[passages] == passage_ids, tokens, -1).astype(np.int32)
+
     def token_at(self, place: Place) -> int:
-        passage = int(np.flatnonzero(self.arrays.passage_ids == place.passage_id)[0])
-        tokens = range(*self.arrays.passage_starts[passage : passage + 2])
-        return tokens[bisect_left(tokens, place.position, key=lambda token: self.place(token).position)]
+        return int(self.tokens_at(np.array([place.passage_id]), np.array([place.position]))[0])
 
     def text(self, start: int, end: int) -> str:
         return " ".join(map(self.forms.__getitem__, self.arrays.tokens[start:end].tolist()))

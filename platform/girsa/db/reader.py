@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -20,6 +21,7 @@ class Table:
     rows: Iterator[Sequence[Any]]
 
 
+@lru_cache(maxsize=8)
 def reader_url(database: Database) -> str:
     with database.connect() as connection:
         name, password = connection.execute("SELECT name, password FROM private.reader").fetchall()[0]
