@@ -41,7 +41,8 @@ SELECT p.work,  -- The work.
        p.revision,  -- The number of the current revision, from 1.
        s.path AS file,  -- The file that it came from.
        p.ordinal,  -- Its order within that file.
-       p.id AS passage_id  -- An id that stays the same when the text is corrected.
+       p.id AS passage_id,  -- An id that stays the same when the text is corrected.
+       p.ink  -- A token for each word: its ink, unpointed, or - if the scribe deleted it or an editor supplied it.
 FROM store.place p
 JOIN store.source s ON s.id = p.source_id
 JOIN store.revision r ON r.passage_id = p.id AND r.number = p.revision

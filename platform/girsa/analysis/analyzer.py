@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -22,6 +22,8 @@ class Need(NamedTuple):
 
     analyzer: str
     parameters: Mapping[str, Any] = {}
+    afresh: bool = False
+    """Run it again even if its results are on the present text."""
 
 
 class Report(NamedTuple):
@@ -30,6 +32,7 @@ class Report(NamedTuple):
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
+    chart: Literal["bars", "lines", "matrix"] | None = None
 
 
 class Analyzer(ABC):

@@ -93,7 +93,7 @@ def _plan(
     for need in analyzer.needs():
         needed = configured(need.analyzer, need.parameters)
         key = (needed.name, needed.asked)
-        if key not in planned and not _is_current(connection, needed, list(need.parameters), scope):
+        if key not in planned and (need.afresh or not _is_current(connection, needed, list(need.parameters), scope)):
             planned[key] = _plan(connection, needed, selection, scope, planned, (*path, analyzer.name))
         after += [planned[key]] if key in planned else []
     run_id: int = value(

@@ -15,19 +15,26 @@ def evaluate(
     witness: options.Witnesses = None,
     settings: options.Settings = None,
     gold: Annotated[Path | None, typer.Option(help="A table of right answers.")] = None,
+    figures: Annotated[Path | None, typer.Option(help="A folder for pictures of the tables that have one.")] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the tables as JSON.")] = False,
 ) -> None:
     """Measure an analyzer on text that it has not seen, beside a baseline. Stores nothing."""
     from girsa.api import Girsa
-    from girsa.cli.display import print_table
+    from girsa.cli.display import print_table, tell
     from girsa.exports.tables import to_json
 
     selected = options.selected(collection, work, witness)
     reports = Girsa().evaluate(analyzer, options.parameters(settings), gold, **selected)
+    if figures:
+        from girsa.exports.figures import draw
+
+        for report in reports:
+            if report.chart and report.rows:
+                tell(f"Wrote {draw(report, figures)}.")
     if json:
         print(to_json([report._asdict() for report in reports]))
         return
-    for title, columns, rows in reports:
+    for title, columns, rows, _ in reports:
         print(title)
         print_table(columns, rows)
         print()

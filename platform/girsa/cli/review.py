@@ -36,3 +36,22 @@ def variant(
             connection, work, witness, ref, position, against, category.value, author or getpass.getuser(), note
         )
     print(f"Recorded as {category.value}: {' / '.join(words)}")
+
+
+@app.command()
+def lost(
+    accepted: Annotated[bool, typer.Option("--accept/--reject")],
+    work: Annotated[str, typer.Option()],
+    ref: Annotated[str, typer.Option()],
+    position: Annotated[int, typer.Option(help="As in the view lost_candidates.")],
+    style_class: Annotated[str, typer.Option()] = "tanhuma",
+    author: Annotated[str | None, typer.Option(help="By default, your login.")] = None,
+    note: Annotated[str | None, typer.Option()] = None,
+) -> None:
+    """Accept or reject one candidate for lost material."""
+    from girsa.corpus.reviews import review_lost
+    from girsa.db.database import Database
+
+    with Database().connect() as connection:
+        review_lost(connection, work, ref, position, style_class, accepted, author or getpass.getuser(), note)
+    print("Recorded.")

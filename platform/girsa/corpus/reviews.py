@@ -42,3 +42,35 @@ def review_pair(
         ],
     )
     return word_a, word_b
+
+
+def review_lost(
+    connection: Connection,
+    work: str,
+    ref: str,
+    position: int,
+    style_class: str,
+    accepted: bool,
+    author: str,
+    note: str | None,
+) -> None:
+    """Records whether the candidate that begins at this word is lost material of its class."""
+    named = title(work)
+    stored = connection.execute(
+        """INSERT INTO store.review
+           (passage_id, revision, position, last_position, quoted, topic, verdict, value, author, note)
+           SELECT passage_id, revision, position, position + (details ->> 'words')::int - 1, details ->> 'text',
+                  analyzer, %s, label, %s, %s
+           FROM predictions WHERE (analyzer, work, ref, position, label) = ('lost', %s, %s, %s, %s)""",
+        [
+            "accepted" if accepted else "rejected",
+            author,
+            note,
+            named.work,
+            str(reference(named, ref)),
+            position,
+            style_class,
+        ],
+    )
+    if not stored.rowcount:
+        raise GirsaError("no candidate of that class begins there; see the view lost_candidates")

@@ -66,6 +66,19 @@ STEPS = [
         """SELECT near.witness, near.ref, similarity
            FROM segments s, similar_segments(s.segment_id, 3) near WHERE s.ref = 'Mic 4:2'""",
     ),
+    Step(
+        "style",
+        {},
+        "The style of the manuscripts, learned from the two prints, which is far too little to trust:",
+        """SELECT DISTINCT ON (witness) witness, ref, style_class, probability, evidence FROM style_scores
+           WHERE rank = 1 AND witness <> 'Print' ORDER BY witness, segment_id""",
+    ),
+    Step(
+        "lost",
+        {"style_class": "mishnah"},
+        "Passages in the style of the Mishnah that no other work of the sample has:",
+        "SELECT witness, ref, words, probability, reasons FROM lost_candidates ORDER BY probability DESC LIMIT 3",
+    ),
 ]
 
 

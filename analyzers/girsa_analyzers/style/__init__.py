@@ -1,0 +1,1 @@
+"""`style`: which class of works a segment is written like."""

@@ -1,0 +1,87 @@
+from random import Random
+
+import pytest
+
+from girsa import GirsaError
+from girsa_analyzers.style.preparation import levelled_words, without_mishnah
+from girsa_training.style import train_style
+
+WORDS = {
+    "law": "חייב פטור טמא טהור מותר אסור שבת תרומה מעשר עדים שבועה נזק שור בור קנס פסול כשר גט",
+    "tale": "מלך מדינה פרדס בנו עבד משל פלטין מטרונה אוהב כעס שמח הלך בכה סעודה אורח עטרה ספינה מרגלית",
+}
+
+
+def prose(style, seed, paragraphs):
+    """The style's turns of phrase, with words between them that no other text has."""
+    random, words = Random(seed), WORDS[style].split()
+
+    def turn():
+        at = 2 * random.randrange(len(words) // 2)
+        return [*words[at : at + 2], "".join(random.choices("בגדזחטכלסעפקרשת", k=5))]
+
+    return [" ".join(word for _ in range(16) for word in turn()) for _ in range(paragraphs)]
+
+
+@pytest.fixture
+def labelled(add):
+    for seed, (work, style) in enumerate((("L1", "law"), ("L2", "law"), ("T1", "tale"), ("T2", "tale"))):
+        add("A", "\n".join(prose(style, seed, 30)), work=work, style_class=style, collection="sources")
+
+
+def test_editions_that_differ_in_spelling_and_abbreviation_come_to_the_same_words():
+    def prepared(text):
+        return [word for ink in text.split() for word in levelled_words(ink)]
+
+    assert prepared('אמר הקב"ה לעקיבה אומרין') == prepared("אמר הקדוש ברוך הוא לעקיבא אומרים")
+
+
+def test_the_mishnah_is_taken_out_but_not_the_word_that_announces_it():
+    words = ["מתני'", "דלא", "כרבי", "מתני'", "שנים", "אוחזין", "גמ'", "למה", "לי"]
+    assert without_mishnah(words) == ["מתני'", "דלא", "כרבי", "למה", "לי"]
+
+
+@pytest.mark.parametrize("kind", ["girsa", "paper"])
+def test_segments_get_their_class_with_reasons_and_foreign_text_gets_none(girsa, labelled, add, rows, kind):
+    train_style(girsa, kind=kind)
+    foreign = "המחשב החדש מעבד נתונים במהירות רבה ושולח תוצאות לשרת המרכזי ברשת הארגונית"
+    add("A", f"1:1\t{prose('law', 8, 1)[0]}\n3:1\t{prose('tale', 9, 1)[0]}\n5:1\t{foreign}\n7:1\tחייב פטור")
+    girsa.run("style", work="W")
+    best = rows("SELECT ref, style_class, probability > 0.8, evidence FROM style_scores WHERE rank = 1 ORDER BY ref")
+    assert [row[:3] for row in best] == [("1:1", "law", True), ("3:1", "tale", True), ("5:1", None, None)]
+    assert set(best[0][3].split()) & set(WORDS["law"].split())
+    assert rows("SELECT round(sum(probability)::numeric, 3) FROM style_scores WHERE ref = '1:1'") == [(1,)]
+
+
+def test_too_few_classes_or_words_are_named(girsa, add):
+    add("A", "\n".join(prose("law", 0, 4)), style_class="law")
+    with pytest.raises(GirsaError, match="two classes, and only 'law'"):
+        train_style(girsa)
+    add("A", prose("tale", 0, 1)[0], work="X", style_class="tale")
+    with pytest.raises(GirsaError, match="have fewer: tale"):
+        train_style(girsa)
+
+
+def test_lost_lists_unsourced_text_of_the_class_and_keeps_reviews(girsa, labelled, add, rows, cli):
+    paragraphs = [prose("tale", 2, 1)[0], " ".join(prose("tale", 8, 2)), prose("law", 9, 1)[0]]
+    add("A", "\n".join(f"{2 * n + 1}:1\t{text}" for n, text in enumerate(paragraphs)), collection="anthology")
+    girsa.run("lost", {"style_class": "tale", "sources": "sources"}, work="W")
+    assert rows("SELECT ref, position, text, sources FROM lost_candidates") == [("3:1", 1, paragraphs[1], ["sources"])]
+    cli("review", "lost", "--accept", "--work", "W", "--ref", "3:1", "--position", "1", "--style-class", "tale")
+    girsa.run("lost", {"style_class": "law"}, work="W")
+    assert rows("SELECT ref, style_class FROM lost_candidates ORDER BY 1") == [("3:1", "tale"), ("5:1", "law")]
+    assert rows("SELECT topic, verdict FROM reviews") == [("lost", "accepted")]
+    with pytest.raises(GirsaError, match="no class 'tanhuma'; it has law, tale"):
+        girsa.run("lost", work="W")
+
+
+def test_evaluation_hides_works_and_draws_figures(labelled, add, cli, tmp_path):
+    excerpts = [text for style, seed in (("law", 0), ("tale", 2)) for text in prose(style, seed, 5)]
+    add("A", "\n".join(f"{2 * n + 1}:1\t{text}" for n, text in enumerate(excerpts)), collection="anthology")
+    lost = cli("evaluate", "lost", "--work", "W", "--set", "style_class=tale", "--figures", tmp_path / "figures").stdout
+    assert "With L1, T1 hidden" in lost
+    assert "5 right of 10" in lost
+    assert (
+        "random fifth" in cli("evaluate", "style", "--collection", "sources", "--figures", tmp_path / "figures").stdout
+    )
+    assert len(list((tmp_path / "figures").iterdir())) == 3
