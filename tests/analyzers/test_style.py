@@ -79,9 +79,33 @@ def test_evaluation_hides_works_and_draws_figures(labelled, add, cli, tmp_path):
     excerpts = [text for style, seed in (("law", 0), ("tale", 2)) for text in prose(style, seed, 5)]
     add("A", "\n".join(f"{2 * n + 1}:1\t{text}" for n, text in enumerate(excerpts)), collection="anthology")
     lost = cli("evaluate", "lost", "--work", "W", "--set", "style_class=tale", "--figures", tmp_path / "figures").stdout
-    assert "With L1, T1 hidden" in lost
-    assert "5 right of 10" in lost
+    assert "from L1, T1: 5 right of 10" in lost
     assert (
         "random fifth" in cli("evaluate", "style", "--collection", "sources", "--figures", tmp_path / "figures").stdout
     )
     assert len(list((tmp_path / "figures").iterdir())) == 3
+
+
+def test_a_second_edition_does_not_change_the_model(girsa, labelled, add, rows):
+    def scores():
+        train_style(girsa)
+        girsa.run("style", work="W")
+        return rows("SELECT style_class, probability FROM style_scores ORDER BY 1")
+
+    add("A", prose("law", 8, 1)[0])
+    before = scores()
+    add("B", "\n".join(prose("law", 0, 29)), work="L1", style_class="law")
+    add("B", "\n".join(prose("tale", 2, 29)), work="Another title", style_class="tale")
+    assert scores() == before
+
+
+def test_an_anthology_is_not_its_own_source(girsa, labelled, add, rows):
+    for work in ("W", "X"):
+        add("A", prose("tale", 8, 1)[0], work=work, collection="anthology")
+    girsa.run("lost", {"style_class": "tale"}, collection="anthology")
+    assert rows("SELECT work, nearest_parallel, sources FROM lost_candidates ORDER BY 1") == [
+        ("W", None, ["sources"]),
+        ("X", None, ["sources"]),
+    ]
+    with pytest.raises(GirsaError, match="no work to search besides W, X"):
+        girsa.run("lost", {"style_class": "tale", "sources": "anthology"}, collection="anthology")

@@ -1,5 +1,6 @@
 """The analyzer: the style paper's six steps, on the results of `style` and `reuse`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from pydantic import BaseModel, Field
 from girsa import Analyzer, Context, GirsaError, Need, Prediction, Report, Selection, Witness
 from girsa.corpus.texts import Place
 from girsa_analyzers.lost.candidates import Scored, passages
+from girsa_analyzers.style.analyzer import refuse_model
+
+_MOST_REASONS, _BY_NEIGHBOURS = 8, "the style of the text around it"
 
 # Joined in Python: the planner has no statistics yet for rows that were written a moment ago.
 _TEXTS = "SELECT segment_id, ref, position, text FROM segments WHERE (work, witness) = (%s, %s)"
@@ -29,13 +33,13 @@ class Lost(Analyzer):
         style_class: str = Field("tanhuma", description="The class whose lost works are sought.")
         sources: str | None = Field(None, description="Collections of known sources, such as a,b. By default, all.")
         model: str | None = Field(None, description="The style model, as for style.")
-        least_probability: float = Field(0.5, ge=0, le=1, description="The weakest candidate to list.")
+        least_probability: float = Field(0.8, ge=0, le=1, description="The weakest candidate to list.")
 
     def needs(self) -> list[Need]:
         # Both depend on the whole database and on the latest model, so they are never taken as current.
         return [
             Need("style", {"model": self.parameters.model}, True),
-            Need("reuse", {"sources": self.parameters.sources}, True),
+            Need("reuse", {"sources": self.parameters.sources, "outside": True}, True),
         ]
 
     def prepare(self, context: Context) -> None:
@@ -79,12 +83,17 @@ class Lost(Analyzer):
                     "nearest": max(own, key=lambda segment: segment.trigram_share).nearest,
                     "sources": sources,
                 }
-                reasons = "; ".join(
-                    s.phrases for s in own if s.phrases and s.chances[wanted] == max(s.chances.values())
+                phrases = Counter(
+                    phrase
+                    for segment in own
+                    if segment.chances[wanted] == max(segment.chances.values())
+                    for phrase in filter(None, segment.phrases.split("; "))
                 )
-                yield Prediction(witness, wanted, chance, reasons, details, own[0].place)
+                reasons = "; ".join(phrase for phrase, _ in phrases.most_common(_MOST_REASONS))
+                yield Prediction(witness, wanted, chance, reasons or _BY_NEIGHBOURS, details, own[0].place)
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
         from girsa_analyzers.lost.evaluation import evaluate
 
+        refuse_model(self.parameters.model)
         return evaluate(context, selection, self.parameters.style_class, self.parameters.sources)

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
 from girsa.corpus.texts import Place
 
 KNOWN_SHARE = 0.2
 """The paper's threshold: with more of its words in other works than this, a segment has a source."""
-_FEWEST_OWN_WORDS, _NEIGHBOUR = 10, 0.5
+_FEWEST_OWN_WORDS = 10
+_NEIGHBOURS, _FADING, _SOURCED = 5, 0.7, 0.5
 
 
 class Scored(NamedTuple):
@@ -34,22 +36,24 @@ class Scored(NamedTuple):
 
 
 def smoothed(segments: Sequence[Scored], style_class: str) -> list[float]:
-    """The probability of the class for each unsourced segment, heeding such neighbours in its paragraph."""
-    chances = []
-    for at, segment in enumerate(segments):
-        near = [
-            s
-            for s in segments[max(at - 1, 0) : at + 2]
-            if s.unsourced and s.place.passage_id == segment.place.passage_id
-        ]
-        if not segment.unsourced:
-            chances.append(0.0)
-            continue
-        weights = np.array([1.0 if other is segment else _NEIGHBOUR for other in near])
-        logs = weights @ np.log([[max(other.chances[name], 1e-9) for name in segment.chances] for other in near])
-        odds = dict(zip(segment.chances, np.exp((logs - logs.max()) / weights.sum() ** 0.5), strict=True))
-        chances.append(float(odds[style_class] / sum(odds.values())))
-    return chances
+    """The probability of the class for each unsourced segment, heeding the segments near it in its paragraph.
+
+    An excerpt is seldom one segment long. A neighbour counts for less with distance, and if it has a source.
+    """
+    if not (classes := next((list(segment.chances) for segment in segments if segment.chances), None)):
+        return [0.0] * len(segments)
+    logs = np.log([[max(segment.chances.get(name, 1), 1e-9) for name in classes] for segment in segments])
+    paragraphs = np.array([segment.place.passage_id for segment in segments])
+    unsourced = np.array([segment.unsourced for segment in segments])
+    says = np.where(unsourced, 1, _SOURCED) * [bool(segment.chances) for segment in segments]
+    totals, counted, own = np.zeros_like(logs), np.zeros(len(segments)), np.arange(len(segments))
+    for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1):
+        near = (own + step).clip(0, len(segments) - 1)
+        weights = _FADING ** abs(step) * says[near] * (near == own + step) * (paragraphs[near] == paragraphs)
+        totals += weights[:, None] * logs[near]
+        counted += weights
+    chances = softmax(totals / np.maximum(counted, 1)[:, None] ** 0.5, axis=1)[:, classes.index(style_class)]
+    return [*map(float, chances * unsourced)]
 
 
 def passages(segments: Sequence[Scored], style_class: str, least: float) -> Iterator[tuple[list[Scored], float]]:

@@ -11,12 +11,12 @@ from girsa.corpus.index import CorpusIndex
 from girsa_analyzers.lost.candidates import Scored, smoothed
 from girsa_analyzers.reuse.finder import PARALLEL, Finder
 from girsa_analyzers.reuse.query import RunningText
-from girsa_analyzers.reuse.sources import bible_index, names
+from girsa_analyzers.reuse.sources import bible_index, sources_without
 from girsa_analyzers.style.features import Stream
 from girsa_analyzers.style.model import StyleModel
 from girsa_analyzers.style.preparation import Block, check_enough, labelled_blocks
 
-_THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+_THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
 _PRINTED_SOURCE = re.compile(r"\s*\(([^()]*)\):")
 _NAMES_OF = {"tanhuma": ("תנחומא", "ילמדנו")}
 _AT_ONCE = 2000
@@ -106,24 +106,21 @@ def evaluate(context: Context, selection: Selection, style_class: str, sources: 
         raise GirsaError("choose the anthology with --collection or --work; the labelled works must lie outside it")
     check_enough(blocks)
     hidden = _to_hide(blocks, style_class)
-    listed = context.sql(
-        "SELECT DISTINCT work FROM witnesses WHERE cardinality(%s::text[]) = 0 OR collections && %s::text[]",
-        [names(sources)] * 2,
-    )
-    known = [row["work"] for row in listed if row["work"] not in anthologies]
+    known, remaining = (sources_without(context, sources, works) for works in (anthologies, anthologies | set(hidden)))
 
     model = StyleModel.train(blocks)
-    scored, origins = _scored(context, context.index_of(Selection(names(sources), known)), model, segments)
+    scored, origins = _scored(context, context.index_of(known), model, segments)
     reports = [_by_reuse_level(model, scored, origins, {block.work: block.style_class for block in blocks})]
 
     blind = StyleModel.train([block for block in blocks if block.work not in hidden])
-    index = context.index_of(Selection(names(sources), [work for work in known if work not in hidden]))
-    without, _ = _scored(context, index, blind, segments)
+    without, _ = _scored(context, context.index_of(remaining), blind, segments)
     chances = smoothed(without, style_class)
     # Excerpts that another work has too are rightly set aside, and those of unknown origin cannot be judged.
     judged = [at for at, work in enumerate(origins) if work in hidden and without[at].unsourced]
-    title = f"With {', '.join(hidden)} hidden, segments from them that have no other source"
-    reports.append(_curve(title, [chances[at] for at in judged], [hidden[origins[at]] == style_class for at in judged]))
+    for work in sorted(anthologies):
+        own = [at for at in judged if segments[at].place.work == work]
+        title = f"Hidden works in {work}: unsourced segments from {', '.join(hidden)}"
+        reports.append(_curve(title, [chances[at] for at in own], [hidden[origins[at]] == style_class for at in own]))
 
     headings = context.sql(
         "SELECT passage_id, left(source, 60) AS start FROM passages WHERE work = ANY(%s)", [[*anthologies]]
@@ -138,7 +135,7 @@ def evaluate(context: Context, selection: Selection, style_class: str, sources: 
                 paragraphs[segment.place.passage_id].append(chance)
         right = [any(name in printed[id] for name in _NAMES_OF[style_class]) for id in paragraphs]
         reports.append(
-            _curve("Paragraphs that print their source, by style alone", [own[0] for own in paragraphs.values()], right)
+            _curve("Paragraphs with a printed source: by style alone", [own[0] for own in paragraphs.values()], right)
         )
 
     reviewed = context.sql(

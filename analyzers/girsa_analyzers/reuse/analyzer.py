@@ -11,7 +11,7 @@ from girsa.text.word import UNREAD, is_damaged, surviving
 from girsa_analyzers.reuse import noisy
 from girsa_analyzers.reuse.finder import LEAST_SCORE, Finder
 from girsa_analyzers.reuse.query import RunningText
-from girsa_analyzers.reuse.sources import bible_index, names
+from girsa_analyzers.reuse.sources import bible_index, names, sources_without
 
 _MOST_WORDS = 150
 
@@ -26,14 +26,24 @@ class Reuse(Analyzer):
     class Parameters(BaseModel):
         sources: str | None = Field(None, description="Collections to search, such as a,b. By default, all.")
         least_score: float = Field(LEAST_SCORE, ge=15, description="About 6 for each shared word.")
+        outside: bool = Field(False, description="Leave the selected works out of the sources.")
+
+    def _sources(self, context: Context) -> Selection:
+        if self.parameters.outside and context.selection:
+            return sources_without(context, self.parameters.sources, context.works(context.selection))
+        return Selection(names(self.parameters.sources))
 
     def resolve(self, context: Context) -> dict[str, Any]:
-        every = context.sql("SELECT DISTINCT unnest(collections) AS name FROM witnesses ORDER BY 1")
-        return {"sources": names(self.parameters.sources) or [row["name"] for row in every]}
+        sources = self._sources(context)
+        searched = context.sql(
+            "SELECT DISTINCT unnest(collections) AS name FROM witnesses WHERE work = ANY(%s) ORDER BY 1",
+            [context.works(sources)],
+        )
+        return {"sources": list(sources.collections) or [row["name"] for row in searched]}
 
     def prepare(self, context: Context) -> None:
-        sources = names(self.parameters.sources)
-        index = context.index_of(Selection(sources)) if sources else context.index
+        sources = self._sources(context)
+        index = context.index_of(sources) if sources.collections or sources.works else context.index
         self.finder = Finder(index, bible_index(context), self.parameters.least_score)
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Parallel | Prediction]:

@@ -1,6 +1,8 @@
 """Which witnesses an analyzer searches."""
 
-from girsa import Context, Selection
+from collections.abc import Collection
+
+from girsa import Context, GirsaError, Selection
 from girsa.corpus.index import CorpusIndex
 
 BIBLE = "Hebrew Bible"
@@ -16,3 +18,10 @@ def bible_index(context: Context, siglum: str | None = None) -> CorpusIndex | No
     if not rows:
         return None
     return context.index_of(Selection(works=[BIBLE], witnesses=[siglum or rows[0]["witness"]]))
+
+
+def sources_without(context: Context, collections: str | None, works: Collection[str]) -> Selection:
+    known = [work for work in context.works(Selection(names(collections))) if work not in works]
+    if not known:
+        raise GirsaError(f"the sources have no work to search besides {', '.join(works)}; select the anthology alone")
+    return Selection(names(collections), known)

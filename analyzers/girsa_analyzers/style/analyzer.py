@@ -29,6 +29,11 @@ def trained_model(context: Context, name: str | None) -> int | None:
     return trained
 
 
+def refuse_model(name: str | None) -> None:
+    if name:
+        raise GirsaError("an evaluation trains models of its own, which never see the test text; leave out `model`")
+
+
 class Style(Analyzer):
     """How like each style class every segment is, and why."""
 
@@ -76,4 +81,5 @@ class Style(Analyzer):
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
         from girsa_analyzers.style.evaluation import evaluate
 
+        refuse_model(self.parameters.model)
         return evaluate(context, selection)

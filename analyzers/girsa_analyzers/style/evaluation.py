@@ -5,29 +5,14 @@ from collections.abc import Sequence
 from random import Random
 
 import numpy as np
-from numpy.typing import NDArray
 
 from girsa import Context, Report, Selection
 from girsa_analyzers.morphology.annotated import annotated_words, records
 from girsa_analyzers.morphology.lexicon import Lexicon
+from girsa_analyzers.style.editions import is_among, one_edition
 from girsa_analyzers.style.features import Stream
 from girsa_analyzers.style.model import Kind, StyleModel, run_of
 from girsa_analyzers.style.preparation import Block, check_enough, labelled_blocks
-
-
-def one_edition(blocks: Sequence[Block]) -> list[Block]:
-    """Leaves out a witness whose text a longer one has, or the test text would be in the training text."""
-    witnesses: dict[tuple[str, str], list[Block]] = defaultdict(list)
-    for block in blocks:
-        witnesses[block.work, block.witness].append(block)
-    seen: dict[str, NDArray[np.int64]] = {}
-    kept = []
-    for (work, _), own in sorted(witnesses.items(), key=lambda entry: -len(entry[1])):
-        phrases = np.unique(Stream.of([block.words for block in own]).ngrams(6, width=1 << 31)[1])
-        if np.isin(phrases, seen.get(work, phrases[:0])).mean() < 0.25:
-            seen[work] = np.union1d(seen.get(work, phrases[:0]), phrases)
-            kept += own
-    return kept
 
 
 class _Outcome:
@@ -73,18 +58,28 @@ def evaluate(context: Context, selection: Selection) -> list[Report]:
         reports = [Report(f"Confusion of the default model: {name}", ["true class", *classes], matrix, "matrix")]
     columns = ["held out", "blocks", *kinds, "calibration error"]
     reports.insert(0, Report("Balanced accuracy on single blocks of 50 words", columns, rows))
-    if unseen and rows:
-        groups: dict[tuple[str, str], list[Block]] = defaultdict(list)
-        for block in unseen:
-            groups[block.work, block.witness].append(block)
-        table = [
-            (*key, own[0].style_class, len(own), *(_Outcome(model, own, lexicon).plain for model in models.values()))
-            for key, own in groups.items()
-            if own[0].style_class in classes
-        ]
-        reports.append(
-            Report(
-                "Accuracy on unseen works, by the last models", ["work", "witness", "class", "blocks", *kinds], table
-            )
-        )
+    if rows and (unseen := [block for block in unseen if block.style_class in classes]):
+        reports.append(_on_unseen(context, unseen, is_among(unseen, blocks).tolist(), models, lexicon))
     return reports
+
+
+def _on_unseen(
+    context: Context,
+    blocks: Sequence[Block],
+    repeated: Sequence[bool],
+    models: dict[Kind, StyleModel],
+    lexicon: Lexicon | None,
+) -> Report:
+    collections = {(row["work"], row["witness"]): row["collections"][0] for row in context.sql("TABLE witnesses")}
+    groups: dict[tuple[str, str, str], list[Block]] = defaultdict(list)
+    for block, known in zip(blocks, repeated, strict=True):
+        for name in ("(all)", block.style_class):
+            for part in ("all", "not in training")[: 2 - known]:
+                groups[collections[block.work, block.witness], name, part].append(block)
+    table = [
+        (*key, len(own), *(_Outcome(model, own, lexicon).plain for model in models.values()))
+        for key, own in sorted(groups.items())
+    ]
+    return Report(
+        "Accuracy on unseen works, by the last models", ["collection", "class", "text", "blocks", *models], table
+    )

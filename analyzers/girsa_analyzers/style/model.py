@@ -2,6 +2,7 @@
 
 import io
 import json
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
@@ -16,6 +17,7 @@ from girsa import GirsaError
 from girsa_analyzers.morphology.lexicon import Lexicon
 from girsa_analyzers.network import Floats
 from girsa_analyzers.style import features
+from girsa_analyzers.style.editions import one_edition
 from girsa_analyzers.style.features import WIDTH, Stream
 from girsa_analyzers.style.preparation import BLOCK, Block, check_enough
 from girsa_analyzers.style.softmax import fit_softmax
@@ -56,11 +58,13 @@ def _fit(kind: Kind, rows: Any, labels: NDArray[np.int64], classes: int) -> Floa
         )
         arrays = (rows.data, rows.indices.astype(np.int32), rows.indptr.astype(np.int32))
         return fit_softmax(arrays, labels, order, (WIDTH, classes), _RATE, _DROPOUT) * np.float32(1 - _DROPOUT)
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
     # N-grams that occur once are left out: they are most of the columns, and say nothing of other texts.
     used = np.flatnonzero(np.bincount(rows.indices, minlength=WIDTH) >= 2)
-    fitted = LogisticRegression(fit_intercept=False, class_weight="balanced").fit(rows[:, used], labels).coef_
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # It stops at 100 steps.
+        fitted = LogisticRegression(fit_intercept=False, class_weight="balanced").fit(rows[:, used], labels).coef_
     weights = np.zeros((WIDTH, classes), np.float32)
     weights[used, classes - len(fitted) :] = fitted.T
     return weights
@@ -112,6 +116,7 @@ class StyleModel:
     @classmethod
     def train(cls, blocks: Sequence[Block], kind: Kind = "girsa", lexicon: Lexicon | None = None) -> Self:
         """A tenth of the text is held out, in runs, to calibrate the probabilities."""
+        works, blocks = sorted({block.work for block in blocks}), one_edition(blocks)
         check_enough(blocks)
         classes = sorted({block.style_class for block in blocks})
         labels = np.array([classes.index(block.style_class) for block in blocks])
@@ -125,7 +130,7 @@ class StyleModel:
         known = _pairs_of([block for block, out in zip(blocks, held, strict=True) if not out])
         familiar = _familiarity(Stream.of([block.words for block, out in zip(blocks, held, strict=True) if out]), known)
         least = float(min(np.quantile(familiar, _UNFAMILIAR), np.median(familiar) / 2))
-        return cls(kind, classes, weights @ mixing, bias.tolist(), known, least, sorted({b.work for b in blocks}))
+        return cls(kind, classes, weights @ mixing, bias.tolist(), known, least, works)
 
     def probabilities(self, stream: Stream, lexicon: Lexicon | None = None) -> NDArray[np.float64]:
         scores = _rows(self.kind, stream, lexicon) @ self.weights + np.array(self.bias)

@@ -13,6 +13,7 @@ from girsa.analysis.dispatch import send_task
 from girsa.analysis.publishing import index_vectors, publish
 from girsa.analysis.runs import Run, get_run
 from girsa.analysis.units import UNITS, list_units
+from girsa.corpus.selection import Selection
 from girsa.db.database import Connection, Database, value
 from girsa.errors import GirsaError
 
@@ -81,6 +82,7 @@ class ChunkWorker:
             )
 
         context = Context(self.database, notice)
+        context.selection = Selection(**run.selection)
         with self.database.connect() as lock:
             lock.execute("SELECT pg_advisory_lock(hashtext('resolve'), %s::int)", [run.id])
             resolved = value(lock, "SELECT resolved FROM store.run WHERE id = %s", [run.id])

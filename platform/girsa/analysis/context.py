@@ -12,7 +12,7 @@ from girsa.corpus.revision import corpus_revision
 from girsa.corpus.selection import Selection
 from girsa.corpus.texts import Witness, load_witnesses
 from girsa.db import reader
-from girsa.db.database import Database, value
+from girsa.db.database import Database, column, value
 
 if TYPE_CHECKING:
     from girsa.corpus.index import CorpusIndex
@@ -30,6 +30,8 @@ class Context:
         self.without = without
         """Witnesses that an evaluation hides from the index and from `witnesses`."""
         self.resolved: dict[str, Any] = {}
+        self.selection: Selection | None = None
+        """What the run is over, if this is a run."""
 
     @cached_property
     def index(self) -> "CorpusIndex":
@@ -66,6 +68,12 @@ class Context:
     def files(self, model_id: int) -> dict[str, bytes]:
         with self._database.connect() as connection:
             return load_model(connection, model_id)
+
+    def works(self, selection: Selection) -> list[str]:
+        with self._database.connect() as connection:
+            query = """SELECT name FROM store.work
+                       WHERE id IN (SELECT work_id FROM store.witness WHERE id = ANY(%s)) ORDER BY 1"""
+            return column(connection, query, [list(selection.scope(connection))])
 
     def witnesses(self, selection: Selection) -> list[Witness]:
         with self._database.connect() as connection:

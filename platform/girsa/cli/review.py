@@ -40,7 +40,7 @@ def variant(
 
 @app.command()
 def lost(
-    accepted: Annotated[bool, typer.Option("--accept/--reject")],
+    accepted: Annotated[bool, typer.Option("--accept/--reject", help="One of the two is needed.")],
     work: Annotated[str, typer.Option()],
     ref: Annotated[str, typer.Option()],
     position: Annotated[int, typer.Option(help="As in the view lost_candidates.")],

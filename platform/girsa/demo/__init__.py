@@ -14,6 +14,7 @@ class Step(NamedTuple):
     parameters: dict[str, Any]
     heading: str
     query: str
+    works: tuple[str, ...] = ()
 
 
 STEPS = [
@@ -78,6 +79,7 @@ STEPS = [
         {"style_class": "mishnah"},
         "Passages in the style of the Mishnah that no other work of the sample has:",
         "SELECT witness, ref, words, probability, reasons FROM lost_candidates ORDER BY probability DESC LIMIT 3",
+        ("Pirkei Avot",),
     ),
 ]
 

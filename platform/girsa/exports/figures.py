@@ -39,6 +39,6 @@ def draw(report: Report, folder: Path) -> Path:
                 axes.set(xlabel=report.columns[0], ylim=(0, 1))
         axes.legend()
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / ("-".join(re.findall(r"\w+", report.title.lower())[:4]) + ".png")
+    path = folder / ("-".join(re.findall(r"\w+", report.title.lower().partition(":")[0])) + ".png")
     figure.savefig(path, dpi=120)
     return path
