@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from girsa import GirsaError
-from girsa_analyzers.style.preparation import levelled_words, without_mishnah
+from girsa import Context, GirsaError
+from girsa_analyzers.style.preparation import labelled_blocks, levelled_words, without_mishnah
 from girsa_training.style import train_style
 
 WORDS = {
@@ -109,3 +109,10 @@ def test_an_anthology_is_not_its_own_source(girsa, labelled, add, rows):
     ]
     with pytest.raises(GirsaError, match="no work to search besides W, X"):
         girsa.run("lost", {"style_class": "tale", "sources": "anthology"}, collection="anthology")
+
+
+def test_an_unmarked_mishnah_is_taken_out_of_a_talmud(girsa, add):
+    (mishnah,), (gemara,) = prose("law", 0, 1), prose("tale", 1, 1)
+    add("A", f"Peah 1:1\t{mishnah}", work="Mishnah", style_class="law")
+    add("A", f"Peah 1:1\t{mishnah}\nPeah 1:2\t{gemara}", work="Jerusalem Talmud", style_class="tale")
+    assert [" ".join(block.words) for block in labelled_blocks(Context(girsa.database, print))] == [gemara, mishnah]

@@ -17,7 +17,8 @@ BLOCK = 50
 FEWEST_BLOCKS = 2
 
 _DATA = tomllib.loads((files("girsa_analyzers.style") / "preparation.toml").read_text("utf-8"))
-_LONGEST_MISHNAH = 700
+_LONGEST_MISHNAH, _OF_THE_MISHNAH = 700, 0.33
+_MARKERS = frozenset(_DATA["mishnah"]["opening"] + _DATA["mishnah"]["closing"])
 
 
 class Block(NamedTuple):
@@ -56,21 +57,37 @@ def without_mishnah(words: Sequence[str]) -> list[str]:
     return kept
 
 
+def _phrases(ink: str) -> set[int]:
+    words = [word for written in ink.split() for word in levelled_words(written)]
+    return set(map(hash, zip(words, words[1:], words[2:], words[3:], strict=False)))
+
+
 def labelled_blocks(context: Context, collections: Sequence[str] = ()) -> list[Block]:
     rows = context.sql(
-        """SELECT work, witness, style_class, string_agg(ink, ' ' ORDER BY file, ordinal) AS ink
+        """SELECT work, witness, style_class, array_agg(ink ORDER BY file, ordinal) AS inks
            FROM passages JOIN witnesses USING (work, witness)
            WHERE style_class IS NOT NULL AND (cardinality(%s::text[]) = 0 OR collections && %s::text[])
            GROUP BY 1, 2, 3 ORDER BY 1, 2, 3""",
         [list(collections)] * 2,
     )
-    return [block for row in rows for block in _blocks(*row.values())]
+    mishnah = _phrases(" ".join(ink for row in rows if row["work"] == "Mishnah" for ink in row["inks"]))
+
+    def unmarked_mishnah(ink: str) -> bool:
+        phrases = _phrases(ink)
+        return len(phrases & mishnah) > _OF_THE_MISHNAH * len(phrases) and _MARKERS.isdisjoint(ink.split())
+
+    blocks: list[Block] = []
+    for row in rows:
+        is_talmud = row["work"] in _DATA["mishnah"]["works"]
+        text = " ".join(ink for ink in row["inks"] if not (is_talmud and unmarked_mishnah(ink)))
+        words = [word for word in text.split() if word != "-" and (word.isalpha() or not is_damaged(word))]
+        blocks += _blocks(
+            without_mishnah(words) if is_talmud else words, row["style_class"], row["work"], row["witness"]
+        )
+    return blocks
 
 
-def _blocks(work: str, witness: str, style_class: str, ink: str) -> Iterator[Block]:
-    words = [word for word in ink.split() if word != "-" and (word.isalpha() or not is_damaged(word))]
-    if work in _DATA["mishnah"]["works"]:
-        words = without_mishnah(words)
+def _blocks(words: list[str], style_class: str, work: str, witness: str) -> Iterator[Block]:
     for number, start in enumerate(range(0, len(words) - BLOCK // 2 + 1, BLOCK)):
         yield Block(words[start : start + BLOCK], style_class, work, witness, number)
 
