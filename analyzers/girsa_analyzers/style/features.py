@@ -83,8 +83,9 @@ def of_paper(stream: Stream) -> Any:
     return sum(stream.matrix(*stream.ngrams(size)) for size in (1, 2, 3))
 
 
-def of_girsa(stream: Stream, usable: NDArray[np.bool_]) -> Any:
+def of_girsa(stream: Stream) -> Any:
     """Which words, pairs, triples and affixes a text has."""
+    usable = stream.spelled_out
     parts = [stream.matrix(*stream.ngrams(size, usable)) for size in (1, 2, 3)]
     rows = sum(parts) + 0.5 * stream.by_word(affixes, usable)
     rows.data = np.sqrt(rows.data)

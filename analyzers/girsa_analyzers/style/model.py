@@ -38,7 +38,7 @@ def _rows(kind: Kind, stream: Stream, lexicon: Lexicon | None) -> Any:
     if kind == "paper":
         return features.of_paper(stream)
     if kind == "girsa":
-        return features.of_girsa(stream, stream.spelled_out)
+        return features.of_girsa(stream)
     if not lexicon:
         raise GirsaError("the morphology model needs a witness with lemmas, such as the Leningrad Codex")
 

@@ -65,11 +65,6 @@ def phrase_range(corpus: Arrays, first: int, second: int) -> tuple[int, int]:
     return start + np.searchsorted(following, second), start + np.searchsorted(following, second + 1)
 
 
-@compiled
-def passage_of(corpus: Arrays, token: int) -> int:
-    return int(np.searchsorted(corpus.passage_starts, token, "right")) - 1
-
-
 class CorpusIndex:
     def __init__(self, folder: Path) -> None:
         def array(name: str) -> NDArray[Any]:

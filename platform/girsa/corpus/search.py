@@ -9,7 +9,6 @@ from girsa.corpus.selection import Selection
 from girsa.db.database import Database
 from girsa.db.reader import records
 
-MODES = ("words", "exact", "wildcard", "regex", "fuzzy")
 PATIENCE_SECONDS = 10
 
 
