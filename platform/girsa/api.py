@@ -17,7 +17,7 @@ from girsa.corpus.importing import ImportReport, import_entries
 from girsa.corpus.revision import corpus_revision
 from girsa.corpus.selection import Selection
 from girsa.db import reader
-from girsa.db.database import Database
+from girsa.db.database import Database, column
 from girsa.errors import GirsaError
 from girsa.exports.files import replacing
 from girsa.exports.works import choose_format, export_work
@@ -91,10 +91,11 @@ class Girsa:
         return run
 
     def analyzer(self, name: str, parameters: Mapping[str, Any] | None = None) -> Analyzer:
-        """An analyzer ready in this process. It is kept until the parameters or the corpus change."""
+        """An analyzer ready in this process. It is kept until the parameters, the corpus or the models change."""
         analyzer = configured(name, parameters or {})
         with self.database.connect() as connection:
-            key = (analyzer.parameters, corpus_revision(connection))
+            stored = column(connection, "SELECT (model_id, in_use)::text FROM models ORDER BY model_id")
+            key = (analyzer.parameters, corpus_revision(connection), stored)
         if name not in self._analyzers or self._analyzers[name][0] != key:
             self._analyzers[name] = key, ready(analyzer, Context(self.database, log.warning))
         return self._analyzers[name][1]

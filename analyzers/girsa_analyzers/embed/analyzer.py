@@ -23,9 +23,7 @@ class Embed(Analyzer):
     question = ("encoder",)
 
     class Parameters(BaseModel):
-        encoder: EncoderName = Field(
-            NONE, description="A model on the Hub or in a folder. none learns from the corpus."
-        )
+        encoder: EncoderName = Field(NONE, description="An encoder, as for restore. none learns from the corpus.")
 
     def resolve(self, context: Context) -> dict[str, Any]:
         return {"encoder": pin(self.parameters.encoder, context)}
@@ -44,7 +42,10 @@ class Embed(Analyzer):
         if pinned := context.resolved["encoder"]:
             from girsa_analyzers.encoder.inference import Encoder
 
-            self._embedder, self.model = Encoder(folder_of(pinned)), f"{pinned['name']}@{pinned['revision'][:8]}"
+            self._embedder, self.model = (
+                Encoder.load(folder_of(pinned, context)),
+                f"{pinned['name']}@{pinned['revision'][:8]}",
+            )
         else:
             self._embedder, self.model = Latent(context.model), f"corpus@{context.resolved[FITTED]}"
 

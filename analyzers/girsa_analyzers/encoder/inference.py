@@ -1,118 +1,162 @@
-"""Asks a masked language model which whole word stands at a place."""
+"""The one path by which analyzers run an encoder: for masked words, vectors, and labels of texts or words."""
 
-import re
-from collections.abc import Iterator, Sequence
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
-import transformers
-from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
-from girsa import GirsaError
-from girsa.text.word import GAP, is_damaged
+from girsa_analyzers.encoder import loading
+from girsa_analyzers.encoder.batches import by_length, padded, tokens_at_once
+from girsa_analyzers.encoder.vocabulary import LARGE_GAP, Vocabulary, with_gap_tokens
+from girsa_analyzers.network import Floats
 
-_WHOLE_WORD = re.compile(r""" ([א-ת]+"?[א-ת]+)""")
-_LONGEST_WINDOW = 256
-_TOKENS_A_BATCH = 4096
+_CLOSE_CALL = 0.06
+"""In reduced precision, two first choices whose logits are this near may have changed places."""
 
-Window = tuple[list[int], int]
-"""Token ids, and the index of the masked one."""
+
+class Window(NamedTuple):
+    tokens: list[int]
+    places: Sequence[int] = ()
+    """The tokens about which it asks."""
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    return isinstance(error, MemoryError | torch.OutOfMemoryError) or "can't allocate memory" in str(error)
+
+
+def _asked(model: Any, inputs: dict[str, Any], windows: Sequence[Window]) -> Any:
+    return loading.logits_at(model, inputs, [window.places for window in windows])
 
 
 class Encoder:
-    def __init__(self, folder: Path) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            wrapper = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            model, report = transformers.AutoModelForMaskedLM.from_pretrained(
-                folder, trust_remote_code=False, output_loading_info=True
-            )
-        except Exception as error:
-            raise GirsaError(f"{folder} does not load as a masked language model: {error}".splitlines()[0]) from None
-        if report["missing_keys"] or wrapper.mask_token is None:
-            raise GirsaError(f"{folder} is not a masked language model: it lacks a trained head or a mask token")
-        # AutoTokenizer may rebuild the pre-tokenizer, and then splits הקב"ה at the quote.
-        saved = folder / "tokenizer.json"
-        self._tokenizer = Tokenizer.from_file(str(saved)) if saved.exists() else wrapper.backend_tokenizer
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._mask, self._pad = wrapper.mask_token_id, wrapper.pad_token_id or 0
-        self._first = [token for token in [wrapper.cls_token_id] if token is not None]
-        self._last = [token for token in [wrapper.sep_token_id] if token is not None]
-        self._gap = self._tokenizer.token_to_id("[GAP]")
-        self._one_gap = self._tokenizer.token_to_id("[ONEGAP]") or self._mask
-        self._reach = (min(getattr(model.config, "max_position_embeddings", 512) - 2, _LONGEST_WINDOW) - 3) // 2
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self._model = model.to(self.device).eval()
-        self._places: Any = None
-        self._model.base_model.register_forward_hook(self._keep_masked_places)
-        self.words, ids = self._whole_words(model.config.vocab_size)
-        """The Hebrew words that are single tokens."""
-        self._word_ids = torch.tensor(ids, dtype=torch.long, device=self.device)
+    def __init__(self, model: Any, vocabulary: Vocabulary, reduced: bool = True) -> None:
+        """`reduced` allows bfloat16, where the hardware gains from it."""
+        self.model, self.vocabulary, self.device = model.eval(), vocabulary, model.device
+        self.room = loading.window_of(model) - len(vocabulary.first + vocabulary.last)
+        self.tokens_at_once = tokens_at_once(self.device)
+        self._quick = model
+        if reduced and loading.gains_from_bfloat16(self.device):
+            self._quick = copy.deepcopy(model).to(torch.bfloat16)
 
-    def _keep_masked_places(self, module: Any, inputs: Any, output: Any) -> Any:
-        """The vocabulary head is the largest layer, and is wanted at one place of each window."""
-        if self._places is not None:
-            output["last_hidden_state"] = output[0][torch.arange(len(self._places)), self._places].unsqueeze(1)
-        return output
+    @classmethod
+    def load(cls, folder: Path, task: Any = loading.MASKED_WORDS) -> Self:
+        return cls(loading.load(folder, task).to(loading.best_device()), Vocabulary.load(folder))
 
-    def _whole_words(self, size: int) -> tuple[list[str], list[int]]:
-        # Whatever the kind of tokenizer, a token begins a word if it decodes with a space after another.
-        ids = range(min(size, self._tokenizer.get_vocab_size()))
-        lead = len(self._tokenizer.decode([self._mask], skip_special_tokens=False))
-        texts = self._tokenizer.decode_batch([[self._mask, id] for id in ids], skip_special_tokens=False)
-        found = {id: match[1] for id in ids if (match := _WHOLE_WORD.fullmatch(texts[id], lead))}
-        return list(found.values()), list(found)
+    def _run(
+        self, windows: Sequence[Window], answer: Callable[[Any, dict[str, Any], list[Window]], Any], model: Any
+    ) -> Iterator[tuple[list[int], Any]]:
+        """The indices of each batch, with its answer. Batches are halved after running out of memory."""
+        waiting = by_length([len(window.tokens) for window in windows], self.tokens_at_once)[::-1]
+        while waiting:
+            batch = waiting.pop()
+            own = [windows[at] for at in batch]
+            if len(batch) > 1 and len(batch) * len(own[0].tokens) > self.tokens_at_once:
+                waiting += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+                continue
+            try:
+                with torch.inference_mode():
+                    inputs = padded([window.tokens for window in own], self.vocabulary.pad, self.device)
+                    found = answer(model, inputs, own).float()
+            except (RuntimeError, MemoryError) as error:
+                if len(batch) == 1 or not _is_out_of_memory(error):
+                    raise
+                self.tokens_at_once = len(batch) * len(own[0].tokens) // 2
+                waiting.append(batch)
+            else:
+                yield batch, found
+
+    @cached_property
+    def _words(self) -> dict[int, str]:
+        return {id: word for id, word in self.vocabulary.whole_words.items() if id < self.model.config.vocab_size}
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The words that it can propose."""
+        return list(self._words.values())
 
     def _side(self, inks: Sequence[str], outward: int) -> list[int]:
         """Tokens from the masked word outward. A model without [GAP] sees no further than a gap."""
-        tokens: list[int] = []
-        for ink in inks:
-            if not is_damaged(ink):
-                tokens += self._tokenizer.encode(f" {ink}", add_special_tokens=False).ids[::outward]
-            elif GAP not in ink:
-                tokens.append(self._one_gap)
-            elif self._gap is None:
-                break
-            elif tokens[-1:] != [self._gap]:
-                tokens.append(self._gap)
-        return tokens[: self._reach]
+        words = list(with_gap_tokens(inks))
+        if LARGE_GAP in words and not self.vocabulary.knows_gaps:
+            del words[words.index(LARGE_GAP) :]
+        return self.vocabulary.tokens(words[::outward])[::outward]
 
     def window(self, before: Sequence[str], after: Sequence[str]) -> Window:
-        """`before` and `after` hold the ink of each word, nearest first."""
-        left = [*self._first, *self._side(before, -1)[::-1]]
-        return [*left, self._mask, *self._side(after, 1), *self._last], len(left)
+        """For one masked word. `before` and `after` hold the ink of each word, nearest first."""
+        left, right, room = self._side(before, -1), self._side(after, 1), self.room - 1
+        left = left[: max(room // 2, room - len(right))]
+        opening = [*self.vocabulary.first, *left[::-1]]
+        closing = [*right[: room - len(left)], *self.vocabulary.last]
+        return Window([*opening, self.vocabulary.mask, *closing], [len(opening)])
 
-    def _batches(self, windows: Sequence[Window]) -> Iterator[tuple[list[int], dict[str, Any]]]:
-        """Windows of like length together: their indices, and the model's input."""
-        order = sorted(range(len(windows)), key=lambda at: -len(windows[at][0]))
-        while order:
-            width = len(windows[order[0]][0])
-            size = max(_TOKENS_A_BATCH // width, 1)
-            batch, order = order[:size], order[size:]
-            ids = torch.tensor([windows[at][0] + [self._pad] * (width - len(windows[at][0])) for at in batch])
-            attended = torch.arange(width) < torch.tensor([len(windows[at][0]) for at in batch])[:, None]
-            yield batch, {"input_ids": ids.to(self.device), "attention_mask": attended.to(self.device)}
+    def probabilities(self, windows: Sequence[Window]) -> Iterator[tuple[int, Floats]]:
+        """Each window's index, in no fixed order, with the probability at its mask of each of `words`."""
+        ids, close = torch.tensor(list(self._words), dtype=torch.long, device=self.device), list[int]()
+        for batch, logits in self._run(windows, _asked, self._quick):
+            near = [False] * len(batch)
+            if self._quick is not self.model and len(ids) > 1:
+                near = (logits[:, ids].topk(2).values.diff()[:, 0] >= -_CLOSE_CALL).tolist()
+            for at, chances, again in zip(batch, logits.softmax(-1)[:, ids].cpu().numpy(), near, strict=True):
+                if again:
+                    close.append(at)
+                else:
+                    yield at, chances
+        for batch, logits in self._run([windows[at] for at in close], _asked, self.model):
+            yield from zip([close[at] for at in batch], logits.softmax(-1)[:, ids].cpu().numpy(), strict=True)
 
-    def probabilities(self, windows: Sequence[Window]) -> Iterator[tuple[int, NDArray[np.float32]]]:
-        """Each window's index, in no fixed order, with the probability there of each of `words`."""
-        for batch, inputs in self._batches(windows):
-            self._places = torch.tensor([windows[at][1] for at in batch], device=self.device)
-            with torch.inference_mode():
-                chances = self._model(**inputs).logits[:, 0].float().softmax(-1)[:, self._word_ids].cpu().numpy()
-            yield from zip(batch, chances, strict=True)
+    def covering(self, words: Sequence[str], overlap: bool = False) -> Iterator[tuple[int, Window]]:
+        """Windows over a text, each with the index of its first word. Their places are the words' first tokens."""
+        pieces = [self.vocabulary.pieces(word)[: self.room] or [self.vocabulary.mask] for word in words]
+        ends, start = np.cumsum([0, *map(len, pieces)]), 0
+        while True:
+            end = int(ends.searchsorted(ends[start] + self.room, "right")) - 1
+            tokens = [*self.vocabulary.first, *(token for own in pieces[start:end] for token in own)]
+            places = ends[start:end] - ends[start] + len(self.vocabulary.first)
+            yield start, Window([*tokens, *self.vocabulary.last], places.tolist())
+            if end == len(words):
+                return
+            start = (start + end + 1) // 2 if overlap else end
 
-    def embed(self, texts: Sequence[Sequence[str]]) -> NDArray[np.float32]:
-        """The mean of the last layer over each text's tokens, as far as one window holds them."""
-        encoded = self._tokenizer.encode_batch([" ".join(text) for text in texts], add_special_tokens=False)
-        windows = [([*self._first, *each.ids[: 2 * self._reach], *self._last], 0) for each in encoded]
-        vectors, self._places = np.zeros((len(texts), self._model.config.hidden_size), np.float32), None
-        for batch, inputs in self._batches(windows):
-            with torch.inference_mode():
-                states, attended = self._model.base_model(**inputs)[0], inputs["attention_mask"][..., None]
-                vectors[batch] = ((states * attended).sum(1) / attended.sum(1)).float().cpu().numpy()
-        return vectors
+    def _averaged(self, texts: Sequence[Sequence[str]], answer: Callable[..., Any], size: int) -> Floats:
+        """For each text, the mean answer of its windows, by their lengths."""
+        owned = [(at, window) for at, text in enumerate(texts) for _, window in self.covering(text)]
+        owners = np.array([at for at, _ in owned], int)
+        weights = np.array([len(window.places) + 1e-3 for _, window in owned], np.float32)
+        weights /= np.bincount(owners, weights)[owners]
+        means = np.zeros((len(texts), size), np.float32)
+        for batch, found in self._run([window for _, window in owned], answer, self._quick):
+            np.add.at(means, owners[batch], found.cpu().numpy() * weights[batch, None])
+        return means
+
+    def embed(self, texts: Sequence[Sequence[str]]) -> Floats:
+        """The mean of the last layer over each text's tokens."""
+
+        def mean(model: Any, inputs: dict[str, Any], _: object) -> Any:
+            attended = inputs["attention_mask"][..., None]
+            return (model.base_model(**inputs)[0].float() * attended).sum(1) / attended.sum(1)
+
+        return self._averaged(texts, mean, self.model.config.hidden_size)
+
+    def label_texts(self, texts: Sequence[Sequence[str]]) -> Floats:
+        """A fine-tuned head's logits for each text."""
+        return self._averaged(texts, lambda model, inputs, _: model(**inputs).logits, self.model.config.num_labels)
+
+    def label_words(self, texts: Sequence[Sequence[str]]) -> list[Floats]:
+        """A fine-tuned head's logits for each word of each text. Windows overlap, and count most at their middle."""
+        starts = np.cumsum([0, *map(len, texts)])
+        spans = [
+            (starts[at] + first, window)
+            for at, text in enumerate(texts)
+            for first, window in (self.covering(text, overlap=True) if text else ())
+        ]
+        sums, weights = np.zeros((starts[-1], self.model.config.num_labels), np.float32), np.zeros((starts[-1], 1))
+        for batch, found in self._run([window for _, window in spans], _asked, self._quick):
+            for at, logits in zip(batch, found.cpu().split([len(spans[at][1].places) for at in batch]), strict=True):
+                own, weight = slice(spans[at][0], spans[at][0] + len(logits)), np.bartlett(len(logits) + 2)[1:-1, None]
+                sums[own] += logits.numpy() * weight
+                weights[own] += weight
+        return np.split((sums / weights).astype(np.float32), starts[1:-1])

@@ -1,32 +1,37 @@
-"""Finds an encoder on the Hub or in a folder, and pins it so that every worker uses the same one."""
+"""Finds an encoder in the database, in a folder or on the Hub, and pins it so that every worker uses the same one."""
 
-import hashlib
 import sys
 from pathlib import Path
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from pydantic import AfterValidator
 
 from girsa import Context, GirsaError
+from girsa.analysis.models import digest_of, files_in
 
-DEFAULT, NONE = "dicta-il/MsBERT", "none"
+ENCODER = "encoder"
+DEFAULT, NONE, MSBERT = "default", "none", "dicta-il/MsBERT"
+CHOICES = "A stored encoder, a folder, a model on the Hub, default (the one in use, or else MsBERT), or none."
 _FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
 
 
-def _absolute_if_folder(name: str) -> str:
+def absolute_if_folder(name: str) -> str:
     """Workers do not share the user's working folder."""
-    if name.lower() == NONE:
-        return NONE
+    if name.lower() in (NONE, DEFAULT):
+        return name.lower()
     path = Path(name).expanduser()
-    return str(path.resolve()) if name and path.is_dir() else name
+    is_folder = (path / "config.json").is_file() or (path.is_dir() and "/" in name)
+    return str(path.resolve()) if name and is_folder else name
 
 
-EncoderName = Annotated[str, AfterValidator(_absolute_if_folder)]
+EncoderName = Annotated[str, AfterValidator(absolute_if_folder)]
 
 
 class Pinned(TypedDict):
     name: str
     revision: str
+    id: NotRequired[int]
+    """In the model store."""
 
 
 def _download(name: str, revision: str | None) -> Path:
@@ -41,14 +46,6 @@ def _download(name: str, revision: str | None) -> Path:
     return folder
 
 
-def _digest(folder: Path) -> str:
-    whole = hashlib.sha256()
-    for path in sorted(filter(Path.is_file, folder.iterdir())):
-        with path.open("rb") as file:
-            whole.update(hashlib.file_digest(file, "sha256").digest())
-    return whole.hexdigest()
-
-
 def pin(name: str, context: Context) -> Pinned | None:
     """None means no encoder: none was wanted, or the default cannot be had, which the user is told."""
     if name == NONE:
@@ -56,21 +53,39 @@ def pin(name: str, context: Context) -> Pinned | None:
     if Path(name).is_absolute():
         if not (Path(name) / "config.json").is_file():
             raise GirsaError(f"{name} is not a model's folder: it has no config.json")
-        return Pinned(name=name, revision=_digest(Path(name)))
+        return Pinned(name=name, revision=digest_of(files_in(Path(name))))
+    if stored := context.trained(ENCODER, None if name == DEFAULT else name, required=False):
+        return Pinned(name=stored.name, revision=stored.details["digest"], id=stored.id)
+    # A bare name is never looked up on the Hub, where a mistyped one could be a stranger's model.
+    if name != DEFAULT and "/" not in name:
+        raise GirsaError(f"no encoder is named {name!r}; `girsa model list` shows them, and the Hub's are OWNER/NAME")
+    published = MSBERT if name == DEFAULT else name
     try:
-        return Pinned(name=name, revision=_download(name, None).name)
+        return Pinned(name=published, revision=_download(published, None).name)
     except Exception as error:
         cause = " ".join(str(error).split("\n")[0].split())[:100].rstrip(".") or type(error).__name__
         if name != DEFAULT:
             raise GirsaError(f"the encoder {name!r} is not a folder, and the Hub does not give it: {cause}") from None
-        context.notice(f"The encoder {name} could not be downloaded ({cause}); going on with the corpus alone.")
+        context.notice(f"The encoder {MSBERT} could not be downloaded ({cause}); going on with the corpus alone.")
         return None
 
 
-def folder_of(pinned: Pinned) -> Path:
+def folder_of(pinned: Pinned, context: Context) -> Path:
+    if "id" in pinned:
+        return context.folder(pinned["id"])
     if not Path(pinned["name"]).is_absolute():
         return _download(pinned["name"], pinned["revision"])
     folder = Path(pinned["name"])
-    if not folder.is_dir() or _digest(folder) != pinned["revision"]:
-        raise GirsaError(f"this machine does not have the encoder that the run began with in {folder}")
+    if not folder.is_dir() or digest_of(files_in(folder)) != pinned["revision"]:
+        raise GirsaError(
+            f"this machine does not have the encoder that the run began with in {folder}; "
+            "`girsa model add` gives it to every worker"
+        )
     return folder
+
+
+def required(name: str, context: Context) -> tuple[Pinned, Path]:
+    """For work that cannot go on without an encoder."""
+    if (pinned := pin(absolute_if_folder(name), context)) is None:
+        raise GirsaError("this needs an encoder: name one, or make one with `girsa train encoder`")
+    return pinned, folder_of(pinned, context)

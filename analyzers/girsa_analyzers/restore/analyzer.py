@@ -13,7 +13,7 @@ from girsa.text import letter_codes
 from girsa.text.language import HEBREW, apparent_language, language_code
 from girsa.text.letters import fold_finals
 from girsa.text.word import is_damaged, surviving
-from girsa_analyzers.encoder.locating import DEFAULT, EncoderName, folder_of, pin
+from girsa_analyzers.encoder.locating import CHOICES, DEFAULT, EncoderName, folder_of, pin
 from girsa_analyzers.restore import ranking
 from girsa_analyzers.restore.candidates import Candidates, gather
 from girsa_analyzers.restore.evidence import WEAKEST_PARALLEL, Citations, in_words
@@ -43,7 +43,7 @@ class Restore(Analyzer):
     gpu = True
 
     class Parameters(BaseModel):
-        encoder: EncoderName = Field(DEFAULT, description="A masked language model on the Hub, a folder, or none.")
+        encoder: EncoderName = Field(DEFAULT, description=CHOICES)
         candidates: int = Field(10, ge=1, le=50, description="How many to give for each lacuna.")
         languages: str = Field(HEBREW, description="The languages to restore, such as he,arc.")
 
@@ -59,7 +59,7 @@ class Restore(Analyzer):
         if pinned := context.resolved["encoder"]:
             from girsa_analyzers.encoder.inference import Encoder
 
-            self._encoder = Encoder(folder_of(pinned))
+            self._encoder = Encoder.load(folder_of(pinned, context))
             self._codes = letter_codes.encode(self._encoder.words)
             self._letters = letter_codes.letter_sets(self._codes)
 

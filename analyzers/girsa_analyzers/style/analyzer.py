@@ -7,12 +7,13 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from girsa import Abstention, Analyzer, Context, GirsaError, Prediction, Report, Segment, Selection
+from girsa_analyzers.encoder.heads import head_in, mixed
 from girsa_analyzers.morphology.annotated import annotated_words, records
 from girsa_analyzers.morphology.lexicon import Lexicon
 from girsa_analyzers.style.features import Stream
 from girsa_analyzers.style.model import Kind, StyleModel
 from girsa_analyzers.style.phrases import telling_phrases
-from girsa_analyzers.style.preparation import labelled_blocks
+from girsa_analyzers.style.preparation import labelled_blocks, levelled_text
 
 FEWEST_WORDS = 8
 UNLIKE = ""
@@ -20,13 +21,6 @@ UNLIKE = ""
 
 def lexicon_for(kind: Kind, context: Context) -> Lexicon | None:
     return Lexicon(records(annotated_words(context))) if kind == "morphology" else None
-
-
-def trained_model(context: Context, name: str | None) -> int | None:
-    trained = context.trained("style", name)
-    if name and trained is None:
-        raise GirsaError(f"no style model is named {name!r}; `girsa train style --name {name}` makes one")
-    return trained
 
 
 def refuse_model(name: str | None) -> None:
@@ -43,12 +37,11 @@ class Style(Analyzer):
     chunk_size = 3000
 
     class Parameters(BaseModel):
-        model: str | None = Field(
-            None, description="By default the last one trained, or else one from all labelled text."
-        )
+        model: str | None = Field(None, description="By default the one in use, or else one from all labelled text.")
 
     def resolve(self, context: Context) -> dict[str, Any]:
-        return {"trained": trained_model(context, self.parameters.model)}
+        trained = context.trained(self.name, self.parameters.model)
+        return {"trained": trained and trained.id}
 
     def fitted_on(self, context: Context) -> str:
         return "trained" if context.resolved["trained"] else context.corpus_revision
@@ -59,6 +52,7 @@ class Style(Analyzer):
     def prepare(self, context: Context) -> None:
         trained = context.resolved["trained"]
         self.model = StyleModel.from_files(context.files(trained) if trained else context.model)
+        self._head = head_in(context.folder(trained)) if trained else None
         self._lexicon, self._notice = lexicon_for(self.model.kind, context), context.notice
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Prediction | Abstention]:
@@ -67,6 +61,8 @@ class Style(Analyzer):
         texts = [segment.text.split() for segment in batch]
         stream = Stream.of(texts)
         chances, unlike = self.model.probabilities(stream, self._lexicon), self.model.is_unlike(stream)
+        if head := self._head:
+            chances = mixed(head.weights, chances, head.encoder.label_texts([*map(levelled_text, texts)]))
         best = chances.argmax(1)
         phrases = [""] * len(batch) if self._lexicon else telling_phrases(self.model, stream, texts, best)
         for at, segment in enumerate(batch):

@@ -15,6 +15,10 @@ from girsa_analyzers.style.model import Kind, StyleModel, run_of
 from girsa_analyzers.style.preparation import Block, check_enough, labelled_blocks
 
 
+def is_tested(block: Block) -> bool:
+    return run_of(block) % 5 == 1
+
+
 class _Outcome:
     def __init__(self, model: StyleModel, blocks: Sequence[Block], lexicon: Lexicon | None) -> None:
         blocks = [block for block in blocks if block.style_class in model.classes]
@@ -42,7 +46,7 @@ def evaluate(context: Context, selection: Selection) -> list[Report]:
     unseen = [block for block in labelled_blocks(context) if block.work not in works]
     splits = {
         "random fifth": [random.random() < 0.2 for _ in blocks],
-        "runs of 2,000 words": [run_of(b) % 5 == 1 for b in blocks],
+        "runs of 2,000 words": [*map(is_tested, blocks)],
     }
     rows, reports = [], []
     for name, held in splits.items():

@@ -34,6 +34,15 @@ def run_of(block: Block) -> int:
     return crc32(f"{block.work} {block.witness} {block.number // RUN}".encode())
 
 
+def calibrates(blocks: Sequence[Block], labels: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """A tenth of the runs or, if some class would be missing on either side, a fifth of the blocks."""
+    held = np.array([run_of(block) % 10 == 0 for block in blocks])
+    if min(len(set(labels[held])), len(set(labels[~held]))) < len(set(labels)):
+        places = np.argsort(labels, kind="stable").argsort() - np.sort(labels).searchsorted(labels)
+        held = places % 5 == 1
+    return held
+
+
 def _rows(kind: Kind, stream: Stream, lexicon: Lexicon | None) -> Any:
     if kind == "paper":
         return features.of_paper(stream)
@@ -120,10 +129,7 @@ class StyleModel:
         check_enough(blocks)
         classes = sorted({block.style_class for block in blocks})
         labels = np.array([classes.index(block.style_class) for block in blocks])
-        held = np.array([run_of(block) % 10 == 0 for block in blocks])
-        if len(set(labels[held])) < len(classes) or len(set(labels[~held])) < len(classes):
-            places = np.argsort(labels, kind="stable").argsort() - np.sort(labels).searchsorted(labels)
-            held = places % 5 == 1
+        held = calibrates(blocks, labels)
         rows = _rows(kind, Stream.of([block.words for block in blocks]), lexicon)
         weights = _fit(kind, rows[np.flatnonzero(~held)], labels[~held], len(classes))
         mixing, bias = _calibration(rows[np.flatnonzero(held)] @ weights, labels[held], kind == "girsa")

@@ -42,6 +42,12 @@ def levelled_words(ink: str) -> tuple[str, ...]:
     return tuple(skeleton(levelled(word)) for word in words if word)
 
 
+def levelled_text(inks: Sequence[str]) -> list[str]:
+    """For an encoder, which needs real spellings: abbreviations are expanded, since they betray the edition."""
+    full = (word for ink in inks for word in next(iter(expansions(ink)), ink).split())
+    return [_DATA["spellings"].get(word, word) for word in full]
+
+
 def without_mishnah(words: Sequence[str]) -> list[str]:
     """The opening word is an ordinary one too, so a Mishnah begins at the last of them before a closing word."""
     kept: list[str] = []

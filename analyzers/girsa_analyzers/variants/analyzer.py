@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from girsa import Context, GirsaError, Need, PairClass, Report, Selection, Work
+from girsa import Context, Need, PairClass, Report, Selection, Work
 from girsa_analyzers.collate.analyzer import Collate, CollationParameters
 from girsa_analyzers.held_out import is_held_out
 from girsa_analyzers.morphology.analyzer import WithLexicon
@@ -17,7 +17,7 @@ _SAMPLE_OF_WORDS = "SELECT ref, letters FROM words WHERE state = 'extant' AND pa
 
 
 class ClassifierParameters(CollationParameters):
-    model: str = Field(LATEST, description="latest (the last one trained, or else builtin), builtin, paper, or a name.")
+    model: str = Field(LATEST, description="latest (the one in use, or else builtin), builtin, paper, or a name.")
 
 
 def sample_of_words(context: Context) -> list[str]:
@@ -40,15 +40,13 @@ class WithClassifier(WithLexicon):
     def resolve(self, context: Context) -> dict[str, Any]:
         name = self.parameters.model
         trained = None if name == BUILT_IN else context.trained("variants", None if name in (LATEST, PAPER) else name)
-        if trained is None and name not in (BUILT_IN, PAPER, LATEST):
-            raise GirsaError(f"no variants model is named {name!r}; `girsa train variants --name {name}` makes one")
-        return {"trained": trained}
+        return {"trained": trained and trained.id}
 
     def prepare(self, context: Context) -> None:
         super().prepare(context)
         self.context = context
         trained = context.resolved["trained"]
-        model, chances = Model.from_files(context.files(trained)) if trained else Model(), None
+        model, chances = Model.load(context.folder(trained)) if trained else Model(), None
         if self.parameters.model == PAPER:
             from girsa_analyzers.variants.paper import PaperForest
 
@@ -83,5 +81,5 @@ class Variants(WithClassifier):
 
         trained = self.resolve(context)["trained"]
         return evaluate(
-            context, gold, Model.from_files(context.files(trained)) if trained else None, sample_of_words(context)
+            context, gold, Model.load(context.folder(trained)) if trained else None, sample_of_words(context)
         )

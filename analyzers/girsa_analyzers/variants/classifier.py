@@ -1,11 +1,12 @@
 """Gives differing readings their category: by rule where one applies, and otherwise by a model."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import product
-from typing import NamedTuple, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +18,13 @@ from girsa.text.letters import GERESH, normalise
 from girsa.text.spelling import spelled_alike
 from girsa_analyzers import network
 from girsa_analyzers.collate.equivalence import equivalence
+from girsa_analyzers.encoder.heads import JoinedHead, head_in, mixed
 from girsa_analyzers.morphology.lexicon import Lexicon
 from girsa_analyzers.variants import differences
 from girsa_analyzers.variants.features import features
+
+if TYPE_CHECKING:
+    from girsa_analyzers.encoder.inference import Encoder
 
 WEIGHTS = files("girsa_analyzers.variants") / "weights.json"
 MORPHOLOGICAL, LEXICAL = "morphological", "lexical"
@@ -48,6 +53,7 @@ class Model:
 
     layers: network.Layers = field(default_factory=lambda: network.loads(WEIGHTS.read_bytes()))
     labelled: list[Labelled] = field(default_factory=list)
+    head: JoinedHead | None = None
 
     def to_files(self) -> dict[str, bytes]:
         return {
@@ -56,10 +62,31 @@ class Model:
         }
 
     @classmethod
-    def from_files(cls, stored: Mapping[str, bytes]) -> Self:
-        return cls(
-            network.loads(stored["weights.json"]), [Labelled(*row) for row in json.loads(stored["labelled.json"])]
-        )
+    def load(cls, folder: Path) -> Self:
+        labelled = [Labelled(*row) for row in json.loads((folder / "labelled.json").read_bytes())]
+        return cls(network.loads((folder / "weights.json").read_bytes()), labelled, head_in(folder))
+
+    def plain_chances(self, pairs: Sequence[Couple], lexicon: Lexicon) -> NDArray[np.float64]:
+        """Of being morphological and of being lexical, by the network alone."""
+        lexical = expit(network.scores(self.layers, features(pairs, lexicon)))
+        return np.column_stack([1 - lexical, lexical])
+
+    def lexical_chances(self, pairs: Sequence[Couple], lexicon: Lexicon) -> NDArray[np.float64]:
+        chances = self.plain_chances(pairs, lexicon)
+        return (mixed(self.head.weights, chances, head_logits(self.head.encoder, pairs)) if self.head else chances)[
+            :, 1
+        ]
+
+
+def as_text(encoder: "Encoder", first: str, second: str) -> list[str]:
+    """What a head reads: the two readings, and then their letters, which whole-word tokens hide."""
+    separator = encoder.vocabulary.roles.get("sep_token", "|")
+    return [first, separator, second, separator, *normalise(first), separator, *normalise(second)]
+
+
+def head_logits(encoder: "Encoder", pairs: Sequence[Couple]) -> network.Floats:
+    logits = encoder.label_texts([as_text(encoder, *pair[::order]) for pair in pairs for order in (1, -1)])
+    return np.asarray(logits.reshape(-1, 2, 2).mean(1))
 
 
 def key_of(first: str, second: str) -> frozenset[str]:
@@ -83,7 +110,7 @@ class Classifier:
     ) -> None:
         """`chances`, if given, takes the network's place in saying how likely pairs are to be lexical."""
         self._lexicon = lexicon
-        self._chances = chances or (lambda pairs: expit(network.scores(model.layers, features(pairs, lexicon))))
+        self._chances = chances or (lambda pairs: model.lexical_chances(pairs, lexicon))
         self._taught = {key_of(row.first, row.second): row for row in model.labelled}
         self._relations = {
             key: row.subcategory for key, row in self._taught.items() if row.subcategory in ("synonym", "antonym")

@@ -41,6 +41,18 @@ SELECT id AS run_id,  -- The number by which results and `girsa jobs` know it.
        finished_at  -- When a chunk last ended.
 FROM store.progress;
 
+-- The models that were trained or added.
+CREATE OR REPLACE VIEW models AS
+SELECT id AS model_id,  -- The number by which runs cite it.
+       name,  -- Its name. Training again under a name adds a row.
+       analyzer AS kind,  -- encoder, tokenizer, or the analyzer that it is for.
+       in_use,  -- Whether it is the default of its kind.
+       details -> 'scores' AS scores,  -- How it did on held-out text.
+       details,  -- Its recipe, the texts that it saw and did not see, and its history.
+       (SELECT coalesce(sum(length(content)), 0) FROM store.model_piece WHERE model_id = m.id) AS bytes,  -- Its size.
+       created_at  -- When it was stored.
+FROM store.model m WHERE fingerprint = '';
+
 -- The current ranked proposals of every analyzer, plugins included.
 CREATE OR REPLACE VIEW predictions AS
 SELECT r.analyzer,  -- The analyzer's name.

@@ -47,9 +47,9 @@ SELECT work,  -- The work that quotes.
        witness,  -- The siglum.
        ref,  -- The passage in which the quotation begins.
        details ->> 'text' AS text,  -- Its words.
-       label AS verse,  -- The verse, such as Gen 1:1.
-       score,  -- From 0 to 1: how likely an edition would be to cite the verse here.
-       evidence AS verse_text,  -- The words as the Bible has them.
+       nullif(label, '') AS verse,  -- The verse, such as Gen 1:1. Null where only a tagger finds a quotation.
+       score,  -- From 0 to 1: how likely an edition would be to cite the verse here, or the tagger's probability.
+       nullif(evidence, '') AS verse_text,  -- The words as the Bible has them.
        position,  -- The position of the first word.
        details ->> 'last_ref' AS last_ref,  -- The passage in which it ends.
        (details ->> 'last_position')::int AS last_position,  -- The position of the last word.

@@ -122,5 +122,8 @@ def with_parameters(kind: type[Kind], name: str, parameters: Mapping[str, Any]) 
     try:
         return kind(kind.Parameters.model_validate(parameters))
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise GirsaError(f"bad parameter for {name}: {'; '.join(faults)}") from None
+        raise GirsaError(f"bad parameter for {name}: {faults(error)}") from None
+
+
+def faults(error: ValidationError) -> str:
+    return "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".lstrip(": ") for fault in error.errors())

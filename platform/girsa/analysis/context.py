@@ -3,16 +3,19 @@
 import hashlib
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from psycopg.rows import dict_row
+
 from girsa.analysis.analyzer import Analyzer
-from girsa.analysis.models import load_model, save_model
+from girsa.analysis.models import Model, cached_folder, find_model, load_model, named_model, save_model
 from girsa.analysis.units import UNITS, Segment, list_units
 from girsa.corpus.revision import corpus_revision
 from girsa.corpus.selection import Selection
 from girsa.corpus.texts import Witness, load_witnesses
 from girsa.db import reader
-from girsa.db.database import Database, column, value
+from girsa.db.database import Database, value
 
 if TYPE_CHECKING:
     from girsa.corpus.index import CorpusIndex
@@ -56,24 +59,28 @@ class Context:
         """The files that `fit` returned."""
         return self.files(self.resolved[FITTED])
 
-    def trained(self, analyzer: str, name: str | None = None) -> int | None:
-        """The id of the model that `girsa train` last stored for an analyzer, under this name or any."""
+    def trained(self, kind: str, name: str | None = None, required: bool = True) -> Model | None:
+        """A model that was trained or added: the one of this name, or without a name the one in use."""
         with self._database.connect() as connection:
-            query = (
-                "SELECT max(id) FROM store.model WHERE analyzer = %s AND fingerprint = '' AND name = coalesce(%s, name)"
-            )
-            model_id: int | None = value(connection, query, [analyzer, name])
-        return model_id
+            return named_model(connection, name, kind) if name and required else find_model(connection, name, kind)
+
+    def folder(self, model_id: int) -> Path:
+        """A model's files, on this machine's disk."""
+        return cached_folder(self._database, model_id)
 
     def files(self, model_id: int) -> dict[str, bytes]:
         with self._database.connect() as connection:
             return load_model(connection, model_id)
 
+    def selected(self, selection: Selection) -> list[dict[str, Any]]:
+        """The id, work, siglum and kind of each selected witness, without its text."""
+        with self._database.connect() as connection, connection.cursor(row_factory=dict_row) as cursor:
+            query = """SELECT w.id, name AS work, siglum AS witness, kind FROM store.witness w
+                       JOIN store.work ON work.id = work_id WHERE w.id = ANY(%s) ORDER BY 2, 3"""
+            return cursor.execute(query, [list(selection.scope(connection))]).fetchall()
+
     def works(self, selection: Selection) -> list[str]:
-        with self._database.connect() as connection:
-            query = """SELECT name FROM store.work
-                       WHERE id IN (SELECT work_id FROM store.witness WHERE id = ANY(%s)) ORDER BY 1"""
-            return column(connection, query, [list(selection.scope(connection))])
+        return list(dict.fromkeys(witness["work"] for witness in self.selected(selection)))
 
     def witnesses(self, selection: Selection) -> list[Witness]:
         with self._database.connect() as connection:

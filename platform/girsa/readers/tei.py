@@ -6,7 +6,17 @@ from pathlib import Path
 from girsa.errors import InputError
 from girsa.readers.document import Document, Manuscript, Options, Passage, Reader
 from girsa.readers.tei_text import Transcription
-from girsa.readers.xml import XML_ID, XML_LANG, Element, has_root, name_of, parse_xml, source_of, text_of
+from girsa.readers.xml import (
+    XML_ID,
+    XML_LANG,
+    Element,
+    has_root,
+    name_of,
+    parse_fragment,
+    parse_xml,
+    source_of,
+    text_of,
+)
 from girsa.text.references import known_title
 
 _UNITS = ("{*}ab", "{*}p", "{*}l")
@@ -122,6 +132,13 @@ def read(path: Path, options: Options) -> Document:
         credit=_credit(root),
         manuscript=_manuscript(root),
     )
+
+
+def quoted_positions(source: str) -> set[int]:
+    """The words of a stored passage that its edition marks as quoted."""
+    text = Transcription()
+    text.read(parse_fragment(source))
+    return text.quoted
 
 
 READER = Reader(lambda path: has_root(path, "TEI", "teiCorpus", "TEI.2"), read)

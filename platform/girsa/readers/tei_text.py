@@ -52,6 +52,8 @@ class Transcription:
 
     def __init__(self) -> None:
         self.builder = WordBuilder()
+        self.quoted: set[int] = set()
+        """The positions of words within quote elements, while the builder holds them."""
         self._spans: dict[str, int] = {}
         self._page = ""
         self._page_has_text = False
@@ -113,7 +115,9 @@ class Transcription:
             start = self.builder.count
             with self.marked(element, name):
                 self._content(element)
-            if name == "w":
+            if name == "quote":
+                self.quoted.update(range(start + 1, self.builder.count + 1 + bool(self.builder.under_way)))
+            elif name == "w":
                 self.builder.annotate(start, lemma=element.get("lemma"), morphology=element.get("msd"))
                 if element.get("part") not in ("I", "M"):
                     self.builder.split()

@@ -13,6 +13,15 @@ XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def parse_xml(path: Path) -> Element:
+    return _parse(path.read_bytes())
+
+
+def parse_fragment(source: str) -> Element:
+    """A passage as `source_of` gave it, within an element that adds nothing."""
+    return _parse(f"<ab>{source}</ab>".encode())
+
+
+def _parse(content: bytes) -> Element:
     parser = etree.XMLParser(
         resolve_entities="internal",  # type: ignore[arg-type]
         no_network=True,
@@ -21,7 +30,7 @@ def parse_xml(path: Path) -> Element:
         collect_ids=False,
     )
     try:
-        return etree.fromstring(path.read_bytes(), parser)
+        return etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r", line \d+, column \d+$", "", error.msg)
         hint = " (external entities are not read)" if "not defined" in cause else ""

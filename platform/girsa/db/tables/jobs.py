@@ -54,6 +54,7 @@ model = Table(
     required("name"),
     required("fingerprint"),
     required("details", JSONB),
+    required("in_use", Boolean, server_default="false"),
     moment(),
 )
 

@@ -1,0 +1,86 @@
+"""`girsa model`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from girsa.errors import GirsaError
+
+app = typer.Typer(help="List, add, choose, export and remove stored models.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(help="A model's name, which means the newest of that name, or its number.")]
+
+
+@app.command("list")
+def list_models() -> None:
+    """List the models that were trained or added. The view `models` has their recipes and data."""
+    from girsa.analysis import models
+    from girsa.cli.display import print_table
+    from girsa.db.database import Database
+
+    with Database().connect() as connection:
+        rows = [
+            (
+                *(model.id, model.name, model.kind, "yes" * model.in_use, round(model.size / 1e6, 1)),
+                f"{model.created_at.astimezone():%Y-%m-%d %H:%M}",
+                ", ".join(f"{name}: {score}" for name, score in model.details.get("scores", {}).items()),
+            )
+            for model in models.list_models(connection)
+        ]
+    print_table(["number", "name", "kind", "in use", "MB", "stored", "held-out scores"], rows)
+
+
+@app.command()
+def add(
+    name: Annotated[str, typer.Argument(help="The name to store it under.")],
+    source: Annotated[str, typer.Argument(help="A folder, or an encoder on the Hugging Face Hub.")],
+) -> None:
+    """Store a model, so that every worker has it."""
+    from girsa import Girsa
+    from girsa_training.storing import add_model
+
+    model = add_model(Girsa(), name, source)
+    print(f"Stored the {model.kind} model {name!r}. `girsa model use {name}` makes it the default.")
+
+
+@app.command()
+def use(
+    name: Name, off: Annotated[bool, typer.Option("--off", help="Return to the built-in default.")] = False
+) -> None:
+    """Make a model the default of its kind."""
+    from girsa.analysis import models
+    from girsa.db.database import Database
+
+    with Database().connect() as connection:
+        model = models.named_model(connection, name)
+        if model.kind == "tokenizer":
+            raise GirsaError("a tokenizer has no default; name it in `girsa train encoder --tokenizer`")
+        if model.in_use or not off:
+            models.use_model(connection, model.kind, None if off else model.id)
+    print(f"{model.name} is {'not' if off else 'now'} the default {model.kind} model.")
+
+
+@app.command()
+def export(name: Name, folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
+    """Write a model's files. An encoder, tokenizer or head becomes a standard Hugging Face folder."""
+    from girsa import Girsa
+    from girsa_training.storing import export_model
+
+    print(f"Wrote the {export_model(Girsa(), name, folder).kind} model {name!r} to {folder}.")
+
+
+@app.command()
+def remove(name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
+    """Delete a model. Results that were made with it stay."""
+    from girsa.analysis import models
+    from girsa.db.database import Database
+
+    with Database().connect() as connection:
+        model = models.named_model(connection, name)
+        if not yes and sys.stdin.isatty():
+            typer.confirm(f"Delete the {model.kind} model {model.name!r} (number {model.id})?", abort=True)
+        models.remove_model(connection, model)
+        older = models.find_model(connection, model.name, model.kind)
+    print(f"Removed number {model.id}." + (f" The name {model.name!r} now means number {older.id}." if older else ""))
