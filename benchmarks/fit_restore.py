@@ -1,82 +1,168 @@
-"""Refits restore's weights.json. Needs the development corpus in the database."""
+"""Refits restore's two networks. Needs the development corpus in the database. Usage: fit_restore.py [CACHE]
 
+The texts that benchmarks/restore.py tests on are neither fitted on nor in the evidence.
+"""
+
+import pickle
+import sys
+from collections import defaultdict
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import torch
-from restore_texts import TESTS, context_without, load
 
-from girsa import Girsa
-from girsa.text.letters import fold_finals
+from girsa import Context, Girsa, Selection
+from girsa.text.letters import fold_finals, skeleton
+from girsa.text.word import GAP, LOST
 from girsa_analyzers import network
-from girsa_analyzers.restore.candidates import FEATURES, gather
-from girsa_analyzers.restore.question import ask
-from girsa_analyzers.restore.ranking import WEIGHTS
-from girsa_analyzers.restore.trials import trials
+from girsa_analyzers.restore.candidates import Gatherer
+from girsa_analyzers.restore.phrases import gather_phrases
+from girsa_analyzers.restore.question import NOWHERE, as_one_word, ask
+from girsa_analyzers.restore.ranking import FOLDER
+from girsa_analyzers.restore.setting import Settings
+from girsa_analyzers.restore.trials import partly_lost, spots, wear
 from girsa_training import networks
 
+BIBLE = "Hebrew Bible"
 WITH_PARALLELS = [
-    *(("Hebrew Bible", siglum) for siglum in ("4Q82", "4Q22", "4Q23", "4Q30", "11Q1", "4Q70", "SP")),
-    *(("Mishnah", siglum) for siglum in ("S08174", "S01520", "S07319", "S08493", "S01715", "S08010")),
+    *(
+        (BIBLE, siglum)
+        for siglum in ("4Q82", "4Q22", "4Q41", "4Q78", "4Q111", "4Q129", "4Q137", "4Q138", "Mur88", "SP")
+    ),
+    *(("Mishnah", siglum) for siglum in ("S08174", "S01520", "S07319", "S08493", "S08010")),
     ("Vayikra Rabbah", "Daat Vayikra Rabbah"),
     ("Sifrei Bamidbar", "eRabbinica"),
 ]
-WORKS_REMOVED = ["Eichah Rabbah", "Pirkei DeRabbi Eliezer", "Ruth Rabbah", "Seder Olam Rabbah", "Orchot Tzadikim"]
-TESTED = {(work, siglum) for work, siglum, _ in TESTS.values()}
-TESTED_WORKS = ("Ben Sira", "Shir HaShirim Rabbah")
+WORKS_REMOVED = [
+    *("Eichah Rabbah", "Pirkei DeRabbi Eliezer", "Ruth Rabbah", "Seder Olam Rabbah", "Orchot Tzadikim"),
+    *("Esther Rabbah", "Kohelet Rabbah", "Devarim Rabbah"),
+]
+TESTED = [("Mishnah", "S07326"), (BIBLE, "1QIsaa")]
+TESTED_WORKS = ["Ben Sira", "Shir HaShirim Rabbah"]
 
 # Corpora of several sizes, so that the probabilities hold for a small database too.
 CORPORA = [
-    (2500, lambda w: True),
-    (500, lambda w: w["siglum"] == "Leningrad"),
-    (500, lambda w: w["work"] in ("Mishnah", "Tosefta") and w["kind"] == "edition"),
-    (250, lambda w: w["siglum"] in ("P00001", "4Q41", "Mur88")),
-    (250, lambda w: w["siglum"] in ("S01719", "S04589", "4Q41")),
+    (2400, lambda w: True),
+    (300, lambda w: w["witness"] == "Leningrad"),
+    (300, lambda w: w["work"] in ("Mishnah", "Tosefta") and w["kind"] == "edition"),
+    (150, lambda w: w["witness"] in ("P00001", "4Q30", "4Q23")),
+    (150, lambda w: w["witness"] in ("S01719", "S04589", "4Q37")),
 ]
 
 
-def examples(girsa: Girsa) -> list[tuple[np.ndarray, int]]:
-    sources = [load(girsa, *name) for name in WITH_PARALLELS]
-    for work in WORKS_REMOVED:
-        sources.append(
-            load(girsa, work, girsa.sql("SELECT witness FROM witnesses WHERE work = %s", [work])[0]["witness"])
-        )
-    hidden = {*WITH_PARALLELS, *TESTED}
-    random, found = Random(0), []
-    for seed, (count, kept) in enumerate(CORPORA):
-        index = context_without(
-            girsa,
-            lambda w, kept=kept: (
-                not kept(w) or (w["work"], w["siglum"]) in hidden or w["work"] in (*WORKS_REMOVED, *TESTED_WORKS)
-            ),
-        ).index
+def shortened(question, random):
+    """As typed text would be: without a reference, and with less context."""
+    if random.random() < 0.5:
+        return question
+    reach = random.choice([4, 8, 15, 30, 60, 150])
+    return question._replace(before=question.before[:reach], after=question.after[:reach], place=NOWHERE)
+
+
+def word_example(gather, spot, random, hidden=None):
+    settings, answer = gather.settings, spot.inks[0]
+    lacuna, _ = spot.replaced(0, [partly_lost(answer, random) if random.random() < 0.25 * (not hidden) else LOST])
+    if random.random() < 0.3:
+        wear(lacuna, random)
+    found = gather(shortened(as_one_word(ask(lacuna)), random)._replace(hidden=hidden))
+    *words, answer = (
+        settings.spelling(word).plain for word in (*(settings.index.forms[f] for f in found.forms), answer)
+    )
+    loose, exact = (np.array([key(word) == key(answer) for word in words], bool) for key in (skeleton, fold_finals))
+    return (
+        found.features.astype(np.float16),
+        np.append(loose, not loose.any()),
+        np.append(exact if exact.any() else loose, not loose.any()),
+    )
+
+
+def phrase_example(settings, spot, random):
+    text, shape = " ".join(spot.inks), random.random()
+    start, end = (random.randrange(min(3, len(spot.inks[at]) // 2 + 1)) * (shape < 0.35) for at in (0, -1))
+    extent = max(round((len(text) - start - end) * random.gauss(1, 0.13) + random.gauss(0, 0.5)), 1)
+    lacuna, _ = spot.replaced(
+        0, [text[:start] + GAP + text[len(text) - end :]], extent if random.random() < 0.4 else None
+    )
+    if random.random() < 0.2:
+        wear(lacuna, random)
+    found = gather_phrases(settings, shortened(ask(lacuna), random))
+
+    def key(words):
+        return [settings.index.stem(settings.spelling(word).plain) for word in words]
+
+    right = [key(settings.index.text(own[0].first, own[0].last + 1).split()) == key(spot.inks) for own in found.spans]
+    return found.features, *[np.array([*right, not any(right)])] * 2
+
+
+def examples(girsa):
+    whole, random, found = Context(girsa.database, print), Random(0), {"words": [], "phrases": []}
+    everything = whole.selected(Selection())
+    removed = {w["work"]: w["witness"] for w in everything if w["work"] in WORKS_REMOVED}
+    sources = [whole.witnesses(Selection(works=[w], witnesses=[s]))[0] for w, s in (*WITH_PARALLELS, *removed.items())]
+    for number, (count, kept) in enumerate(CORPORA):
+        without = {
+            w["id"]
+            for w in everything
+            if not kept(w)
+            or (w["work"], w["witness"]) in WITH_PARALLELS + TESTED
+            or w["work"] in WORKS_REMOVED + TESTED_WORKS
+        }
+        gather = Gatherer(settings := Settings(Context(girsa.database, print, without).index))
         for witness in sources:
-            for lacuna, answer in trials(witness, count * (1 + (witness.work in WORKS_REMOVED)), seed, 0.4, 0.5):
-                question = ask(lacuna)
-                candidates = gather(index, question._replace(ref="") if random.random() < 0.5 else question)
-                words = [fold_finals(index.forms[form]) for form in candidates.forms]
-                found.append((candidates.features, [*words, fold_finals(answer)].index(fold_finals(answer))))
+            name, own = f"{number} {witness.work}", count * (2 if witness.work in removed else 1)
+            for spot in spots(witness, own, random, acronyms=True):
+                found["words"].append((name, *word_example(gather, spot, random)))
+            for spot in spots(witness, count // 4, random, (1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 8, 12)):
+                found["phrases"].append((name, *phrase_example(settings, spot, random)))
+        if number == 1:  # Poetry without any parallel: the Bible's own, with the book around it hidden.
+            (poetry,) = whole.witnesses(Selection(works=["Proverbs", "Job", "Ecclesiastes"], witnesses=["Leningrad"]))
+            for spot in spots(poetry, 8000, random):
+                token = settings.index.token_at(spot.place)
+                found["words"].append(("poetry", *word_example(gather, spot, random, (token - 6000, token + 6000))))
     return found
 
 
-def fit(found: list[tuple[np.ndarray, int]]) -> list:
-    rows = np.concatenate([features for features, _ in found])
-    mean, spread = rows.mean(0), rows.std(0) + 1e-6
-    inputs = torch.zeros(len(found), max(len(features) for features, _ in found), FEATURES)
-    padding = torch.full(inputs.shape[:2], -1e9)
-    for at, (features, _) in enumerate(found):
-        inputs[at, : len(features)], padding[at, : len(features)] = (torch.from_numpy((features - mean) / spread), 0)
-    answers = torch.tensor([answer for _, answer in found])
+def fit(found, sizes, epochs):
+    """A twelfth of the examples is kept back, to show how the network does."""
+    names, features, *answers = zip(*found, strict=True)
+    sample = np.concatenate(features[::20], dtype=np.float32)
+    mean, spread = sample.mean(0), sample.std(0) + 1e-3
+    rows = torch.from_numpy(np.concatenate([((own - mean) / spread).astype(np.float16) for own in features]))
+    counts, rights = torch.tensor([*map(len, features)]), [torch.from_numpy(np.concatenate(own)) for own in answers]
+    starts, training = counts.cumsum(0) - counts, torch.tensor([at for at in range(len(found)) if at % 12])
+
+    def chances(score, batch):
+        owners = torch.repeat_interleave(counts[batch])
+        own = starts[batch][owners] + torch.arange(len(owners)) - (counts[batch].cumsum(0) - counts[batch])[owners]
+        odds = score(rows[own].float()).clamp(-40, 40).exp()
+        total, *right = (
+            torch.zeros(len(batch)).index_add(0, owners, odds * part) for part in (1, *(r[own] for r in rights))
+        )
+        return [each / total for each in right]
 
     def loss(score, batch):
-        return torch.nn.functional.cross_entropy(score(inputs[batch]) + padding[batch], answers[batch])
+        loose, exact = chances(score, training[batch])
+        return -(0.6 * loose.log() + 0.4 * exact.log()).mean()
 
-    (weight, bias), *rest = networks.train(networks.fresh([FEATURES, 32, 16, 1]), loss, len(found), 16, 0.01, 0.02)
-    weight = weight / spread[:, None]
-    return [(weight, bias - mean @ weight), *rest]
+    (weight, bias), *rest = networks.train(
+        networks.fresh([rows.shape[1], *sizes, 1]), loss, len(training), epochs, 0.01, 0.05
+    )
+    layers, hits = [(weight / spread[:, None], bias - mean @ (weight / spread[:, None])), *rest], defaultdict(list)
+    for at in range(0, len(found), 12):
+        right = answers[0][at][:-1][np.argsort(-network.scores(layers, features[at])[:-1])]
+        hits[names[at].partition(" ")[0] if names[at][0] != "0" else names[at]].append(
+            [right[:n].any() for n in (1, 10, 999)]
+        )
+    for name, own in hits.items():
+        print(f"{name}: top 1, top 10, any: {np.mean(own, 0).round(3)} of {len(own)}", flush=True)
+    return layers
 
 
 if __name__ == "__main__":
+    cache = Path(sys.argv[1]) if sys.argv[1:] else None
+    found = pickle.loads(cache.read_bytes()) if cache and cache.exists() else examples(Girsa())
+    if cache and not cache.exists():
+        cache.write_bytes(pickle.dumps(found))
     about = "Fitted by benchmarks/fit_restore.py on the texts credited in docs/benchmarks.md. Holds none of their text."
-    Path(str(WEIGHTS)).write_text(network.dumps(fit(examples(Girsa())), about))
+    for kind, sizes, epochs in (("phrases", [24, 12], 20), ("words", [64, 24], 6)):
+        Path(str(FOLDER / f"{kind}.json")).write_text(network.dumps(fit(found[kind], sizes, epochs), about))

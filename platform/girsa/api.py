@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from girsa.analysis import runs
-from girsa.analysis.analyzer import Analyzer, Report, configured
+from girsa.analysis.analyzer import Analyzer, Report, configured, for_evaluation
 from girsa.analysis.context import Context, ready
 from girsa.analysis.restoring import Restoration, restore_texts, typed_words
 from girsa.analysis.runs import Run
@@ -175,7 +175,7 @@ class Girsa:
         **selected: Names,
     ) -> Sequence[Report]:
         context = Context(self.database, log.warning)
-        return configured(analyzer, parameters or {}).evaluate(
+        return for_evaluation(analyzer, parameters or {}).evaluate(
             context, selection(**selected), Path(gold) if gold else None
         )
 

@@ -37,11 +37,69 @@ def test_another_editors_restoration_is_not_evidence(girsa, add):
     assert "המעין" not in [candidate.text for candidate in lacuna.candidates]
 
 
-def test_a_gap_is_filled_only_where_a_parallel_shows_it_to_be_one_word(sample):
-    one, many = (restored(sample, f"ויקרא אלהים לאור [...] {rest}")[0] for rest in ("ולחשך קרא", "ויהי בקר יום אחד"))
-    assert one.candidates[0].text == "יום"
-    assert not many.candidates
-    assert "unknown length" in many.abstention
+def test_a_gap_of_unknown_length_is_filled_with_as_many_words_as_a_parallel_has(sample):
+    one, many = (restored(sample, f"ויקרא אלהים לאור [...] {rest}")[0] for rest in ("ולחשך קרא", "ויהי ערב ויהי בקר"))
+    assert [one.candidates[0].text, many.candidates[0].text] == ["יום", "יום ולחשך קרא לילה"]
+    assert "*יום ולחשך קרא לילה*" in many.candidates[0].evidence
+    assert "unknown length" in restored(sample, "ויקרא אלהים לאור [...]")[0].abstention
+
+
+def test_damage_may_run_across_a_word_boundary(sample):
+    assert restored(sample, "ויקרא אלהים לאור יום ולח[...]רא לילה ויהי ערב")[0].candidates[0].text == "ולחשך קרא"
+
+
+def test_an_estimated_length_favours_words_of_that_length_without_excluding_others(girsa, add):
+    add("A", "1:1\tהלך האיש אל הגן ושתה מים\n3:1\tהלך האיש אל המעיינות ושתה מים")
+    short, long = (restored(girsa, f"הלך האיש אל [ca. {size}] ושתה מים")[0].candidates for size in (4, 7))
+    assert [short[0].text, long[0].text] == ["הגן", "המעיינות"]
+    assert restored(girsa, "הלך האיש אל [....] ושתה מים", convention="leiden")[0].candidates[0].text == "הגן"
+
+
+def test_neighbouring_lacunae_are_read_together(girsa, add):
+    middles = ["הגן הירוק", "העיר הגדולה", "הבית הישן"]
+    add("A", "\n".join(f"{2 * n + 1}:1\tהלך האיש אל {words} ושתה מים" for n, words in enumerate(middles)))
+    first, second = restored(girsa, "הלך האיש אל [?] [?] ושתה מים")
+    assert first.candidates[0].details["together"] == second.candidates[0].details["together"]
+    assert first.candidates[0].details["together"]["text"] in middles
+    assert all(sum(each.probability for each in own.candidates) <= 1 for own in (first, second))
+
+
+def test_candidates_are_spelled_as_this_scribe_spells(girsa, add):
+    add("A", "1:1\tוהמלך אמר אל העם כי לא ישוב אל ביתו ואל ביתך עד הבקר\n3:1\tביתך ביתו")
+    habits = "כול העם לוא שמע כיא לוא ידע ובכול ביתכה לוא ראה כיא"
+    asked = ["והמלך אמר אל העם [?] לא ישוב אל ביתו", "אל העם כי [?] ישוב אל ביתו", "ישוב אל ביתו ואל [?] עד הבקר"]
+    assert [restored(girsa, text)[0].candidates[0].text for text in asked] == ["כי", "לא", "ביתך"]
+    fuller = [f"{habits} {text}".replace(" לא ", " לוא ").replace(" כי ", " כיא ") for text in asked]
+    assert [restored(girsa, text)[0].candidates[0].text for text in fuller] == ["כיא", "לוא", "ביתכה"]
+
+
+def test_a_word_that_the_corpus_lacks_is_made_from_a_parallel_and_its_letters(sample):
+    (lacuna,) = restored(sample, "בראשית ברא אלהים את ולשמ[?] ואת הארץ")
+    assert all(each.text.startswith("ולשמ") for each in lacuna.candidates)
+    assert "made up" in lacuna.candidates[0].evidence
+    assert restored(sample, "ויקרא אלהים לאור יום בח[?] קרא לילה")[0].candidates
+
+
+def test_a_guess_without_evidence_says_that_it_is_no_good(sample):
+    (lacuna,) = restored(sample, "הספינה הפליגה מן [?] לפנות בוקר")
+    assert (len(lacuna.candidates), lacuna.abstention.partition(":")[0]) == (10, "no good candidate")
+
+
+def test_the_evaluation_hides_the_witness_and_on_request_its_work(sample):
+    def together(hide):
+        words, harder = sample.evaluate("restore", {"encoder": "none", "hide": hide, "words": 60}, work="Mishnah", witness="A")
+        assert "real lacunae, against the editor" in [row[0] for row in harder.rows]
+        return {row[1]: row[2:4] for row in words.rows if row[0] == "together"}
+
+    with_copies, alone = together("witness"), together("work")
+    assert with_copies["with a parallel"][1] > 75
+    assert ("with a parallel" not in alone, alone["all"][1] < 30) == (True, True)
+
+
+def test_proofreading_flags_a_look_alike_that_the_parallels_contradict(sample, add, rows):
+    add("X", "Gen 1:1\tבראשית כרא אלהים את השמים ואת הארץ", work="Hebrew Bible")
+    sample.run("proofread", witness="X")
+    assert rows("SELECT position, written, suggestion FROM doubtful_readings") == [(2, "כרא", "ברא")]
 
 
 def test_judaeo_arabic_is_not_restored_as_hebrew(sample, add, rows):
@@ -60,7 +118,7 @@ def test_bulk_results_stand_beside_the_editors_and_record_a_missing_encoder(samp
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     said = cli("run", "restore", "--work", "Isaiah").stderr
     assert said.count("dicta-il/MsBERT could not be downloaded") == 1
-    assert rows("SELECT models, cardinality(notices) FROM runs") == [({"encoder": None}, 1)]
+    assert rows("SELECT models ->> 'encoder', cardinality(notices) FROM runs") == [(None, 1)]
     assert rows("SELECT ref, editor, candidate FROM restorations WHERE rank = 1 ORDER BY ref, position")[:2] == [
         ("Isa 2:3", "מדרכיו", "מדרכיו"), ("Isa 2:3", None, "מציון")
     ]  # fmt: skip

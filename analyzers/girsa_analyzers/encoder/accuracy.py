@@ -6,9 +6,8 @@ from random import Random
 
 import numpy as np
 
-from girsa.analysis.units import CONTEXT_WORDS
 from girsa.text.letters import skeleton
-from girsa_analyzers.encoder.inference import Encoder
+from girsa_analyzers.encoder.inference import REACH, Encoder
 
 RANKS = (1, 3, 10)
 _FULL_WORD = re.compile("[א-ת]{2,}")
@@ -18,10 +17,7 @@ def masked_word_accuracy(encoder: Encoder, texts: Sequence[Sequence[str]], most:
     """Percentages, on a fixed sample of the words. `texts` are unbroken stretches of ink."""
     spots = [(text, at) for text in texts for at, ink in enumerate(text) if _FULL_WORD.fullmatch(ink)]
     spots = Random(0).sample(spots, min(most, len(spots)))
-    windows = [
-        encoder.window(text[max(at - CONTEXT_WORDS, 0) : at][::-1], text[at + 1 : at + 1 + CONTEXT_WORDS])
-        for text, at in spots
-    ]
+    windows = [encoder.window(text[max(at - REACH, 0) : at][::-1], text[at + 1 : at + 1 + REACH]) for text, at in spots]
     ranks = []
     for number, chances in encoder.probabilities(windows):
         text, at = spots[number]

@@ -14,6 +14,8 @@ from girsa_analyzers.encoder.batches import by_length, padded, tokens_at_once
 from girsa_analyzers.encoder.vocabulary import LARGE_GAP, Vocabulary, with_gap_tokens
 from girsa_analyzers.network import Floats
 
+REACH = 40
+"""How many words on each side of a mask are read."""
 _CLOSE_CALL = 0.06
 """In reduced precision, two first choices whose logits are this near may have changed places."""
 
@@ -80,7 +82,7 @@ class Encoder:
 
     def _side(self, inks: Sequence[str], outward: int) -> list[int]:
         """Tokens from the masked word outward. A model without [GAP] sees no further than a gap."""
-        words = list(with_gap_tokens(inks))
+        words = list(with_gap_tokens(inks[:REACH]))
         if LARGE_GAP in words and not self.vocabulary.knows_gaps:
             del words[words.index(LARGE_GAP) :]
         return self.vocabulary.tokens(words[::outward])[::outward]

@@ -1,44 +1,38 @@
-"""The analyzer: decides what can be restored, and ranks the corpus's and the encoder's words together."""
+"""The analyzer: decides what each lacuna asks, and has it answered as a word, a phrase or part of a run."""
 
+import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from functools import lru_cache
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, Literal
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from girsa import Abstention, Analyzer, Context, Lacuna, Prediction
-from girsa.text import letter_codes
+from girsa import Abstention, Analyzer, Context, Lacuna, Prediction, Report, Selection
 from girsa.text.language import HEBREW, apparent_language, language_code
-from girsa.text.letters import fold_finals
-from girsa.text.word import is_damaged, surviving
-from girsa_analyzers.encoder.locating import CHOICES, DEFAULT, EncoderName, folder_of, pin
-from girsa_analyzers.restore import ranking
-from girsa_analyzers.restore.candidates import Candidates, gather
-from girsa_analyzers.restore.evidence import WEAKEST_PARALLEL, Citations, in_words
-from girsa_analyzers.restore.question import Question, ask
+from girsa.text.word import GAP, is_damaged, surviving
+from girsa_analyzers.encoder.locating import CHOICES, DEFAULT, ENCODER, EncoderName, folder_of, pin
+from girsa_analyzers.restore import runs
+from girsa_analyzers.restore.evidence import Citer, in_words
+from girsa_analyzers.restore.fitting import WORDS, fit_encoder
+from girsa_analyzers.restore.gaps import phrase_guesses, with_single_words
+from girsa_analyzers.restore.question import SHORT_GAP, Question, as_one_word, ask
+from girsa_analyzers.restore.setting import REACH, Settings
+from girsa_analyzers.restore.weighing import Adviser
+from girsa_analyzers.restore.words import Guesses, WordModel, best_first
 
-_LANGUAGE_WINDOW = 15
-_ENCODER_WINDOW = 6
-_UNLISTED_WORDS = 1e-3
-"""The encoder's probability is renormalised over the words that fit, plus this for words it lacks."""
-
-
-@dataclass
-class _Answer:
-    lacuna: Lacuna
-    question: Question
-    candidates: Candidates
-    from_corpus: NDArray[np.float64]
-    from_encoder: dict[str, float] = field(default_factory=dict)
+GOOD = 0.2
+"""Below this, the first candidate comes with "no good candidate"."""
+_LANGUAGE_WINDOW, _ROOM_FOR_TWO, _AT_ONCE = 15, 5, 250
+_surviving = lru_cache(1 << 16)(surviving)
 
 
 class Restore(Analyzer):
-    """Ranked candidates for each lost, partly lost or restored word."""
+    """Ranked candidates for each lost, partly lost or restored word, and for each gap."""
 
     name = "restore"
-    version = "1"
+    version = "2"
     unit = "lacuna"
     gpu = True
 
@@ -47,96 +41,128 @@ class Restore(Analyzer):
         candidates: int = Field(10, ge=1, le=50, description="How many to give for each lacuna.")
         languages: str = Field(HEBREW, description="The languages to restore, such as he,arc.")
 
+    class Evaluation(BaseModel):
+        hide: Literal["witness", "manuscripts", "work"] = Field(
+            "witness", description="Besides the witness, hide its work's other manuscripts, or all of its work."
+        )
+        words: int = Field(1000, ge=10, description="How many words to mask.")
+
+    _adviser: Adviser | None = None
+
     def resolve(self, context: Context) -> dict[str, Any]:
         return {"encoder": pin(self.parameters.encoder, context)}
 
-    def prepare(self, context: Context) -> None:
-        self._index = context.index
-        if not self._index.witnesses:
-            context.notice("The database has no Hebrew texts to draw on; add some with `girsa import`.")
-        self._languages = {language_code(name) for name in self.parameters.languages.split(",")}
-        self._encoder = None
-        if pinned := context.resolved["encoder"]:
+    def fitted_on(self, context: Context) -> str:
+        """The weights last until the corpus has doubled or halved."""
+        pinned = context.resolved["encoder"]
+        return f"{pinned['revision']} {len(context.index.arrays.tokens).bit_length()}" if pinned else ""
+
+    @property
+    def has_encoder(self) -> bool:
+        return self._adviser is not None
+
+    def _load(self, context: Context) -> None:
+        self.settings = Settings(context.index)
+        if (pinned := context.resolved["encoder"]) and not self._adviser:
             from girsa_analyzers.encoder.inference import Encoder
 
-            self._encoder = Encoder.load(folder_of(pinned, context))
-            self._codes = letter_codes.encode(self._encoder.words)
-            self._letters = letter_codes.letter_sets(self._codes)
+            self._adviser = Adviser(Encoder.load(folder_of(pinned, context)), self.settings)
+
+    def fit(self, context: Context) -> dict[str, bytes]:
+        if not (pinned := context.resolved["encoder"]):
+            return {}
+        context.notice(
+            f"Weighing {pinned['name']} against this corpus, on up to {WORDS:,} masked words. This is done once."
+        )
+        self._load(context)
+        details = stored.details if "id" in pinned and (stored := context.trained(ENCODER, str(pinned["id"]))) else {}
+        weights = fit_encoder(WordModel(self.settings, self._adviser), details.get("data", {}).get("held_out", []))
+        return {"weights.json": json.dumps(weights).encode()}
+
+    def prepare(self, context: Context) -> None:
+        if not context.index.witnesses:
+            context.notice("The database has no Hebrew texts to draw on; add some with `girsa import`.")
+        self._load(context)
+        self._languages = {language_code(name) for name in self.parameters.languages.split(",")}
+        pinned = context.resolved["encoder"]
+        self.model = WordModel(
+            self.settings, self._adviser, json.loads(context.model["weights.json"]) if pinned else ()
+        )
+        self._citer, self._most = Citer(context.index, pinned and pinned["name"]), max(self.parameters.candidates, 10)
 
     def analyze(self, batch: Sequence[Lacuna]) -> Iterator[Prediction | Abstention]:
-        answers = []
-        for lacuna in batch:
-            question = ask(lacuna)
-            if (language := _language(lacuna, question)) not in self._languages:
-                yield Abstention(lacuna, f"the text is not Hebrew (its language is {language})")
-                continue
-            candidates = gather(self._index, question)
-            if reason := _unanswerable(question, candidates, self._encoder is not None):
-                yield Abstention(lacuna, reason)
+        for start in range(0, len(batch), _AT_ONCE):
+            asked = []
+            for lacuna in batch[start : start + _AT_ONCE]:
+                if reason := self._unanswerable(lacuna, question := ask(lacuna)):
+                    yield Abstention(lacuna, reason)
+                else:
+                    asked.append((lacuna, question))
+            for (lacuna, question), answer in zip(asked, self._answers([q for _, q in asked]), strict=True):
+                yield from self._results(lacuna, question, *answer)
+
+    def _unanswerable(self, lacuna: Lacuna, question: Question) -> str | None:
+        ink, before, after = question[:3]
+        language, near = lacuna.language, [ink, *before[:_LANGUAGE_WINDOW], *after[:_LANGUAGE_WINDOW]]
+        if language == HEBREW:
+            language = apparent_language([*filter(None, map(_surviving, near))])
+        if language not in self._languages:
+            return f"the text is not Hebrew (its language is {language})"
+        if ink == GAP and not question.letters and not (_has_ink(before) and _has_ink(after)):
+            return "a gap of unknown length, without text on both sides ([?] asks for one word)"
+        if not (surviving(ink) or _has_ink(before) or _has_ink(after)):
+            return "no letter survives in it or near it"
+        return None
+
+    def _answers(self, questions: Sequence[Question]) -> Iterator[tuple[Guesses, tuple[float, str] | None]]:
+        """For each, its guesses and the likeliest reading of it together with its neighbours."""
+        members, decodings = [runs.run_of(question) for question in questions], dict[runs.Run, runs.Decoding]()
+        for question, member in zip(questions, members, strict=True):
+            if member:
+                decodings.setdefault(member[0], runs.Decoding(member[0], question, member[1]))
+        runs.decode(self.model, list(decodings.values()), self._most)
+        single = [as_one_word(question) for question, member in zip(questions, members, strict=True) if not member]
+        words = iter(self.model.guesses(single, self._most))
+        for question, member in zip(questions, members, strict=True):
+            if member:
+                decoding = decodings[member[0]]
+                yield decoding.guesses[member[1]], next(((p, " ".join(inks)) for p, inks in decoding.readings), None)
+            elif question.letters >= _ROOM_FOR_TWO or question.ink == GAP or GAP in question.ink[1:-1]:
+                short = question.letters <= SHORT_GAP if question.letters else question.ink != GAP
+                one_word = 0.7 if short else 0.0 if question.letters else 0.15
+                yield with_single_words(phrase_guesses(self.model, question, self._most), next(words), one_word), None
             else:
-                answers.append(_Answer(lacuna, question, candidates, ranking.probabilities(candidates.features)[:-1]))
-        self._consult_encoder([answer for answer in answers if _has_context(answer.question)])
-        for answer in answers:
-            yield from (ranked := self._ranked(answer))
-            if not ranked:
-                yield Abstention(answer.lacuna, "no known word fits the surviving letters")
+                yield next(words), self._across(question) if GAP in question.ink else None
 
-    def _consult_encoder(self, answers: list[_Answer]) -> None:
-        if (encoder := self._encoder) is None or not encoder.words:
-            return
-        windows = [encoder.window(answer.question.before, answer.question.after) for answer in answers]
-        for at, chances in encoder.probabilities(windows):
-            ink = letter_codes.encode_ink([answers[at].question.ink])[0]
-            fit = letter_codes.fitting(ink, self._codes, self._letters, len(self._codes))
-            shares = chances[fit] / (chances[fit].sum() + _UNLISTED_WORDS)
-            best = np.argsort(-shares)[:200]
-            answers[at].from_encoder = {encoder.words[fit[n]]: float(shares[n]) for n in best}
+    def _across(self, question: Question) -> tuple[float, str] | None:
+        """The reading of a whole hole, of which this word is an edge."""
+        left, right = (list(takewhile(is_damaged, side)) for side in (question.before, question.after))
+        before, after = question.before[len(left) :], question.after[len(right) :]
+        if not (before and after) or len(left) + len(right) > runs.LONGEST:
+            return None
+        whole = Question(" ".join([*left[::-1], question.ink, *right]), before, after, question.place)
+        best = best_first(phrase_guesses(self.model, whole, 1))
+        return (best[0].probability, best[0].text) if best and " " in best[0].text else None
 
-    def _ranked(self, answer: _Answer) -> list[Prediction]:
-        """The corpus counts for as much as it is sure of its first choice, and the encoder for the rest."""
-        index, forms = self._index, answer.candidates.forms.tolist()
-        trust = float(answer.from_corpus.max(initial=0)) ** 0.5 if answer.from_encoder else 1.0
-        known = {index.forms[form]: form for form in forms}
-        mixed = dict(zip(known, (answer.from_corpus * trust).tolist(), strict=True))
-        spelled = {fold_finals(word): word for word in known} if answer.from_encoder else {}
-        from_encoder: dict[str, float] = {}
-        for word, share in answer.from_encoder.items():
-            word = spelled.setdefault(fold_finals(word), word)
-            from_encoder[word] = from_encoder.get(word, 0) + share
-            mixed[word] = mixed.get(word, 0) + (1 - trust) * share
-        citations = Citations(index, answer.candidates.parallels)
-        predictions = []
-        for word in sorted(mixed, key=mixed.__getitem__, reverse=True)[: self.parameters.candidates]:
-            details: dict[str, Any] = {}
-            if (form := known.get(word)) is not None:
-                details["parallels"] = citations.for_form(form)
-                details["occurrences"] = int(index.arrays.form_counts[form])
-            if word in from_encoder:
-                details["encoder"] = {"name": self.parameters.encoder, "probability": from_encoder[word]}
-            predictions.append(Prediction(answer.lacuna, word, mixed[word], in_words(details), details))
-        return predictions
+    def _results(
+        self, lacuna: Lacuna, question: Question, guesses: Guesses, together: tuple[float, str] | None
+    ) -> Iterator[Prediction | Abstention]:
+        ranked = [guess for guess in best_first(guesses)[: self.parameters.candidates] if guess.probability > 0]
+        for guess in ranked:
+            details = self._citer.details(guess, question)
+            if together and guess is ranked[0]:
+                details["together"] = {"text": together[1], "probability": round(together[0], 3)}
+            yield Prediction(lacuna, guess.text, guess.probability, in_words(details), details)
+        if not ranked:
+            yield Abstention(lacuna, "nothing that the corpus has fits the surviving letters and the size")
+        elif ranked[0].probability < GOOD:
+            yield Abstention(lacuna, f"no good candidate: none reaches a probability of {GOOD}")
+
+    def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
+        from girsa_analyzers.restore.evaluation import evaluate
+
+        return evaluate(self, context, selection)
 
 
-def _language(lacuna: Lacuna, question: Question) -> str:
-    if lacuna.language != HEBREW:
-        return lacuna.language
-    near = [question.ink, *question.before[:_LANGUAGE_WINDOW], *question.after[:_LANGUAGE_WINDOW]]
-    return apparent_language([letters for ink in near if (letters := surviving(ink))])
-
-
-def _has_context(question: Question) -> bool:
-    return any(not is_damaged(ink) for ink in question.before[:_ENCODER_WINDOW] + question.after[:_ENCODER_WINDOW])
-
-
-def _unanswerable(question: Question, candidates: Candidates, has_encoder: bool) -> str | None:
-    _, left, right, _ = candidates.parallels
-    if not question.one_word:
-        both_sides = (np.minimum(left, right) >= 2 * WEAKEST_PARALLEL) & (
-            left + right >= left.max(initial=0) + right.max(initial=0) - 3
-        )
-        if not both_sides.any():
-            return "a gap of unknown length, which no parallel fills with one word ([?] asks for one word)"
-    has_parallel = (left + right).max(initial=0) >= WEAKEST_PARALLEL
-    if not (has_parallel or surviving(question.ink) or (has_encoder and _has_context(question))):
-        return "no letter survives, and no passage of the corpus has a similar context"
-    return None
+def _has_ink(side: Sequence[str]) -> bool:
+    return any(map(_surviving, side[:REACH]))

@@ -1,129 +1,151 @@
-"""The words that could fill a lacuna, each with what the corpus says for it."""
+"""The words that could fill a lacuna: from parallels, from the text around it, and from the language model."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from girsa.compiled import compiled
-from girsa.corpus.index import Arrays, CorpusIndex, Integers, phrase_range
-from girsa.text.letter_codes import FOREIGN, Codes, encode_ink, fits, fitting
-from girsa_analyzers.restore.parallels import Parallels, Side, find_parallels, side
+from girsa.compiled import compiled, compiled_inner
+from girsa.corpus.index import Arrays, Integers
+from girsa.corpus.index_builder import BREAK
+from girsa.text.letter_codes import ABBREVIATION, FOREIGN, Codes, fits, fitting
+from girsa.text.letters import FINALS, MEDIALS, fold_finals
+from girsa.text.spelling import AFFIXES
+from girsa_analyzers.network import Floats
+from girsa_analyzers.restore.features import echoes, features
+from girsa_analyzers.restore.language import Votes, cast_votes, rough_score
+from girsa_analyzers.restore.parallels import Parallels, find_parallels
 from girsa_analyzers.restore.question import Question
+from girsa_analyzers.restore.scribe import Habits
+from girsa_analyzers.restore.setting import FORM, STEM, Setting, Settings
+from girsa_analyzers.restore.statistics import Statistics
 
-FEATURES = 28
-_FROM_PARALLELS, _SPELLINGS, _FROM_VOCABULARY, _WITNESSES = 40, 4, 30, 16
-_ABSENT = -20.0
+_FROM_PARALLELS, _FROM_CONTEXT, _FROM_LANGUAGE, _FROM_VOCABULARY = 28, 22, 45, 30
+_SPELLINGS, _STRONG = 4, 14.0
+_FINAL = str.maketrans(MEDIALS, FINALS)
+_PREFIXES = ["", *AFFIXES.conjunction, *AFFIXES.article, *AFFIXES.prepositions, *AFFIXES.relative]
+_ENDINGS = ["", "ה", "ו", "י", "א", "ת", "כ", "מ", "נ", "ימ", "ות"]
 
 
 class Candidates(NamedTuple):
     forms: Integers
-    features: NDArray[np.float32]
+    features: Floats
     """A row for each form, and a last one for "some other word"."""
     parallels: Parallels
+    habits: Habits
+    relatives: tuple[str, ...]
+    """Of the best parallel's word, whether the corpus has them or not."""
 
 
-def gather(index: CorpusIndex, question: Question) -> Candidates:
-    ink = encode_ink([question.ink])[0]
-    left, right = side(index, question.before), side(index, question.after)
-    same_place = np.array(index.passages_of(question.work, question.ref)[:_WITNESSES])
-    parallels = find_parallels(index.arrays, ink, left, right, same_place)
-    forms = _forms(index.arrays, ink, parallels)
-    return Candidates(forms, _features(index.arrays, ink, left, right, parallels, forms), parallels)
+def with_final(letters: str) -> str:
+    return letters[:-1] + letters[-1:].translate(_FINAL)
+
+
+@lru_cache(maxsize=1 << 14)
+def relatives(word: str) -> tuple[str, ...]:
+    """The word with another prefix or ending, as copies often have it."""
+    key = fold_finals(word)
+    found = [new + key[len(old) :] for old in _PREFIXES if key.startswith(old) for new in _PREFIXES]
+    found += [key[: len(key) - len(old)] + new for old in _ENDINGS if key.endswith(old) for new in _ENDINGS]
+    return tuple(with_final(each) for each in dict.fromkeys(found) if len(each) > 1)
+
+
+class Gatherer:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._related = lru_cache(1 << 14)(self._related_forms)
+
+    def _related_forms(self, word: str) -> list[int]:
+        forms = filter(None, map(self.settings.form, relatives(word)))
+        return sorted(forms, key=lambda form: -self.settings.index.arrays.form_counts[form])[:14]
+
+    def __call__(self, question: Question, also: list[int] | None = None) -> Candidates:
+        """`also` are forms to consider in any case, if they fit."""
+        index, (setting, habits) = self.settings.index, self.settings.of(question)
+        parallels, word = find_parallels(index.arrays, setting, (-1, 1)), ""
+        if (totals := parallels.left + parallels.right).max(initial=0) >= _STRONG:
+            word = index.forms[index.arrays.tokens[parallels.tokens[totals.argmax()]]]
+        given = np.array([*(also or ()), *(self._related(word) if word else ())], np.int32)
+        forms, rows = _gather(index.arrays, self.settings.statistics, setting, parallels, given)
+        return Candidates(forms, rows, parallels, habits, relatives(word) if word else ())
+
+
+@compiled_inner
+def _is_candidate(corpus: Arrays, ink: Codes, form: int) -> bool:
+    """A Hebrew form that fits. A truncated one counts only if the ink shows its geresh."""
+    codes = corpus.form_codes[form]
+    if form <= BREAK or corpus.form_letters[form] >> FOREIGN & 1 or not fits(ink, codes):
+        return False
+    truncated = marked = False
+    for at in range(len(codes) - 1):
+        truncated |= codes[at] == ABBREVIATION and not codes[at + 1]
+        marked |= ink[at] == ABBREVIATION
+    return marked or not truncated
+
+
+@compiled_inner
+def _take(corpus: Arrays, ink: Codes, form: int, chosen: Integers, size: int) -> int:
+    """Adds a form to the first `size` of `chosen`, and returns their new number."""
+    for at in range(size):
+        if chosen[at] == corpus.usual_forms[form]:
+            return size
+    if size == len(chosen) or not _is_candidate(corpus, ink, form):
+        return size
+    chosen[size] = corpus.usual_forms[form]
+    return size + 1
+
+
+@compiled_inner
+def _take_stem(corpus: Arrays, ink: Codes, stem: int, spellings: int, chosen: Integers, size: int) -> int:
+    """Adds the commonest spellings that fit."""
+    start = corpus.stem_form_starts[stem]
+    for at in range(start, min(corpus.stem_form_starts[stem + 1], start + 30)):
+        if spellings and _is_candidate(corpus, ink, corpus.forms_by_stem[at]):
+            size, spellings = _take(corpus, ink, corpus.forms_by_stem[at], chosen, size), spellings - 1
+    return size
 
 
 @compiled
-def _forms(corpus: Arrays, ink: Codes, parallels: Parallels) -> Integers:
-    """The words of the best parallels, their other spellings, and the commonest words, as far as they fit."""
-    chosen = {}
+def _choose(
+    corpus: Arrays, setting: Setting, parallels: Parallels, votes: Votes, echo: NDArray[np.float32], given: Integers
+) -> Integers:
+    ink, chosen, size = setting.inks[setting.at], np.empty(256, np.int32), 0
+    for form in given:
+        size = _take(corpus, ink, form, chosen, size)
+    most, seen = size + _FROM_PARALLELS, {0}
     for at in np.argsort(-(parallels.left + parallels.right + parallels.same_place), kind="mergesort"):
-        stem = corpus.stems[parallels.tokens[at]]
-        start = corpus.stem_form_starts[stem]
-        spellings = corpus.forms_by_stem[start : min(corpus.stem_form_starts[stem + 1], start + 30)]
-        taken = 0
-        for form in np.append(corpus.tokens[parallels.tokens[at]], spellings):
-            if fits(ink, corpus.form_codes[form]) and not corpus.form_letters[form] >> FOREIGN & 1:
-                chosen[corpus.usual_forms[form]] = True
-                taken += 1
-                if taken > (_SPELLINGS if len(chosen) < _FROM_PARALLELS // 3 else 0):
-                    break
-        if len(chosen) >= _FROM_PARALLELS:
-            break
-    for form in fitting(ink, corpus.form_codes, corpus.form_letters, _FROM_VOCABULARY):
-        chosen[corpus.usual_forms[form]] = True
-    return np.array(list(chosen), np.int32)
+        if size < most:
+            size = _take(corpus, ink, corpus.tokens[parallels.tokens[at]], chosen, size)
+            stem = corpus.stems[parallels.tokens[at]]
+            if stem not in seen:
+                seen.add(stem)
+                size = _take_stem(corpus, ink, stem, _SPELLINGS if len(seen) < 4 else 1, chosen, size)
+    most = size + _FROM_CONTEXT
+    distances = np.abs(np.arange(len(echo)) - setting.at)
+    for slot in np.argsort(-(echo + setting.weights * 0.4 - 1.5 * np.log(distances + 4.0))):
+        stem = setting.words[slot, STEM]
+        if size < most and stem > 0:
+            size = _take(corpus, ink, setting.words[slot, FORM], chosen, size)
+            if stem not in seen:
+                seen.add(stem)
+                size = _take_stem(corpus, ink, stem, 1, chosen, size)
+    most, scores = size + _FROM_LANGUAGE, np.empty(votes.size[0] - 1, np.float32)
+    for row in range(1, votes.size[0]):
+        scores[row - 1] = -rough_score(corpus, votes, row, votes.stems[row])
+    for row in np.argsort(scores) + 1:
+        if size < most and votes.stems[row] not in seen:
+            size = _take_stem(corpus, ink, votes.stems[row], 2 if size < most - 30 else 1, chosen, size)
+    if size < most or (ink[ink > 0] <= ABBREVIATION).any():
+        for form in fitting(ink, corpus.form_codes, corpus.form_letters, _FROM_VOCABULARY):
+            size = _take(corpus, ink, form, chosen, size)
+    return chosen[:size]
 
 
 @compiled
-def _count(corpus: Arrays, stem: int) -> float:
-    return float(corpus.stem_starts[stem + 1] - corpus.stem_starts[stem]) if stem > 0 else 0.0
-
-
-@compiled
-def _pairs(corpus: Arrays, first: int, second: int) -> float:
-    if first <= 0 or second <= 0:
-        return 0.0
-    start, end = phrase_range(corpus, first, second)
-    return float(end - start)
-
-
-@compiled
-def _distance_to_ink(context: Side) -> float:
-    for slot in range(len(context.weights)):
-        if context.weights[slot] > 0:
-            return float(slot)
-    return 30.0
-
-
-@compiled
-def _features(
-    corpus: Arrays, ink: Codes, left: Side, right: Side, parallels: Parallels, forms: Integers
-) -> NDArray[np.float32]:
-    rows = np.zeros((len(forms) + 1, FEATURES), np.float32)
-    totals = parallels.left + parallels.right
-    stems, written = corpus.stems[parallels.tokens], corpus.usual_forms[corpus.tokens[parallels.tokens]]
-    best = totals.max() if len(totals) else 0.0
-    votes = np.exp((totals - best) / 2)
-    before = left.stems[0] if len(left.stems) else 0
-    after = right.stems[0] if len(right.stems) else 0
-    for at, form in enumerate(forms):
-        stem, row = corpus.form_stems[form], rows[at]
-        top = own = here = sides = share = own_share = 0.0
-        count = 0
-        for place in range(len(totals)):
-            if stems[place] == stem:
-                count += 1
-                share += votes[place]
-                if totals[place] > top:
-                    top, sides = totals[place], min(parallels.left[place], parallels.right[place])
-                if parallels.same_place[place]:
-                    here = max(here, totals[place] + 1)
-                if written[place] == form:
-                    own = max(own, totals[place])
-                    own_share += votes[place]
-        row[0] = np.log(corpus.form_counts[form] / len(corpus.tokens))
-        row[1] = np.log(corpus.form_counts[form] / _count(corpus, stem))
-        row[2], row[3] = np.log1p(_pairs(corpus, before, stem)), np.log1p(_pairs(corpus, stem, after))
-        row[4], row[5], row[6] = np.log1p(top), np.log1p(sides), np.log1p(count)
-        row[7], row[8] = np.log1p(best - top), np.log1p(top - own)
-        row[9] = max(np.log(share / (votes.sum() + 1e-9) + 1e-12), _ABSENT)
-        row[10] = (own_share + 1e-9) / (share + 2e-9)
-        row[11], row[12] = here > 0, np.log1p(best + 1 - here) if here else 0.0
-        row[13] = np.count_nonzero(corpus.form_codes[form])
-    rows[-1, 14] = 1
-    rows[:, 15] = np.log1p(best)
-    if len(totals):
-        rows[:, 16] = np.log1p(min(parallels.left.max(), parallels.right.max()))
-        rows[:, 17] = np.log(votes.sum())
-        rows[:, 18] = parallels.same_place[totals.argmax()]
-    if len(forms):
-        rows[:, 19] = rows[:-1, 9].max()
-        rows[:, 20] = rows[:-1, 0].max()
-    rows[:, 21] = np.count_nonzero((ink > 0) & (ink <= FOREIGN))
-    rows[:, 22] = np.log1p(min(_count(corpus, before), _count(corpus, after)))
-    rows[:, 23] = np.log1p(max(_count(corpus, before), _count(corpus, after)))
-    rows[:, 24] = np.log1p(min(_distance_to_ink(left), _distance_to_ink(right)))
-    rows[:, 25] = np.log1p(max(_distance_to_ink(left), _distance_to_ink(right)))
-    rows[:, 26] = np.log(len(corpus.tokens))
-    rows[:, 27] = np.log1p(best) - np.log1p(left.weights[:8].sum() + right.weights[:8].sum())
-    return rows
+def _gather(
+    corpus: Arrays, statistics: Statistics, setting: Setting, parallels: Parallels, given: Integers
+) -> tuple[Integers, Floats]:
+    votes, echo = cast_votes(corpus, statistics, setting), echoes(setting)
+    forms = _choose(corpus, setting, parallels, votes, echo, given)
+    return forms, features(corpus, statistics, setting, parallels, votes, echo, forms)

@@ -1,61 +1,102 @@
-"""Evidence that a scholar can look up: the parallels behind a candidate."""
+"""Evidence that a scholar can look up and cite, for each candidate."""
 
+import math
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from girsa.corpus.index import CorpusIndex
 from girsa.corpus.index_builder import BREAK
-from girsa_analyzers.restore.parallels import Parallels
+from girsa_analyzers.restore.features import AFTER_LEFT, BEFORE_RIGHT, IN_CONTEXT
+from girsa_analyzers.restore.phrases import Span
+from girsa_analyzers.restore.question import Question
+from girsa_analyzers.restore.words import Evidence, Guess
+from girsa_analyzers.reuse.sources import BIBLE
 
-_CONSIDERED, _CITED, _QUOTED_WORDS = 12, 3, 4
-WEAKEST_PARALLEL = 2.0
+_CITED, _QUOTED_WORDS, _WEAKEST, _NOTABLE_SPELLING = 3, 4, 4.0, 0.1
+_COUNTS = {"in_context": IN_CONTEXT, "after_previous": AFTER_LEFT, "before_next": BEFORE_RIGHT}
 
 
-class Citations:
-    """The parallels of one lacuna, best first."""
+class Citer:
+    def __init__(self, index: CorpusIndex, encoder: str | None) -> None:
+        self._index, self._encoder = index, encoder
+        self._place = lru_cache(1 << 14)(index.place)
+        self._last: tuple[Evidence | None, dict[int, list[Span]]] = None, {}
 
-    def __init__(self, index: CorpusIndex, parallels: Parallels) -> None:
-        self._index = index
-        totals = parallels.left + parallels.right
-        order = np.lexsort((parallels.tokens, -(totals + parallels.same_place).round()))
-        order = order[totals[order] >= WEAKEST_PARALLEL]
-        self._by_stem: dict[int, list[tuple[int, float]]] = {}
-        tokens = parallels.tokens[order]
-        for stem, token, total in zip(
-            index.arrays.stems[tokens].tolist(), tokens.tolist(), totals[order].tolist(), strict=True
-        ):
-            self._by_stem.setdefault(stem, []).append((token, total))
+    def _spans(self, evidence: Evidence, stem: int) -> list[Span]:
+        if self._last[0] is not evidence:
+            tokens, left, right, same_place = evidence.found.parallels
+            order = np.lexsort((tokens, -(left + right + same_place).round()))
+            order, by_stem = order[(left + right)[order] >= _WEAKEST], dict[int, list[Span]]()
+            columns = self._index.arrays.stems[tokens[order]], tokens[order], left[order], right[order]
+            for own, token, before, after in zip(*(column.tolist() for column in columns), strict=True):
+                if len(spans := by_stem.setdefault(own, [])) < 2 * _CITED:
+                    spans.append(Span(token, token, before, after, False))
+            self._last = evidence, by_stem
+        return self._last[1].get(stem, [])
 
-    def for_form(self, form: int) -> list[dict[str, Any]]:
-        """Up to three parallels nearly as good as the best, those with this very spelling first."""
-        corpus = self._index.arrays
-        places = self._by_stem.get(corpus.form_stems[form], [])[:_CONSIDERED]
-        places = [place for place in places if place[1] >= places[0][1] * 0.75]
+    def _quote(self, span: Span) -> str:
+        tokens, forms = self._index.arrays.tokens, self._index.forms
+        before = tokens[max(span.first - _QUOTED_WORDS, 0) : span.first].tolist()[::-1]
+        after = tokens[span.last + 1 : span.last + 1 + _QUOTED_WORDS].tolist()
+        before, after = ([forms[n] for n in words[: [*words, BREAK].index(BREAK)]] for words in (before, after))
+        return " ".join([*before[::-1], f"*{self._index.text(span.first, span.last + 1)}*", *after])
+
+    def _cited(self, spans: Iterable[Span], work: str, most: int) -> list[dict[str, Any]]:
+        """The best places, as long as they are nearly as good as the first."""
         cited: dict[object, dict[str, Any]] = {}
-        for token, total in sorted(places, key=lambda place: corpus.usual_forms[corpus.tokens[place[0]]] != form)[
-            :_CITED
-        ]:
-            work, witness, ref, *_ = self._index.place(token)
-            citation = {"work": work, "witness": witness, "ref": ref}
-            cited.setdefault((work, witness, ref), citation | {"text": self._quote(token), "score": round(total, 1)})
+        best = 0.0
+        for span in spans:
+            best = best or span.left + span.right
+            if len(cited) < most and span.left + span.right >= 0.75 * best:
+                theirs, witness, ref = place = self._place(span.first)[:3]
+                kind = "witness" if theirs == work else "verse" if theirs == BIBLE else "parallel"
+                citation = {"kind": kind, "work": theirs, "witness": witness, "ref": ref, "text": self._quote(span)}
+                cited.setdefault(place, citation | {"score": round(span.left + span.right, 1)})
         return list(cited.values())
 
-    def _quote(self, token: int) -> str:
-        tokens, forms = self._index.arrays.tokens, self._index.forms
-        before = tokens[max(token - _QUOTED_WORDS, 0) : token].tolist()[::-1]
-        after = tokens[token + 1 : token + 1 + _QUOTED_WORDS].tolist()
-        before, after = (words[: [*words, BREAK].index(BREAK)] for words in (before, after))
-        return " ".join([*(forms[n] for n in before[::-1]), f"*{forms[tokens[token]]}*", *(forms[n] for n in after)])
+    def details(self, guess: Guess, question: Question) -> dict[str, Any]:
+        corpus, evidence, spans, text = self._index.arrays, guess.evidence, guess.spans, guess.text
+        details: dict[str, Any] = {}
+        if evidence and guess.row is not None:
+            share = 0.0
+            if guess.row < len(evidence.found.forms):
+                form, row = evidence.found.forms[guess.row], evidence.found.features[guess.row]
+                spans = self._spans(evidence, corpus.form_stems[form])
+                details["occurrences"] = int(corpus.form_counts[form])
+                details |= {name: round(math.expm1(row.item(column))) for name, column in _COUNTS.items()}
+                share = float(evidence.opinion.of(corpus.form_stems[form])) if evidence.opinion else 0.0
+            elif evidence.opinion:
+                share = evidence.opinion.best[evidence.words[guess.row]]
+            if share:
+                details["encoder"] = {"name": self._encoder, "probability": float(f"{share:.2g}")}
+        details["parallels"] = self._cited(spans, question.place.work, _CITED if guess.probability >= 0.02 else 1)
+        details["spellings"] = {
+            spelling: round(share / guess.probability, 2)
+            for spelling, share in guess.spellings.items()
+            if spelling != text and share > _NOTABLE_SPELLING * guess.probability
+        }
+        return details
 
 
 def in_words(details: dict[str, Any]) -> str:
     parts = []
-    if parallels := details.get("parallels"):
+    if parallels := details["parallels"]:
         first, *others = ("{work}, {ref} ({witness})".format(**parallel) for parallel in parallels)
         parts.append(f"{first}: {parallels[0]['text']}" + (f" | also {'; '.join(others)}" if others else ""))
     elif "occurrences" in details:
-        parts.append(f"no parallel; occurrences in the corpus: {details['occurrences']:,}")
+        counts = "{occurrences:,} times, {after_previous:,} after the word before, {before_next:,} before the next"
+        parts.append(f"no parallel; in the corpus {counts.format(**details)}")
+    elif "encoder" not in details:
+        parts.append("no parallel; made up from the surviving letters")
+    if count := details.get("in_context"):
+        parts.append(f"{count} nearby in this text")
     if encoder := details.get("encoder"):
         parts.append(f"{encoder['name']} gives {encoder['probability']:.2g}")
+    if spellings := details["spellings"]:
+        parts.append("or " + ", ".join(f"{text} ({share:.0%})" for text, share in spellings.items()))
+    if together := details.get("together"):
+        parts.append("with its neighbours: {text} ({probability:.2g})".format(**together))
     return " | ".join(parts)

@@ -5,33 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from girsa.compiled import compiled
-from girsa.corpus.index import Arrays, CorpusIndex, Integers, phrase_range
+from girsa.compiled import compiled, compiled_inner
+from girsa.corpus.index import Arrays, Integers, phrase_range
 from girsa.corpus.index_builder import BREAK, UNREAD_FORM
-from girsa.text.letter_codes import Codes, encode_ink, fits
-from girsa.text.word import GAP, is_damaged, surviving
-
-REACH = 24
-"""How many words on each side are compared."""
-
-# What a slot of context holds, where not a stem.
-DAMAGED, OPEN, UNSEEN = -1, -2, -3
+from girsa.text.letter_codes import fits
+from girsa_analyzers.restore.setting import DAMAGED, HIDDEN, OPEN, REACH, STEM, UNSEEN, Setting
 
 # Scores are in nats: a shared word is worth its surprise, and less the further it is from the lacuna.
-_RAREST_WORD, _SURVIVING_LETTER = 10.0, 1.8
 _MISMATCH, _SKIP, _GIVE_UP = 2.0, 4.0, 9.0
 _FADE, _FADE_OVER_LOSS = 0.88, 0.985
 _LONGEST_GAP, _LONGEST_PASSAGE = 20, 400
 _RARE = 60
 _SEEDS, _SEEDS_A_PHRASE, _ALIGNED, _NEIGHBOUR_SCAN = 2000, 300, 160, 4000
-
-
-class Side(NamedTuple):
-    """The context on one side, nearest word first."""
-
-    stems: Integers
-    weights: NDArray[np.float32]
-    inks: Codes
 
 
 class Parallels(NamedTuple):
@@ -41,24 +26,19 @@ class Parallels(NamedTuple):
     same_place: NDArray[np.bool_]
 
 
-def side(index: CorpusIndex, inks: list[str]) -> Side:
-    inks = inks[:REACH]
-    stems = np.array(
-        [OPEN if ink == GAP else DAMAGED if is_damaged(ink) else index.stem(ink) or UNSEEN for ink in inks], np.int32
-    )
-    starts, known = index.arrays.stem_starts, np.maximum(stems, 0)
-    # Counts are smoothed, or in a tiny corpus every word would look common.
-    rarity = np.log((len(index.arrays.tokens) + 5000) / np.maximum(starts[known + 1] - starts[known], 1))
-    letters = [
-        len(surviving(ink)) * _SURVIVING_LETTER if stem == DAMAGED else 0 for ink, stem in zip(inks, stems, strict=True)
-    ]
-    weights = np.minimum(np.where(stems > 0, rarity, letters), _RAREST_WORD)
-    return Side(stems, weights.astype(np.float32), encode_ink(inks))
+@compiled_inner
+def within(setting: Setting, which: int, token: int) -> bool:
+    return bool(setting.ranges[which, 0] <= token < setting.ranges[which, 1])
 
 
 @compiled
-def _similarity(corpus: Arrays, context: Side, token: int, step: int, rows: NDArray[np.float32]) -> float:
-    """The score of the best alignment of the context with the corpus, outward from `token`."""
+def alignment_rows() -> NDArray[np.float32]:
+    return np.empty((2, 2 * REACH + _LONGEST_GAP), np.float32)
+
+
+@compiled_inner
+def similarity(corpus: Arrays, setting: Setting, token: int, step: int, rows: NDArray[np.float32]) -> float:
+    """The score of the best alignment of one side of the context with the corpus, outward from `token`."""
     stems, width = corpus.stems, rows.shape[1] - 1
     for j in range(1, width + 1):
         if stems[token + step * j] == BREAK:
@@ -69,8 +49,10 @@ def _similarity(corpus: Arrays, context: Side, token: int, step: int, rows: NDAr
     for j in range(high + 1):
         old[j] = -_SKIP * j
     best, fade = 0.0, 1.0
-    for slot in range(len(context.stems)):
-        stem, weight = context.stems[slot], context.weights[slot] * fade
+    for slot in range(setting.at + step, setting.at + step * (REACH + 1), step):
+        stem, weight = setting.words[slot, STEM], setting.weights[slot] * fade
+        if stem == OPEN and setting.words[slot + step, STEM] == OPEN:
+            break
         end = min(high + (_LONGEST_GAP if stem == OPEN else 2), width)
         skip, top = _SKIP * fade, -1e9
         for j in range(low, end + 1):
@@ -86,7 +68,7 @@ def _similarity(corpus: Arrays, context: Side, token: int, step: int, rows: NDAr
                     if stems[at] == UNREAD_FORM or (stem == DAMAGED and weight == 0):
                         gain = 0.0
                     elif stem == DAMAGED:
-                        fit = fits(context.inks[slot], corpus.form_codes[corpus.tokens[at]])
+                        fit = fits(setting.inks[slot], corpus.form_codes[corpus.tokens[at]])
                         gain = weight if fit else -_MISMATCH * fade / 2
                     else:
                         gain = weight if stems[at] == stem else -_MISMATCH * fade
@@ -107,17 +89,18 @@ def _similarity(corpus: Arrays, context: Side, token: int, step: int, rows: NDAr
 
 
 @compiled
-def _layout(left: Side, right: Side) -> tuple[Integers, NDArray[np.float32]]:
+def _layout(setting: Setting, sides: tuple[int, int]) -> tuple[Integers, NDArray[np.float32]]:
     """The stems and weights at known distances from the lacuna, which is at index REACH."""
     stems, weights = np.full(2 * REACH + 2, DAMAGED, np.int32), np.zeros(2 * REACH + 2, np.float32)
-    for context, step in ((left, -1), (right, 1)):
+    for step in sides:
         fade = 1.0
-        for slot in range(len(context.stems)):
-            if context.stems[slot] == OPEN:
+        for distance in range(1, REACH + 1):
+            stem = setting.words[setting.at + step * distance, STEM]
+            if stem == OPEN:
                 break
-            if context.stems[slot] > 0:
-                stems[REACH + step * (slot + 1)] = context.stems[slot]
-                weights[REACH + step * (slot + 1)] = context.weights[slot] * fade
+            if stem > 0:
+                stems[REACH + step * distance] = stem
+                weights[REACH + step * distance] = setting.weights[setting.at + step * distance] * fade
                 fade *= _FADE
     return stems, weights
 
@@ -165,9 +148,10 @@ def _seeds(corpus: Arrays, stems: Integers) -> Integers:
 
 
 @compiled
-def find_parallels(corpus: Arrays, ink: Codes, left: Side, right: Side, same_place: Integers) -> Parallels:
-    """`same_place` lists the passages that have the lacuna's own reference, all of whose words are tried."""
-    stems, weights = _layout(left, right)
+def find_parallels(corpus: Arrays, setting: Setting, sides: tuple[int, int]) -> Parallels:
+    """`sides` is (-1, 1), or one of the two twice to seek by that side alone."""
+    stems, weights = _layout(setting, sides)
+    ink = setting.inks[setting.at]
     telling = np.argsort(-weights)[: min(12, np.count_nonzero(weights))]
     seeds, size = _seeds(corpus, stems), len(corpus.stems)
     rough = np.zeros(len(seeds), np.float32)
@@ -177,21 +161,25 @@ def find_parallels(corpus: Arrays, ink: Codes, left: Side, right: Side, same_pla
                 rough[at] += weights[slot]
         if 0 <= token < size and fits(ink, corpus.form_codes[corpus.tokens[token]]):
             rough[at] += 3
+        if within(setting, HIDDEN, token):
+            rough[at] = -1
     chosen = {}
     for rank, at in enumerate(np.argsort(-rough, kind="mergesort")[:_ALIGNED]):
         slack = 2 if rank < 12 else 0  # a word added or dropped on the way shifts the place
         for token in range(seeds[at] - slack, seeds[at] + slack + 1):
             chosen[token] = False
-    for passage in same_place:
+    for passage in setting.same_place:
         start = corpus.passage_starts[passage]
         for token in range(start, min(corpus.passage_starts[passage + 1], start + _LONGEST_PASSAGE)):
             chosen[token] = True
-    tokens = np.array([token for token in chosen if 0 <= token < size and corpus.stems[token] > BREAK], np.int32)
-    rows = np.empty((2, 2 * REACH + _LONGEST_GAP), np.float32)
+    tokens = np.array(
+        [t for t in chosen if 0 <= t < size and corpus.stems[t] > BREAK and not within(setting, HIDDEN, t)], np.int32
+    )
+    rows = alignment_rows()
     lefts, rights = np.zeros(len(tokens), np.float32), np.zeros(len(tokens), np.float32)
     here = np.zeros(len(tokens), np.bool_)
     for at in range(len(tokens)):
-        lefts[at] = _similarity(corpus, left, tokens[at], -1, rows)
-        rights[at] = _similarity(corpus, right, tokens[at], 1, rows)
+        lefts[at] = similarity(corpus, setting, tokens[at], -1, rows) if sides[0] < 0 else 0
+        rights[at] = similarity(corpus, setting, tokens[at], 1, rows) if sides[1] > 0 else 0
         here[at] = chosen[tokens[at]]
     return Parallels(tokens, lefts, rights, here)

@@ -1,23 +1,28 @@
-"""Turns each candidate's features into a probability, with a small network that ships with Girsa."""
+"""Turns each candidate's features into a probability, with two small networks that ship with Girsa."""
 
 from functools import cache
 from importlib.resources import files
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from girsa_analyzers import network
 
-WEIGHTS = files("girsa_analyzers.restore") / "weights.json"
+Kind = Literal["words", "phrases"]
+FOLDER = files("girsa_analyzers.restore")
 
 
 @cache
-def _layers() -> network.Layers:
-    return network.loads(WEIGHTS.read_bytes())
+def _layers(kind: Kind) -> network.Layers:
+    return network.loads((FOLDER / f"{kind}.json").read_bytes())
 
 
-def probabilities(features: network.Floats) -> NDArray[np.float64]:
-    """One for each row. The last row stands for every word that is not a candidate."""
-    scores = network.scores(_layers(), features)
+def normalised(scores: NDArray[np.float64]) -> NDArray[np.float64]:
     odds: NDArray[np.float64] = np.exp(scores - scores.max())
     return odds / float(odds.sum())
+
+
+def probabilities(kind: Kind, features: network.Floats) -> NDArray[np.float64]:
+    """One for each row. The last row stands for everything that is not a candidate."""
+    return normalised(network.scores(_layers(kind), features))

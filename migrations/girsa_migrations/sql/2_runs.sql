@@ -85,7 +85,7 @@ SELECT p.work,  -- The work.
        l.surviving,  -- Its ink. ◦ is one unread letter, ? one or more lost letters, and … a gap.
        l.extent,  -- The size of a gap in letters, where the source estimates it.
        l.proposal AS editor,  -- The word as the editor restores it.
-       c.abstention,  -- Why `restore` proposed nothing, if it did not.
+       c.abstention,  -- Why `restore` has no good candidate, if it has none.
        c.run_id,  -- The run of `restore` that is current for it.
        p.id AS passage_id  -- The passage.
 FROM store.lacuna l
@@ -100,8 +100,8 @@ SELECT x.work,  -- The work.
        x.ref,  -- The reference of the passage.
        x.position,  -- The position of the damaged word.
        x.rank,  -- 1 for the likeliest candidate.
-       x.label AS candidate,  -- The whole word proposed.
-       x.score AS probability,  -- Its probability. What the candidates leave of 1 is for other words.
+       x.label AS candidate,  -- The whole word proposed, or the words for a gap.
+       x.score AS probability,  -- Of this word, however spelled with medial vav and yod. What the candidates leave of 1 is for other words.
        x.evidence,  -- The parallels and the model behind it.
        l.surviving,  -- The word's ink. ◦ is one unread letter, ? one or more lost letters, and … a gap.
        l.proposal AS editor,  -- The word as the editor restores it. The analyzer does not see this.
@@ -111,3 +111,17 @@ SELECT x.work,  -- The work.
 FROM predictions x
 JOIN store.lacuna l ON l.passage_id = x.passage_id AND l.position = x.position
 WHERE x.analyzer = 'restore';
+
+-- Intact words for which a look-alike is far likelier.
+CREATE OR REPLACE VIEW doubtful_readings AS
+SELECT work,  -- The work.
+       witness,  -- The siglum.
+       ref,  -- The reference of the passage.
+       position,  -- The position of the word.
+       details ->> 'written' AS written,  -- The word as transcribed.
+       label AS suggestion,  -- The look-alike.
+       score AS probability,  -- That the look-alike is what the page has, given the expected rate of errors.
+       evidence,  -- What speaks for it.
+       passage_id,  -- The passage.
+       run_id  -- The run.
+FROM predictions WHERE analyzer = 'proofread';

@@ -48,8 +48,12 @@ class Analyzer(ABC):
     class Parameters(BaseModel):
         pass
 
+    class Evaluation(BaseModel):
+        """Further parameters that only `evaluate` takes."""
+
     def __init__(self, parameters: Any) -> None:
         self.parameters = parameters
+        self.evaluation: Any = None
 
     def needs(self) -> Sequence[Need]:
         return ()
@@ -114,13 +118,30 @@ def configured(name: str, parameters: Mapping[str, Any]) -> Analyzer:
     return with_parameters(analyzer_class(name), name, parameters)
 
 
+def for_evaluation(name: str, parameters: Mapping[str, Any]) -> Analyzer:
+    kind = analyzer_class(name)
+    own = {key: value for key, value in parameters.items() if key in kind.Evaluation.model_fields}
+    known = [*kind.Parameters.model_fields, *kind.Evaluation.model_fields]
+    _check_names(name, parameters, known)
+    analyzer = with_parameters(kind, name, {key: value for key, value in parameters.items() if key not in own})
+    analyzer.evaluation = _validated(kind.Evaluation, name, own)
+    return analyzer
+
+
 def with_parameters(kind: type[Kind], name: str, parameters: Mapping[str, Any]) -> Kind:
-    known = kind.Parameters.model_fields
+    _check_names(name, parameters, list(kind.Parameters.model_fields))
+    return kind(_validated(kind.Parameters, name, parameters))
+
+
+def _check_names(name: str, parameters: Iterable[str], known: Sequence[str]) -> None:
     for parameter in parameters:
         if parameter not in known:
             raise GirsaError(f"{name} has no parameter {parameter!r}; it has {', '.join(known) or 'none'}")
+
+
+def _validated(model: type[BaseModel], name: str, parameters: Mapping[str, Any]) -> BaseModel:
     try:
-        return kind(kind.Parameters.model_validate(parameters))
+        return model.model_validate(parameters)
     except ValidationError as error:
         raise GirsaError(f"bad parameter for {name}: {faults(error)}") from None
 

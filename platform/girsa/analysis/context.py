@@ -36,6 +36,10 @@ class Context:
         self.selection: Selection | None = None
         """What the run is over, if this is a run."""
 
+    def hiding(self, witness_ids: Collection[int]) -> "Context":
+        """For an evaluation: a context from which these witnesses are hidden too."""
+        return Context(self._database, self.notice, {*self.without, *witness_ids})
+
     @cached_property
     def index(self) -> "CorpusIndex":
         from girsa.corpus.index import open_index

@@ -12,8 +12,8 @@ from girsa.corpus.texts import Passage, Place, Witness, load_passages, load_witn
 from girsa.db.database import Connection, column
 from girsa.text.word import Word, is_damaged
 
-CONTEXT_WORDS = 40
-_CONTEXT_PASSAGES = 6
+CONTEXT_WORDS = 150
+_CONTEXT_PASSAGES = 16
 
 
 @dataclass(slots=True)

@@ -58,9 +58,9 @@ def _report(connection: Connection, run: Run) -> None:
         print(indent(summary, "  "))
     reasons = list(runs.abstentions(connection, run.id).items())
     for reason, count in reasons[:_MOST_LINES]:
-        print(f"  No result for {count:,}: {reason}")
+        print(f"  {count:,} unanswered: {reason}")
     if rest := sum(count for _, count in reasons[_MOST_LINES:]):
-        print(f"  No result for {rest:,} more, for other reasons.")
+        print(f"  {rest:,} more, for other reasons.")
     if run.failed:
         tell(f"{run.failed} of {run.chunks} chunks failed. `girsa jobs errors {run.id}` has the details.")
         for error in runs.failures(connection, run.id)[:_MOST_LINES]:

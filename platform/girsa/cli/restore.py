@@ -55,6 +55,6 @@ def print_restorations(lacunae: "list[Restoration]") -> None:
         if lacuna.candidates:
             rows = [(each.text, f"{each.probability:.3f}", each.evidence) for each in lacuna.candidates]
             print_table(["candidate", "probability", "evidence"], rows)
-        else:
-            print(f"No candidate: {lacuna.abstention}")
+        if lacuna.abstention:
+            print(f"{lacuna.abstention[0].upper()}{lacuna.abstention[1:]}.")
         print()

@@ -3,8 +3,10 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Collection
+import tempfile
+from collections.abc import Callable, Collection
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,6 +72,7 @@ class CorpusIndex:
         def array(name: str) -> NDArray[Any]:
             return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
 
+        self._folder = folder
         self.arrays = Arrays(*map(array, Arrays._fields))
         self.openings, self.work_starts = array("openings"), array("work_starts")
         self.stem_counts = array("stem_counts")
@@ -90,6 +93,30 @@ class CorpusIndex:
     def stem_ids(self) -> dict[str, int]:
         names = self._stem_names.tobytes().decode().split("\n")
         return dict(zip(names, range(len(names)), strict=True))
+
+    def derived(self, name: str, build: Callable[[Arrays], NDArray[Any]]) -> NDArray[Any]:
+        """An analyzer's own array, built once for this index. Change its name when its meaning changes."""
+        if not (path := self._folder / f"{name}.npy").exists():
+            values = build(self.arrays)
+            try:
+                with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
+                    np.save(draft, values)
+                Path(draft.name).replace(path)
+            except FileNotFoundError:  # Newer indexes have pushed this one out of the cache.
+                return values
+        return np.asarray(np.load(path, mmap_mode="r"))
+
+    @cached_property
+    def _ranges(self) -> dict[tuple[str, str | None], tuple[int, int]]:
+        starts = self.arrays.passage_starts[self._owners.searchsorted(np.arange(len(self.witnesses) + 1))].tolist()
+        ranges: dict[tuple[str, str | None], tuple[int, int]] = {}
+        for (_, work, siglum), (start, end) in zip(self.witnesses, pairwise(starts), strict=True):
+            ranges[work, siglum], ranges[work, None] = (start, end), (ranges.get((work, None), [start])[0], end)
+        return ranges
+
+    def range_of(self, work: str, siglum: str | None = None) -> tuple[int, int]:
+        """The tokens of a work or of one witness, from and up to."""
+        return self._ranges.get((work, siglum), (0, 0))
 
     def stem(self, form: str) -> int:
         """The stem of an unpointed word, or 0 if the corpus lacks it."""
@@ -122,7 +149,7 @@ class CorpusIndex:
         return np.where(ids[passages] == passage_ids, tokens, -1).astype(np.int32)
 
     def token_at(self, place: Place) -> int:
-        return int(self.tokens_at(np.array([place.passage_id]), np.array([place.position]))[0])
+        return int(self.tokens_at(np.array([place.passage_id], np.int32), np.array([place.position]))[0])
 
     def text(self, start: int, end: int) -> str:
         return " ".join(map(self.forms.__getitem__, self.arrays.tokens[start:end].tolist()))

@@ -26,6 +26,12 @@ STEPS = [
            WHERE rank = 1 AND length(surviving) > 1 ORDER BY work, witness, ref, position LIMIT 10""",
     ),
     Step(
+        "proofread",
+        {},
+        "Words for which a look-alike is far likelier:",
+        "SELECT witness, ref, written, suggestion, probability FROM doubtful_readings ORDER BY witness, ref",
+    ),
+    Step(
         "collate",
         {},
         "How the witnesses of each work align with its base:",

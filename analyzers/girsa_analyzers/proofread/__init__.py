@@ -1,0 +1,1 @@
+"""`proofread`: intact words for which a look-alike is far likelier."""

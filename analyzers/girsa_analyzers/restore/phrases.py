@@ -1,0 +1,109 @@
+"""Gaps that may hold several words: stretches of the corpus that begin and end as the context asks."""
+
+import math
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from girsa.compiled import compiled
+from girsa.corpus.index import Arrays, Integers
+from girsa.corpus.index_builder import BREAK
+from girsa.text.letters import fold_finals
+from girsa.text.word import GAP, ILLEGIBLE, LOST, surviving
+from girsa_analyzers.network import Floats
+from girsa_analyzers.restore.parallels import alignment_rows, find_parallels, similarity, within
+from girsa_analyzers.restore.question import Question
+from girsa_analyzers.restore.scribe import Habits
+from girsa_analyzers.restore.setting import HIDDEN, STEM, Setting, Settings
+
+LONGEST = 30
+FEATURES = 20
+_THOROUGH, _MOST_SPANS, _MOST_PHRASES = 8, 400, 30
+_PATTERNS = {GAP: ".*", LOST: "[^ ]+", ILLEGIBLE: "[^ ]"}
+
+
+class Span(NamedTuple):
+    first: int
+    last: int
+    left: float
+    right: float
+    same_place: bool
+
+
+class Phrases(NamedTuple):
+    spans: list[list[Span]]
+    """For each phrase, the places that have it in any spelling, best first."""
+    features: Floats
+    """A row for each phrase, and a last one for anything else."""
+    habits: Habits
+
+
+def pattern_of(ink: str) -> re.Pattern[str]:
+    """Matches the texts that obey the ink, once their final letters are folded."""
+    merged = re.sub(f"{GAP}[ {GAP}]*{GAP}", GAP, fold_finals(ink))
+    return re.compile("".join(_PATTERNS.get(sign, re.escape(sign)) for sign in merged))
+
+
+def misfit(letters: int, question: Question) -> float:
+    """In nats, how badly a length agrees with the editor's estimate."""
+    spread = 0.6 + 0.15 * question.lost_letters
+    return 3 * math.log1p(((letters - question.letters) / spread) ** 2 / 5) if question.letters else 0.0
+
+
+@compiled
+def _spans(corpus: Arrays, setting: Setting) -> tuple[Integers, NDArray[np.float32]]:
+    """From each place that one side of the context leads to, every end at which the other side may take up."""
+    ends, scores, rows = [(0, 0, 0)][:0], [(0.0, 0.0)][:0], alignment_rows()
+    for step in (1, -1):
+        places = find_parallels(corpus, setting, (-step, -step))
+        own, next_stem = places.left + places.right, setting.words[setting.at + step, STEM]
+        for rank, at in enumerate(np.argsort(-(own + places.same_place), kind="mergesort")):
+            start = int(places.tokens[at])
+            for end in range(start, start + step * (LONGEST if rank < 4 * _THOROUGH else 5) * (own[at] > 0), step):
+                if corpus.stems[end] <= BREAK or within(setting, HIDDEN, end):
+                    break
+                if rank < _THOROUGH or corpus.stems[end + step] == next_stem or abs(end - start) < 2 * (rank < 30):
+                    other = similarity(corpus, setting, end, step, rows)
+                    if other > 0 or abs(end - start) < 4:
+                        ends.append((min(start, end), max(start, end), int(places.same_place[at])))
+                        scores.append((float(own[at]), other) if step == 1 else (other, float(own[at])))
+    bounds, sides = np.empty((len(ends), 3), np.int32), np.empty((len(ends), 2), np.float32)
+    for at in range(len(ends)):
+        bounds[at], sides[at] = ends[at], scores[at]
+    return bounds, sides
+
+
+def gather_phrases(settings: Settings, question: Question) -> Phrases:
+    """The question's ink is that of the whole gap, and may have spaces."""
+    index, (setting, habits) = settings.index, settings.of(question._replace(ink=LOST))
+    bounds, sides = _spans(index.arrays, setting)
+    obeys, lettered = pattern_of(question.ink).fullmatch, question.ink != GAP
+    order = np.argsort(0.3 * (bounds[:, 1] - bounds[:, 0]) - sides.sum(1) - sides.min(1, initial=99), kind="stable")
+    groups: dict[bytes, dict[int, Span]] = defaultdict(dict)
+    for (first, last, here), (left, right) in zip(
+        bounds[order[:_MOST_SPANS]].tolist(), sides[order].tolist(), strict=False
+    ):
+        key = index.arrays.stems[first : last + 1].tobytes()
+        if (key in groups or len(groups) < _MOST_PHRASES) and (
+            not lettered or obeys(fold_finals(index.text(first, last + 1)))
+        ):
+            groups[key].setdefault(first, Span(first, last, left, right, bool(here)))
+    spans = [list(group.values()) for group in groups.values()]
+    best, (most_left, most_right) = float(sides.sum(1).max(initial=0)), sides.max(0, initial=0).tolist()
+    votes = [sum(math.exp((span.left + span.right - best) / 2) for span in own) + 1e-30 for own in spans]
+    rows, stems, near = np.zeros((len(spans) + 1, FEATURES), np.float32), index.arrays.stems, setting.words[:, STEM]
+    for row, own, vote in zip(rows, spans, votes, strict=False):
+        first, last, left, right, _ = own[0]
+        deficits = best - left - right, most_left - left, most_right - right
+        row[:7] = np.log1p([left + right, min(left, right), len(own), last - first, *np.maximum(deficits, 0)])
+        row[7], row[8] = max(math.log(vote / sum(votes)), -16), any(span.same_place for span in own)
+        row[9] = int(stems[first - 1] == near[setting.at - 1]) + int(stems[last + 1] == near[setting.at + 1])
+        row[10] = math.log1p(misfit(len(index.text(first, last + 1)), question))
+        row[11] = (near[setting.at - 1] == stems[first]) or (near[setting.at + 1] == stems[last])
+    rows[-1, 12] = 1
+    context = [best, min(most_left, most_right), most_left + most_right - best, len(surviving(question.ink))]
+    rows[:, 13:] = [*np.log1p(np.maximum(context, 0)), bool(question.letters), math.log(len(stems)), rows[:, 1].max()]
+    return Phrases(spans, rows, habits)
