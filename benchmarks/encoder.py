@@ -8,13 +8,14 @@ import random
 import sys
 import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import torch
 import transformers
 
-from girsa import Context, Girsa, Selection
+from girsa import Context, Girsa
 from girsa_analyzers.encoder import loading
 from girsa_analyzers.encoder.accuracy import masked_word_accuracy
 from girsa_analyzers.encoder.inference import Encoder
@@ -23,7 +24,7 @@ from girsa_training.pretraining.loop import Learner
 from girsa_training.pretraining.preparing import new_model
 from girsa_training.pretraining.recipe import read_recipe
 from girsa_training.pretraining.sequences import Sequences
-from girsa_training.pretraining.texts import stretches
+from girsa_training.pretraining.texts import HELD_OUT, choose, read_texts
 from girsa_training.pretraining.tokenizer import train_tokenizer
 
 BFLOAT16 = loading.gains_from_bfloat16(loading.best_device())
@@ -127,11 +128,16 @@ def inference():
 
 
 def held_out(name):
-    context = Context((girsa := Girsa()).database, print)
+    """By work: what the encoder held out, less the words that its other texts quote."""
+    details = Context((girsa := Girsa()).database, print).trained("encoder", name).details
     with girsa.database.connect() as connection:
-        for work, siglum in context.trained("encoder", name).details["data"]["held_out"]:
-            (witness,) = context.selected(Selection(works=[work], witnesses=[siglum]))
-            yield witness, list(stretches(connection, witness["id"]))
+        sources = choose(connection, details["collections"], details["late"], details["hold_out"])
+        stretches = iter(read_texts(connection, sources).held_out())
+        works = {}
+        for source in (source for source in sources if source.kind == HELD_OUT):
+            count = len(read_texts(connection, [source]).kinds)
+            works.setdefault(source.work, []).extend(islice(stretches, count))
+    return works
 
 
 def load(name):
@@ -139,7 +145,7 @@ def load(name):
 
 
 def agreement(*names):
-    texts = [text for _, own in held_out(names[0]) for text in own]
+    texts = [text for own in held_out(names[0]).values() for text, _ in own]
     random.seed(0)
     spans = [text[at : at + 13] for text in texts for at in range(0, len(text) - 13, 13)]
     questions = [(own[:6], own[7:]) for own in random.sample([s for s in spans if "".join(s).isalpha()], 500)]
@@ -154,9 +160,7 @@ def agreement(*names):
 
 
 def accuracy(*names):
-    works = {}
-    for witness, texts in held_out(names[0]):
-        works.setdefault(f"{witness['work']} ({witness['kind']})", []).extend(texts)
+    works = held_out(names[0])
     for name in names:
         encoder = Encoder.load(load(name))
         for work, texts in works.items():

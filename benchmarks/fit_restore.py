@@ -17,6 +17,7 @@ from girsa.text.letters import fold_finals, skeleton
 from girsa.text.word import GAP, LOST
 from girsa_analyzers import network
 from girsa_analyzers.restore.candidates import Gatherer
+from girsa_analyzers.restore.parallels import find_parallels
 from girsa_analyzers.restore.phrases import gather_phrases
 from girsa_analyzers.restore.question import NOWHERE, as_one_word, ask
 from girsa_analyzers.restore.ranking import FOLDER
@@ -38,12 +39,14 @@ WORKS_REMOVED = [
     *("Eichah Rabbah", "Pirkei DeRabbi Eliezer", "Ruth Rabbah", "Seder Olam Rabbah", "Orchot Tzadikim"),
     *("Esther Rabbah", "Kohelet Rabbah", "Devarim Rabbah"),
 ]
+FULLY_SPELLED = ("4Q41", "4Q78", "4Q111", "4Q129", "4Q137", "4Q138")
+POETRY = ("Proverbs", "Job", "Psalms")
 TESTED = [("Mishnah", "S07326"), (BIBLE, "1QIsaa")]
 TESTED_WORKS = ["Ben Sira", "Shir HaShirim Rabbah"]
 
 # Corpora of several sizes, so that the probabilities hold for a small database too.
 CORPORA = [
-    (2400, lambda w: True),
+    (2000, lambda w: True),
     (300, lambda w: w["witness"] == "Leningrad"),
     (300, lambda w: w["work"] in ("Mishnah", "Tosefta") and w["kind"] == "edition"),
     (150, lambda w: w["witness"] in ("P00001", "4Q30", "4Q23")),
@@ -76,6 +79,11 @@ def word_example(gather, spot, random, hidden=None):
     )
 
 
+def has_parallel(settings, question):
+    parallels = find_parallels(settings.index.arrays, settings.of(question)[0], (-1, 1))
+    return (parallels.left + parallels.right).max(initial=0) >= 28
+
+
 def phrase_example(settings, spot, random):
     text, shape = " ".join(spot.inks), random.random()
     start, end = (random.randrange(min(3, len(spot.inks[at]) // 2 + 1)) * (shape < 0.35) for at in (0, -1))
@@ -106,19 +114,24 @@ def examples(girsa):
             if not kept(w)
             or (w["work"], w["witness"]) in WITH_PARALLELS + TESTED
             or w["work"] in WORKS_REMOVED + TESTED_WORKS
+            or w["work"].endswith(POETRY)
         }
         gather = Gatherer(settings := Settings(Context(girsa.database, print, without).index))
         for witness in sources:
             name, own = f"{number} {witness.work}", count * (2 if witness.work in removed else 1)
-            for spot in spots(witness, own, random, acronyms=True):
-                found["words"].append((name, *word_example(gather, spot, random)))
+            # Short scrolls in the Qumran spelling are gone through several times.
+            for _ in range(4 if witness.siglum in FULLY_SPELLED and not number else 1):
+                for spot in spots(witness, own * 2 // 3 if witness.work == "Mishnah" else own, random, acronyms=True):
+                    found["words"].append((name, *word_example(gather, spot, random)))
             for spot in spots(witness, count // 4, random, (1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 8, 12)):
                 found["phrases"].append((name, *phrase_example(settings, spot, random)))
-        if number == 1:  # Poetry without any parallel: the Bible's own, with the book around it hidden.
-            (poetry,) = whole.witnesses(Selection(works=["Proverbs", "Job", "Ecclesiastes"], witnesses=["Leningrad"]))
-            for spot in spots(poetry, 8000, random):
+        if number < 2:  # Poetry without a parallel: the Bible's own, with the book around it hidden.
+            (poetry,) = whole.witnesses(Selection(works=POETRY, witnesses=["Leningrad"]))
+            for spot in spots(poetry, (22_000, 4000)[number], random):
                 token = settings.index.token_at(spot.place)
-                found["words"].append(("poetry", *word_example(gather, spot, random, (token - 6000, token + 6000))))
+                hidden = token - 6000, token + 6000
+                if not has_parallel(settings, ask(spot.replaced(0, [LOST]).lacuna)._replace(hidden=hidden)):
+                    found["words"].append((f"{number} poetry", *word_example(gather, spot, random, hidden)))
     return found
 
 

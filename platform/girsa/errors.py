@@ -19,3 +19,11 @@ class InputError(GirsaError):
         if self.line:
             place.append(f"line {self.line}")
         return f"{', '.join(place)}: {self.cause}" if place else self.cause
+
+
+class Missing(GirsaError):
+    """What was asked for is not in the database."""
+
+
+class Conflict(GirsaError):
+    """Someone else changed the same thing first."""

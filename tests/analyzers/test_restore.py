@@ -87,7 +87,9 @@ def test_a_guess_without_evidence_says_that_it_is_no_good(sample):
 
 def test_the_evaluation_hides_the_witness_and_on_request_its_work(sample):
     def together(hide):
-        words, harder = sample.evaluate("restore", {"encoder": "none", "hide": hide, "words": 60}, work="Mishnah", witness="A")
+        words, harder = sample.evaluate(
+            "restore", {"encoder": "none", "hide": hide, "words": 60}, work="Mishnah", witness="A"
+        )
         assert "real lacunae, against the editor" in [row[0] for row in harder.rows]
         return {row[1]: row[2:4] for row in words.rows if row[0] == "together"}
 

@@ -6,7 +6,7 @@ from girsa.readers.document import Options
 
 @pytest.fixture
 def read(write):
-    return lambda name, text, **options: formats.read(write(name, text), None, Options(**options))[1]
+    return lambda name, text, **options: formats.read(write(name, text), None, Options(**options))[1][0]
 
 
 @pytest.fixture

@@ -33,6 +33,6 @@ def test_text_fabric_joins_a_morpheme_to_the_next_when_its_trailer_is_empty(writ
     }
     for name, body in features.items():
         path = write(f"tf/{name}.tf", f"@node\n\n{body}\n")
-    format, document = formats.read(path.parent, None, Options())
+    format, (document,) = formats.read(path.parent, None, Options())
     assert (format, lines(document)) == ("text-fabric", [("Genesis 1:1", "בראשית ברא"), ("Genesis 1:2", "אור")])
     assert document.passages[0].words[0].lemma == "ב/ראשית"

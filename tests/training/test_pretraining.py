@@ -44,7 +44,7 @@ def test_the_papers_schedule_warms_up_across_two_phases_and_decays_as_a_square_r
 
 
 def test_a_bad_recipe_names_its_fault(write):
-    with pytest.raises(GirsaError, match="layer: Extra inputs"):
+    with pytest.raises(GirsaError, match="layer cannot be set here; the choices are vocabulary"):
         read_recipe("small", {"layer": 2})
     with pytest.raises(GirsaError, match="is not TOML"):
         read_recipe(str(write("r.toml", "layers: 2")))
@@ -66,6 +66,7 @@ def test_only_whole_words_of_ink_are_learned_and_no_text_twice(girsa, add, tiny,
         line.replace("[המעין]", "[ONEGAP]").replace("[...]", "[GAP]")
     ]
     assert Folder(folder).read("data")["dropped"] == {"duplicate": 2, "mostly gaps": 1, "too few words": 1}
+    assert [tested for _, tested in Folder(folder).read("held_out")] == [[], [0, 1, 2, 3]]
     masked = {text([id]) for step in range(20) for id in sequences.batch(plan.recipe, step, vocabulary)[0].answers}
     assert masked == {word for word in line.split() if word.isalpha()}
     assert not {"המעין", "נדירה"} & set(vocabulary.whole_words.values())
@@ -118,7 +119,9 @@ def test_continuing_from_an_encoder_keeps_what_it_knows(girsa, encoder, tiny):
     plan = tiny(3, rate=1e-5, start_rate=0).model_copy(update={"start": "tiny"})
     scores = train_encoder(girsa, plan, "adapted").details["scores"]
     assert scores["top 10"] == pytest.approx(encoder.details["scores"]["top 10"], abs=2)
-    assert max(phase.rate for phase in read_recipe("paper", continued=True).phases) == 3e-4
+    assert max(phase.rate for phase in read_recipe("paper", {"continued_rate": 1e-4}, continued=True).phases) == 1e-4
+    with pytest.raises(GirsaError, match="A cannot be held out"):
+        train_encoder(girsa, plan.model_copy(update={"hold_out": ["A"]}), "leaky")
 
 
 def test_a_model_that_brings_code_does_not_get_it_run(encoder, girsa, cli, tmp_path):

@@ -15,14 +15,17 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Train a model and store it in the database.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Option(help="The name to store it under.")]
-HoldOut = Annotated[list[str] | None, typer.Option(help="A siglum, work or collection to test on. May be repeated.")]
+HoldOut = Annotated[
+    list[str] | None, typer.Option(help="A siglum, work or collection to test on, or none. May be repeated.")
+]
 HeadEncoder = Annotated[
     str | None, typer.Option(help="An encoder to fine-tune beside it: a name, a folder or default.")
 ]
+HeadName = Annotated[str | None, typer.Option(help="By default the analyzer's, with -head if it has one.")]
 HeadSteps = Annotated[int | None, typer.Option(min=1, help="Steps of fine-tuning. By default, by the amount of text.")]
 
 
-def _report(model: "Model", unit: str = "", counts: dict[str, int] | None = None) -> None:
+def report(model: "Model", unit: str = "", counts: dict[str, int] | None = None) -> None:
     from girsa.cli.display import print_table
 
     if scores := model.details.get("scores"):
@@ -81,12 +84,14 @@ def encoder(
         start=start and absolute_if_folder(start),
         tokenizer=tokenizer,
     )
+    if max_steps and max_steps > whole.steps:
+        tell(f"The recipe has {whole.steps:,} steps. For more, raise those of its phases in a copy of it.")
     if prepare:
         prepare_folder(Girsa(), plan, prepare, tell)
         print(f"Run `python -m girsa_training.pretraining {prepare}`, then `girsa model add {name} {prepare}/model`.")
         return
     model = train_encoder(Girsa(), plan, name, processes, restart, tell)
-    _report(model)
+    report(model)
 
 
 @app.command()
@@ -94,7 +99,7 @@ def variants(
     tables: Annotated[
         list[Path] | None, typer.Argument(help="Tables with the columns word 1, word 2 and category.")
     ] = None,
-    name: Name = "trained",
+    name: HeadName = None,
     encoder: HeadEncoder = None,
     max_steps: HeadSteps = None,
 ) -> None:
@@ -103,8 +108,10 @@ def variants(
     from girsa.cli.display import tell
     from girsa_training.variants import train_variants
 
-    model = train_variants(Girsa(), tables or [], name, encoder, max_steps, tell)
-    _report(model, "distinct pairs", model.details["pairs"])
+    model = train_variants(
+        Girsa(), tables or [], name or ("variants-head" if encoder else "variants"), encoder, max_steps, tell
+    )
+    report(model, "distinct pairs", model.details["pairs"])
 
 
 class StyleKind(StrEnum):
@@ -117,7 +124,7 @@ class StyleKind(StrEnum):
 def style(
     collection: options.Collections = None,
     kind: Annotated[StyleKind, typer.Option(help="Girsa's model, or one of the style paper's two.")] = StyleKind.girsa,
-    name: Name = "trained",
+    name: HeadName = None,
     encoder: HeadEncoder = None,
     max_steps: HeadSteps = None,
 ) -> None:
@@ -126,8 +133,10 @@ def style(
     from girsa.cli.display import tell
     from girsa_training.style import train_style
 
-    model = train_style(Girsa(), collection or (), kind.value, name, encoder, max_steps, tell)
-    _report(model, "blocks of 50 words", model.details["blocks"])
+    model = train_style(
+        Girsa(), collection or (), kind.value, name or ("style-head" if encoder else "style"), encoder, max_steps, tell
+    )
+    report(model, "blocks of 50 words", model.details["blocks"])
 
 
 @app.command()
@@ -135,7 +144,9 @@ def quotations(
     collection: options.Collections = None,
     hold_out: Annotated[list[str] | None, typer.Option(help="A work to test on. May be repeated.")] = None,
     name: Name = "tagger",
-    encoder: Annotated[str, typer.Option(help="The encoder to fine-tune. By default, the one in use.")] = "default",
+    encoder: Annotated[
+        str, typer.Option(help="The encoder to fine-tune. By default the one in use, or else MsBERT.")
+    ] = "default",
     max_steps: HeadSteps = None,
 ) -> None:
     """Fine-tune a tagger of citations, which finds those whose source is not in the database."""
@@ -144,4 +155,4 @@ def quotations(
     from girsa_training.quotations import train_quotations
 
     model = train_quotations(Girsa(), encoder, collection or (), hold_out or (), name, max_steps, tell)
-    _report(model, "windows of text", model.details["windows"])
+    report(model, "windows of text", model.details["windows"])

@@ -7,12 +7,13 @@ import tempfile
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
 
 from girsa import Context, Girsa, GirsaError
 from girsa.analysis.models import Model, cached_folder, check_name, files_in, named_model, save_model
-from girsa_analyzers.encoder.locating import required
+from girsa_analyzers.encoder.locating import required, witnesses_of
 from girsa_training.pretraining.folder import Folder, Plan
 from girsa_training.pretraining.texts import HELD_OUT, choose, read_texts
 from girsa_training.pretraining.tokenizer import train_tokenizer
@@ -35,11 +36,14 @@ def train_and_store_tokenizer(
 
 
 def _prepare(girsa: Girsa, plan: Plan, folder: Folder, tell: Callable[[str], None]) -> None:
-    from girsa_training.pretraining.preparing import prepare
+    from girsa_training.pretraining.preparing import Start, prepare
 
     if plan.start and plan.tokenizer:
         raise GirsaError("an encoder that is continued keeps its own tokenizer; leave out --tokenizer")
-    start = required(plan.start, Context(girsa.database, tell))[1] if plan.start else None
+    start, context = None, Context(girsa.database, tell)
+    if plan.start:
+        pinned, path = required(plan.start, context)
+        start = Start(path, pinned, witnesses_of(pinned, context, "witnesses"))
     with girsa.database.connect() as connection:
         tokenizer = named_model(connection, plan.tokenizer, TOKENIZER) if plan.tokenizer else None
         tell("Reading the texts.")
@@ -78,11 +82,9 @@ def train_encoder(
 ) -> Model:
     """Resumes an unfinished run of this name, if there is one."""
     check_name(name)
-    with girsa.database.connect() as connection:
-        server = sha256(
-            f"{girsa.database.settings.database_url and connection.info.host} {connection.info.dbname}".encode()
-        )
-    runs = girsa.database.settings.home / "training" / server.hexdigest()[:8]
+    address = urlsplit(girsa.database.url)
+    server = f"{address.hostname}:{address.port}" if girsa.database.settings.database_url else "local"
+    runs = girsa.database.settings.home / "training" / sha256(f"{server}{address.path}".encode()).hexdigest()[:8]
     runs.mkdir(parents=True, exist_ok=True, mode=0o700)
     folder = Folder(runs / name)
     try:

@@ -21,7 +21,7 @@ from girsa_analyzers.encoder import loading
 from girsa_analyzers.encoder.batches import padded
 from girsa_analyzers.encoder.heads import MIXING
 from girsa_analyzers.encoder.inference import Encoder, Window
-from girsa_analyzers.encoder.locating import required
+from girsa_analyzers.encoder.locating import required, witnesses_of
 from girsa_analyzers.encoder.vocabulary import Vocabulary
 
 IGNORED = -100
@@ -35,10 +35,15 @@ Example = tuple[Window, Sequence[int]]
 class Head:
     def __init__(self, encoder: str, context: Context, task: Any, labels: Sequence[str]) -> None:
         self.pinned, folder = required(encoder, context)
+        self._pretrained_on = witnesses_of(self.pinned, context, "witnesses")
         torch.manual_seed(0)
         names = {"id2label": dict(enumerate(labels)), "label2id": {label: at for at, label in enumerate(labels)}}
         model = loading.for_training(loading.load(folder, task, **names), loading.best_device())
         self.encoder, self._tell = Encoder(model, Vocabulary.load(folder), reduced=False), context.notice
+
+    def warn_if_pretrained_on(self, works: set[str]) -> None:
+        if seen := sorted(works & {work for work, _ in self._pretrained_on}):
+            self._tell(f"The encoder was pretrained on test text, though not on its labels: {', '.join(seen[:8])}.")
 
     def of_text(self, words: Sequence[str]) -> Window:
         return next(self.encoder.covering(words))[1]._replace(places=())

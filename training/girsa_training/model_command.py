@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from girsa.errors import GirsaError
+from girsa_training.command import report
 
 app = typer.Typer(help="List, add, choose, export and remove stored models.", no_args_is_help=True)
 
@@ -41,8 +42,7 @@ def add(
     from girsa import Girsa
     from girsa_training.storing import add_model
 
-    model = add_model(Girsa(), name, source)
-    print(f"Stored the {model.kind} model {name!r}. `girsa model use {name}` makes it the default.")
+    report(add_model(Girsa(), name, source))
 
 
 @app.command()
@@ -84,3 +84,5 @@ def remove(name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not a
         models.remove_model(connection, model)
         older = models.find_model(connection, model.name, model.kind)
     print(f"Removed number {model.id}." + (f" The name {model.name!r} now means number {older.id}." if older else ""))
+    if model.in_use and not older:
+        print(f"It was the default {model.kind} model, so the built-in default returns.")

@@ -49,6 +49,9 @@ def train_quotations(
     if not hold_out and len({each.work for each in marked}) > 1:
         tests = [min(marked, key=lambda each: each.judged.sum())]
         held = {tests[0].work}
+    if not tests:
+        tell("No held-out work has quote elements, so the tagger will have no score.")
+    head.warn_if_pretrained_on({test.work for test in tests})
     by_editors, by_matcher, works = list[Example](), list[Example](), set()
     for each in (each for each in marked if each.work not in held):
         sure = covered(each.text, matches(each.text), SURE)

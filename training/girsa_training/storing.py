@@ -1,10 +1,8 @@
 """Moves models between folders and the store."""
 
-import json
 import shutil
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from girsa import Context, Girsa, GirsaError
 from girsa.analysis import models
@@ -15,18 +13,14 @@ TOKENIZER = "tokenizer"
 _DATA = (".json", ".txt", ".model", ".safetensors", ".npz")
 
 
-def _card(folder: Path) -> tuple[str, dict[str, Any]]:
-    try:
-        card = json.loads((folder / CARD).read_bytes())
-        return str(card["kind"]), dict(card["details"])
-    except (ValueError, KeyError, TypeError):
-        raise GirsaError(f"{folder / CARD} is not as `girsa model export` wrote it") from None
+def _data_in(folder: Path) -> dict[str, Path]:
+    return {name: path for name, path in models.files_in(folder).items() if path.suffix in _DATA}
 
 
 def store_folder(girsa: Girsa, name: str, folder: Path) -> Model:
     """Stores a folder that has a card. Only files of data are taken."""
-    kind, details = _card(folder)
-    files = {file: path for file, path in models.files_in(folder).items() if path.suffix in _DATA}
+    kind, details = models.read_card(folder)
+    files = _data_in(folder)
     with girsa.database.connect() as connection:
         return models.named_model(connection, str(models.save_model(connection, kind, name, files, details=details)))
 
@@ -35,8 +29,10 @@ def add_model(girsa: Girsa, name: str, source: str) -> Model:
     """From a folder that Girsa exported, or an encoder in a folder or on the Hub, which is checked by loading it."""
     models.check_name(name)
     exported = Path(source).expanduser()
-    kind, details = _card(exported) if (exported / CARD).is_file() else (ENCODER, {})
+    kind, details = models.read_card(exported) if (exported / CARD).is_file() else (ENCODER, {})
     if kind != ENCODER:
+        if details.get("digest") != models.digest_of(_data_in(exported)):
+            raise GirsaError(f"the files in {exported} are not all as `girsa model export` wrote them")
         return store_folder(girsa, name, exported)
     from girsa_analyzers.encoder import loading
     from girsa_analyzers.encoder.vocabulary import Vocabulary

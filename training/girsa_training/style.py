@@ -23,7 +23,7 @@ def train_style(
     girsa: Girsa,
     collections: Sequence[str] = (),
     kind: Kind = "girsa",
-    name: str = "trained",
+    name: str = "style",
     encoder: str | None = None,
     steps: int | None = None,
     tell: Callable[[str], None] = print,
@@ -60,6 +60,7 @@ def _with_head(
     if any(np.bincount(truth[part], minlength=len(classes)).min() < 2 for part in (tested, ~tested)):
         raise GirsaError("a head is tested on runs of 2,000 words, and some class has too few to spare one")
     head = Head(encoder, context, TEXT_LABELS, classes)
+    head.warn_if_pretrained_on({block.work for block in blocks})
     training = [block for block, out in zip(blocks, tested, strict=True) if not out]
     model = StyleModel.train(training, kind, lexicon)
     weighing = np.zeros(len(blocks), np.bool_)

@@ -82,7 +82,7 @@ def _with_head(
 def train_variants(
     girsa: Girsa,
     tables: Sequence[Path],
-    name: str = "trained",
+    name: str = "variants",
     encoder: str | None = None,
     steps: int | None = None,
     tell: Callable[[str], None] = print,

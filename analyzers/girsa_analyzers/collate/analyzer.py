@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from girsa import Abstention, Analyzer, Artifact, Collation, Context, GirsaError, Pair, Report, Selection, Work
 from girsa.text.word import Layer
 from girsa_analyzers.collate import evaluation
+from girsa_analyzers.collate.overruling import corrections, overrule
 from girsa_analyzers.collate.pairing import NAMES, Pairs, Side, pair_rows
 from girsa_analyzers.collate.rows import rows_of
 from girsa_analyzers.collate.table import Aligned, Table, align
@@ -25,13 +26,14 @@ class NothingToCollate(GirsaError):
     pass
 
 
-def collate(work: Work, parameters: CollationParameters) -> tuple[Table, Aligned]:
-    """The table of a work's witnesses, and the base's row in it."""
+def collate(work: Work, parameters: CollationParameters, context: Context | None = None) -> tuple[Table, Aligned]:
+    """The table of a work's witnesses, and the base's row in it. With a context, reviews of the alignment apply."""
     apart = parameters.hands == "apart"
     rows = [row for witness in work.witnesses for row in rows_of(witness, parameters.layer, apart) if row.inks]
     if len(rows) < 2:
         raise NothingToCollate(f"{work.name} has only one witness in the selection, and a collation needs two")
     table = align(rows)
+    overrule(table, corrections(context, work.name) if context else ())
     base = next((row for row in table.rows if parameters.base in (None, row.row.siglum)), None)
     if base is None:
         raise NothingToCollate(f"{work.name} has no witness {parameters.base} with text in the selection")
@@ -80,10 +82,13 @@ class Collate(Analyzer):
     def also_selected(self) -> list[str]:
         return [self.parameters.base] if self.parameters.base else []
 
+    def prepare(self, context: Context) -> None:
+        self._context = context
+
     def analyze(self, batch: Sequence[Work]) -> Iterator[Collation | Artifact | Abstention]:
         for work in batch:
             try:
-                table, base = collate(work, self.parameters)
+                table, base = collate(work, self.parameters, self._context)
             except NothingToCollate as reason:
                 yield Abstention(work, str(reason))
                 continue

@@ -1,23 +1,22 @@
 """The exports. Each collates and classifies the selected witnesses as they now stand."""
 
-import io
 import json
-from textwrap import wrap
 from typing import IO, Any
 
 from jinja2 import Environment, PackageLoader
 from pydantic import Field
 
 from girsa import Export, GirsaError, Work
-from girsa.exports.tables import write_csv, write_xlsx
+from girsa.exports.tables import write_table, write_xlsx
 from girsa_analyzers.collate.analyzer import Collate, collate
 from girsa_analyzers.collate.table import Aligned, Table
-from girsa_analyzers.editions import drawing, synopsis
+from girsa_analyzers.editions import synopsis
 from girsa_analyzers.editions.apparatus import entries, extant
 from girsa_analyzers.editions.nexus import nexus
 from girsa_analyzers.editions.printed import write_docx
 from girsa_analyzers.editions.tei import write_tei
 from girsa_analyzers.stemma.analyzer import Stemma
+from girsa_analyzers.stemma.drawing import picture
 from girsa_analyzers.variants.analyzer import ClassifierParameters, Variants
 from girsa_analyzers.variants.comparison import Comparison, compare, decisions
 
@@ -40,7 +39,7 @@ class _Edition(Export, Variants):
             )
             if last and last[0]["base"] in [witness.siglum for witness in work.witnesses]:
                 parameters = parameters.model_copy(update={"base": last[0]["base"]})
-        return collate(work, parameters)
+        return collate(work, parameters, self.context)
 
     def compared(self, work: Work, table: Table, base: Aligned) -> list[Comparison]:
         others = sorted((row for row in table.rows if row is not base), key=lambda row: row.row.siglum)
@@ -79,9 +78,7 @@ class Synopsis(_Edition):
         if format == "xlsx":
             write_xlsx(file, ["ref", *sigla], synopsis.sheet_rows(columns, len(sigla)), right_to_left=True)
         else:
-            text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-            write_csv(text, ["ref", *sigla], synopsis.sheet_rows(columns, len(sigla)))
-            text.detach()
+            write_table(file, format, ["ref", *sigla], synopsis.sheet_rows(columns, len(sigla)))
 
 
 class Apparatus(_Edition):
@@ -109,7 +106,7 @@ class CollateX(_Edition):
     formats = ("json",)
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        table, _ = collate(work, self.parameters)
+        table, _ = collate(work, self.parameters, self.context)
         _check_size(table)
         rows = sorted(table.rows, key=lambda aligned: aligned.row.siglum)
 
@@ -135,7 +132,7 @@ class Newick(_OfTree):
     formats = ("nwk",)
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        found = self.tree(work, collate(work, self.parameters)[0])
+        found = self.tree(work, collate(work, self.parameters, self.context)[0])
         self.context.notice(found.note)
         file.write(f"{found.newick}\n".encode())
 
@@ -158,8 +155,5 @@ class Tree(_OfTree):
     formats = ("svg",)
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        found = self.tree(work, collate(work, self.parameters)[0])
-        branches, scale = drawing.layout(found.tree)
-        notes = [line for note in found.note.splitlines() for line in wrap(note, 125)]
-        picture = {"title": work.name, "branches": branches, "scale": scale, "size": drawing.SIZE, "notes": notes}
-        file.write(_TEMPLATES.get_template("tree.svg").render(picture).encode())
+        found = self.tree(work, collate(work, self.parameters, self.context)[0])
+        file.write(picture(work.name, found).encode())

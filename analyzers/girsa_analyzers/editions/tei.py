@@ -10,8 +10,7 @@ from girsa.readers.xml import XML_ID, XML_LANG, Element
 from girsa.text import word as w
 from girsa_analyzers.collate.rows import Row
 from girsa_analyzers.editions.apparatus import Entry
-
-_NAMESPACE = "http://www.tei-c.org/ns/1.0"
+from girsa_analyzers.editions.tei_elements import append_text, child, tei_root, write_gap
 
 
 def identifiers(sigla: Iterable[str]) -> dict[str, str]:
@@ -26,20 +25,6 @@ def identifiers(sigla: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def _child(parent: Element, name: str, text: str | None = None, **attributes: str) -> Element:
-    element = etree.SubElement(parent, f"{{{_NAMESPACE}}}{name}", attributes)
-    element.text = text and re.sub("[\x00-\x08\x0b-\x1f]", "", text)
-    return element
-
-
-def _write(parent: Element, text: str) -> None:
-    last = next(parent.iterchildren(reversed=True), None)
-    if last is None:
-        parent.text = (parent.text or "") + text
-    else:
-        last.tail = (last.tail or "") + text
-
-
 def _base_word(parent: Element, row: Row, token: int) -> None:
     """The base's word. What its editor restored is marked as such."""
     word, ink = row.words[token], row.inks[token]
@@ -51,39 +36,37 @@ def _base_word(parent: Element, row: Row, token: int) -> None:
         )
     restoration = None
     for sign, mark in signs:
-        if sign == w.ILLEGIBLE:
-            _child(parent, "gap", reason="lost" if mark & w.RESTORED else "illegible", quantity="1", unit="character")
-        elif sign in w.UNREAD:
-            _child(parent, "gap", reason="lost", extent="unknown")
+        if sign in w.UNREAD:
+            write_gap(parent, sign, mark, word.extent)
         elif mark & w.RESTORED:
-            restoration = _child(parent, "supplied", reason="lost") if restoration is None else restoration
-            _write(restoration, sign)
+            restoration = child(parent, "supplied", reason="lost") if restoration is None else restoration
+            append_text(restoration, sign)
             continue
         else:
-            _write(parent, sign)
+            append_text(parent, sign)
         restoration = None
-    _write(parent, " ")
+    append_text(parent, " ")
 
 
 def _header(root: Element, title: str, method: str, rows: Sequence[Row], names: dict[str, str]) -> None:
-    header = _child(root, "teiHeader")
-    description = _child(header, "fileDesc")
-    _child(_child(description, "titleStmt"), "title", title)
-    _child(_child(description, "publicationStmt"), "p", method)
-    listing = _child(_child(description, "sourceDesc"), "listWit")
+    header = child(root, "teiHeader")
+    description = child(header, "fileDesc")
+    child(child(description, "titleStmt"), "title", title)
+    child(child(description, "publicationStmt"), "p", method)
+    listing = child(child(description, "sourceDesc"), "listWit")
     for row in rows:
-        witness = _child(listing, "witness")
+        witness = child(listing, "witness")
         witness.set(XML_ID, names[row.siglum])
-        _child(witness, "abbr", row.siglum, type="siglum")
-    _child(_child(header, "encodingDesc"), "variantEncoding", method="parallel-segmentation", location="internal")
+        child(witness, "abbr", row.siglum, type="siglum")
+    child(child(header, "encodingDesc"), "variantEncoding", method="parallel-segmentation", location="internal")
 
 
 def write_tei(file: IO[bytes], title: str, method: str, rows: Sequence[Row], entries: Iterable[Entry]) -> None:
     """`rows` begins with the base."""
-    root, base = etree.Element(f"{{{_NAMESPACE}}}TEI", nsmap={None: _NAMESPACE}), rows[0]  # type: ignore[dict-item]
+    root, base = tei_root(), rows[0]
     names = identifiers(row.siglum for row in rows)
     _header(root, title, method, rows, names)
-    body = _child(_child(root, "text"), "body")
+    body = child(child(root, "text"), "body")
     body.set(XML_LANG, base.witness.language)
     block, current, done = body, None, 0
 
@@ -93,7 +76,7 @@ def write_tei(file: IO[bytes], title: str, method: str, rows: Sequence[Row], ent
         for token in [*range(done, upto), *([] if into is None else [into])]:
             if base.passages[token] is not current:
                 current = base.passages[token]
-                block = _child(body, "ab", n=current.ref)
+                block = child(body, "ab", n=current.ref)
                 block.tail = "\n"
             if done < upto:
                 _base_word(block, base, token)
@@ -104,15 +87,15 @@ def write_tei(file: IO[bytes], title: str, method: str, rows: Sequence[Row], ent
 
     for number, entry in enumerate(entries, 1):
         advance(entry.start, entry.start if entry.end > entry.start else max(entry.start - 1, 0))
-        app = _child(block, "app", n=str(number))
+        app = child(block, "app", n=str(number))
         app.set(XML_ID, f"app.{number}")
         for at, reading in enumerate(entry.readings):
-            element = _child(app, "rdg" if at else "lem", reading.text, n=str(at + 1), wit=cited(reading.witnesses))
+            element = child(app, "rdg" if at else "lem", reading.text, n=str(at + 1), wit=cited(reading.witnesses))
             if at:
                 element.set("type", "orthographic" if reading.categories == {"orthographical"} else "substantive")
                 element.set("cause", " ".join(sorted(reading.categories)))
         if entry.lacunose:
-            _child(app, "witDetail", n="Z", type="lac", wit=cited(entry.lacunose))
+            child(app, "witDetail", n="Z", type="lac", wit=cited(entry.lacunose))
         app.tail, done = " ", entry.end
     advance(len(base.inks), None)
     etree.ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True)

@@ -3,19 +3,26 @@
 import re
 from collections.abc import Sequence
 from random import Random
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from girsa.text.letters import skeleton
-from girsa_analyzers.encoder.inference import REACH, Encoder
+from girsa_analyzers.encoder.vocabulary import REACH
+
+if TYPE_CHECKING:
+    from girsa_analyzers.encoder.inference import Encoder
 
 RANKS = (1, 3, 10)
 _FULL_WORD = re.compile("[א-ת]{2,}")
 
+HeldOut = tuple[Sequence[str], Sequence[int]]
+"""An unbroken stretch of words, and which of them may be tested."""
 
-def masked_word_accuracy(encoder: Encoder, texts: Sequence[Sequence[str]], most: int) -> dict[str, float]:
-    """Percentages, on a fixed sample of the words. `texts` are unbroken stretches of ink."""
-    spots = [(text, at) for text in texts for at, ink in enumerate(text) if _FULL_WORD.fullmatch(ink)]
+
+def masked_word_accuracy(encoder: "Encoder", texts: Sequence[HeldOut], most: int) -> dict[str, float]:
+    """Percentages, on a fixed sample of the words."""
+    spots = [(text, at) for text, tested in texts for at in tested if _FULL_WORD.fullmatch(text[at])]
     spots = Random(0).sample(spots, min(most, len(spots)))
     windows = [encoder.window(text[max(at - REACH, 0) : at][::-1], text[at + 1 : at + 1 + REACH]) for text, at in spots]
     ranks = []

@@ -11,11 +11,9 @@ import torch
 
 from girsa_analyzers.encoder import loading
 from girsa_analyzers.encoder.batches import by_length, padded, tokens_at_once
-from girsa_analyzers.encoder.vocabulary import LARGE_GAP, Vocabulary, with_gap_tokens
+from girsa_analyzers.encoder.vocabulary import LARGE_GAP, REACH, Vocabulary, with_gap_tokens
 from girsa_analyzers.network import Floats
 
-REACH = 40
-"""How many words on each side of a mask are read."""
 _CLOSE_CALL = 0.06
 """In reduced precision, two first choices whose logits are this near may have changed places."""
 

@@ -2,12 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from pydantic import AfterValidator
 
 from girsa import Context, GirsaError
-from girsa.analysis.models import digest_of, files_in
+from girsa.analysis.models import CARD, digest_of, files_in, read_card
 
 ENCODER = "encoder"
 DEFAULT, NONE, MSBERT = "default", "none", "dicta-il/MsBERT"
@@ -58,7 +58,10 @@ def pin(name: str, context: Context) -> Pinned | None:
         return Pinned(name=stored.name, revision=stored.details["digest"], id=stored.id)
     # A bare name is never looked up on the Hub, where a mistyped one could be a stranger's model.
     if name != DEFAULT and "/" not in name:
-        raise GirsaError(f"no encoder is named {name!r}; `girsa model list` shows them, and the Hub's are OWNER/NAME")
+        raise GirsaError(
+            f"{name!r} is neither a stored encoder, which `girsa model list` shows, nor a folder with a config.json, "
+            "nor a model on the Hub, which is named OWNER/NAME"
+        )
     published = MSBERT if name == DEFAULT else name
     try:
         return Pinned(name=published, revision=_download(published, None).name)
@@ -84,8 +87,19 @@ def folder_of(pinned: Pinned, context: Context) -> Path:
     return folder
 
 
+def witnesses_of(pinned: Pinned, context: Context, part: Literal["witnesses", "held_out"]) -> list[list[str]]:
+    """The work and siglum of those that it was trained on, or was not. Only Girsa's own encoders say."""
+    details: dict[str, Any] = {}
+    if "id" in pinned and (stored := context.trained(ENCODER, str(pinned["id"]))):
+        details = stored.details
+    elif Path(pinned["name"]).is_absolute() and (Path(pinned["name"]) / CARD).is_file():
+        details = read_card(Path(pinned["name"]))[1]
+    return list(details.get("data", {}).get(part, []))
+
+
 def required(name: str, context: Context) -> tuple[Pinned, Path]:
     """For work that cannot go on without an encoder."""
-    if (pinned := pin(absolute_if_folder(name), context)) is None:
+    name = MSBERT if name == DEFAULT and not context.trained(ENCODER) else absolute_if_folder(name)
+    if (pinned := pin(name, context)) is None:
         raise GirsaError("this needs an encoder: name one, or make one with `girsa train encoder`")
     return pinned, folder_of(pinned, context)

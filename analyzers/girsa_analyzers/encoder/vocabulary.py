@@ -13,6 +13,8 @@ from girsa import GirsaError
 from girsa.text.word import GAP, is_damaged
 
 LARGE_GAP, ONE_GAP = "[GAP]", "[ONEGAP]"
+REACH = 40
+"""How many words on each side of a mask are read."""
 ROLES = ("pad_token", "unk_token", "cls_token", "sep_token", "mask_token")
 
 _WHOLE_WORD = re.compile(r""" ([א-ת]+"?[א-ת]+)""")

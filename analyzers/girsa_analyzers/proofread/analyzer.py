@@ -20,9 +20,9 @@ from girsa.text.letters import ALPHABET, fold_finals
 from girsa.text.spelling import LOOK_ALIKES, spelled_alike
 from girsa.text.word import GAP, LOST
 from girsa_analyzers.restore import ranking, unknown_words
-from girsa_analyzers.restore.candidates import with_final
 from girsa_analyzers.restore.evidence import Citer, in_words
 from girsa_analyzers.restore.question import Question
+from girsa_analyzers.restore.relatives import with_final
 from girsa_analyzers.restore.setting import Settings
 from girsa_analyzers.restore.words import Evidence, Guess, WordModel
 

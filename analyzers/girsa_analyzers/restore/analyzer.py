@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from girsa import Abstention, Analyzer, Context, Lacuna, Prediction, Report, Selection
 from girsa.text.language import HEBREW, apparent_language, language_code
 from girsa.text.word import GAP, is_damaged, surviving
-from girsa_analyzers.encoder.locating import CHOICES, DEFAULT, ENCODER, EncoderName, folder_of, pin
+from girsa_analyzers.encoder.locating import CHOICES, DEFAULT, EncoderName, folder_of, pin, witnesses_of
 from girsa_analyzers.restore import runs
 from girsa_analyzers.restore.evidence import Citer, in_words
 from girsa_analyzers.restore.fitting import WORDS, fit_encoder
@@ -75,8 +75,7 @@ class Restore(Analyzer):
             f"Weighing {pinned['name']} against this corpus, on up to {WORDS:,} masked words. This is done once."
         )
         self._load(context)
-        details = stored.details if "id" in pinned and (stored := context.trained(ENCODER, str(pinned["id"]))) else {}
-        weights = fit_encoder(WordModel(self.settings, self._adviser), details.get("data", {}).get("held_out", []))
+        weights = fit_encoder(WordModel(self.settings, self._adviser), witnesses_of(pinned, context, "held_out"))
         return {"weights.json": json.dumps(weights).encode()}
 
     def prepare(self, context: Context) -> None:

@@ -10,22 +10,18 @@ from girsa.compiled import compiled, compiled_inner
 from girsa.corpus.index import Arrays, Integers
 from girsa.corpus.index_builder import BREAK
 from girsa.text.letter_codes import ABBREVIATION, FOREIGN, Codes, fits, fitting
-from girsa.text.letters import FINALS, MEDIALS, fold_finals
-from girsa.text.spelling import AFFIXES
 from girsa_analyzers.network import Floats
-from girsa_analyzers.restore.features import echoes, features
+from girsa_analyzers.restore.features import KINSHIP, echoes, features
 from girsa_analyzers.restore.language import Votes, cast_votes, rough_score
 from girsa_analyzers.restore.parallels import Parallels, find_parallels
 from girsa_analyzers.restore.question import Question
+from girsa_analyzers.restore.relatives import relatives
 from girsa_analyzers.restore.scribe import Habits
 from girsa_analyzers.restore.setting import FORM, STEM, Setting, Settings
 from girsa_analyzers.restore.statistics import Statistics
 
 _FROM_PARALLELS, _FROM_CONTEXT, _FROM_LANGUAGE, _FROM_VOCABULARY = 28, 22, 45, 30
-_SPELLINGS, _STRONG = 4, 14.0
-_FINAL = str.maketrans(MEDIALS, FINALS)
-_PREFIXES = ["", *AFFIXES.conjunction, *AFFIXES.article, *AFFIXES.prepositions, *AFFIXES.relative]
-_ENDINGS = ["", "ה", "ו", "י", "א", "ת", "כ", "מ", "נ", "ימ", "ות"]
+_SPELLINGS, _RELATIVES, _STRONG = 4, 16, 14.0
 
 
 class Candidates(NamedTuple):
@@ -34,21 +30,8 @@ class Candidates(NamedTuple):
     """A row for each form, and a last one for "some other word"."""
     parallels: Parallels
     habits: Habits
-    relatives: tuple[str, ...]
+    relatives: dict[str, float]
     """Of the best parallel's word, whether the corpus has them or not."""
-
-
-def with_final(letters: str) -> str:
-    return letters[:-1] + letters[-1:].translate(_FINAL)
-
-
-@lru_cache(maxsize=1 << 14)
-def relatives(word: str) -> tuple[str, ...]:
-    """The word with another prefix or ending, as copies often have it."""
-    key = fold_finals(word)
-    found = [new + key[len(old) :] for old in _PREFIXES if key.startswith(old) for new in _PREFIXES]
-    found += [key[: len(key) - len(old)] + new for old in _ENDINGS if key.endswith(old) for new in _ENDINGS]
-    return tuple(with_final(each) for each in dict.fromkeys(found) if len(each) > 1)
 
 
 class Gatherer:
@@ -56,19 +39,21 @@ class Gatherer:
         self.settings = settings
         self._related = lru_cache(1 << 14)(self._related_forms)
 
-    def _related_forms(self, word: str) -> list[int]:
-        forms = filter(None, map(self.settings.form, relatives(word)))
-        return sorted(forms, key=lambda form: -self.settings.index.arrays.form_counts[form])[:14]
+    def _related_forms(self, word: str) -> dict[int, float]:
+        forms = ((self.settings.form(other), weight) for other, weight in relatives(word).items())
+        return dict([(form, weight) for form, weight in forms if form][:_RELATIVES][::-1])
 
     def __call__(self, question: Question, also: list[int] | None = None) -> Candidates:
         """`also` are forms to consider in any case, if they fit."""
         index, (setting, habits) = self.settings.index, self.settings.of(question)
         parallels, word = find_parallels(index.arrays, setting, (-1, 1)), ""
         if (totals := parallels.left + parallels.right).max(initial=0) >= _STRONG:
-            word = index.forms[index.arrays.tokens[parallels.tokens[totals.argmax()]]]
-        given = np.array([*(also or ()), *(self._related(word) if word else ())], np.int32)
-        forms, rows = _gather(index.arrays, self.settings.statistics, setting, parallels, given)
-        return Candidates(forms, rows, parallels, habits, relatives(word) if word else ())
+            theirs = index.forms[index.arrays.tokens[parallels.tokens[totals.argmax()]]]
+            word = self.settings.spelling(theirs).plain
+        given = dict.fromkeys(also or (), 0.0) | (self._related(word) if word else {})
+        arrays = np.array([*given], np.int32), np.array([*given.values()], np.float32)
+        forms, rows = _gather(index.arrays, self.settings.statistics, setting, parallels, *arrays)
+        return Candidates(forms, rows, parallels, habits, relatives(word) if word else {})
 
 
 @compiled_inner
@@ -144,8 +129,14 @@ def _choose(
 
 @compiled
 def _gather(
-    corpus: Arrays, statistics: Statistics, setting: Setting, parallels: Parallels, given: Integers
+    corpus: Arrays, statistics: Statistics, setting: Setting, parallels: Parallels, given: Integers, kinship: Floats
 ) -> tuple[Integers, Floats]:
+    """`kinship` is each given form's weight as a relative of the best parallel's word."""
     votes, echo = cast_votes(corpus, statistics, setting), echoes(setting)
     forms = _choose(corpus, setting, parallels, votes, echo, given)
-    return forms, features(corpus, statistics, setting, parallels, votes, echo, forms)
+    rows = features(corpus, statistics, setting, parallels, votes, echo, forms)
+    for row in range(len(forms)):
+        for at in range(len(given)):
+            if corpus.form_stems[given[at]] == corpus.form_stems[forms[row]]:
+                rows[row, KINSHIP] = max(rows[row, KINSHIP], np.log1p(50 * kinship[at]))
+    return forms, rows

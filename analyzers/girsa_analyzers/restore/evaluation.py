@@ -14,7 +14,7 @@ from girsa.analysis.units import in_context, lacuna_at
 from girsa.text.letters import fold_finals
 from girsa.text.word import GAP, LOST, is_damaged
 from girsa_analyzers.encoder.accuracy import RANKS
-from girsa_analyzers.encoder.locating import ENCODER
+from girsa_analyzers.encoder.locating import NONE, witnesses_of
 from girsa_analyzers.restore import features
 from girsa_analyzers.restore.analyzer import Restore
 from girsa_analyzers.restore.parallels import find_parallels
@@ -22,8 +22,8 @@ from girsa_analyzers.restore.question import as_one_word, ask
 from girsa_analyzers.restore.trials import Trial, partly_lost, spots
 from girsa_analyzers.restore.words import Evidence, best_first, loosely
 
-PARALLEL = 18.0
-"""A word has a parallel if some place matches its context by this many nats, which takes about four words."""
+PARALLEL, ON_ONE_SIDE = 32.0, 25.0
+"""A word has a parallel if some place matches its context by this many nats, which takes about six words."""
 
 _COLUMNS = ["cases", "top 1", "top 3", "top 10", "exact spelling", "calibration error"]
 _SOURCES = {
@@ -70,7 +70,7 @@ def _has_parallel(analyzer: Restore, lacuna: Lacuna) -> bool:
     """Each side is sought on its own, since the size of the damage may be unknown."""
     setting, corpus = analyzer.settings.of(ask(lacuna))[0], analyzer.settings.index.arrays
     sides = (find_parallels(corpus, setting, (step, step)) for step in (-1, 1))
-    return any((own.left + own.right).max(initial=0) >= PARALLEL for own in sides)
+    return any((own.left + own.right).max(initial=0) >= ON_ONE_SIDE for own in sides)
 
 
 def _by(evidence: Evidence, scores: NDArray[Any]) -> Ranked:
@@ -103,7 +103,7 @@ def _whole_words(analyzer: Restore, trials: Sequence[Trial]) -> Report:
         if analyzer.has_encoder:
             found["the encoder"].append([(word, None) for word in (evidence.opinion.best if evidence.opinion else ())])
     title = f"Whole words, medial vav and yod ignored. The corpus has a parallel for {np.mean(has):.0%} of them"
-    table = [row for name, own in found.items() for row in _apart(name, answers, own, has)]
+    table = [row for name, own in found.items() if any(own) for row in _apart(name, answers, own, has)]
     return Report(title, ["evidence", "words", *_COLUMNS], table)
 
 
@@ -168,17 +168,12 @@ def evaluate(analyzer: Restore, context: Context, selection: Selection) -> list[
         for each in context.selected(Selection(works=context.works(selection)))
         if options.hide == "work" or (options.hide == "manuscripts" and each["kind"] == "manuscript")
     }
-    ready(analyzer, blind := context.hiding(hidden))
-    if (
-        (pinned := blind.resolved["encoder"])
-        and "id" in pinned
-        and (stored := context.trained(ENCODER, str(pinned["id"])))
-    ):
-        seen = stored.details.get("data", {}).get("witnesses", [])
-        if leaked := [each["witness"] for each in tested if [each["work"], each["witness"]] in seen]:
-            raise GirsaError(
-                f"the encoder {stored.name} was trained on {leaked[0]}; use --set encoder=none, or one that held it out"
-            )
+    seen = witnesses_of(pinned, context, "witnesses") if (pinned := analyzer.resolve(context)["encoder"]) else []
+    if leaked := [each["witness"] for each in tested if [each["work"], each["witness"]] in seen]:
+        raise GirsaError(f"the encoder was trained on {leaked[0]}; use --set encoder=none, or one that held it out")
+    if not pinned:
+        analyzer.parameters.encoder = NONE
+    ready(analyzer, context.hiding(hidden))
     whole = Witness(0, "", "", "", witnesses[0].language, [passage for each in witnesses for passage in each.passages])
     trials = [spot.replaced(id, [LOST]) for id, spot in enumerate(spots(whole, options.words, Random(1)))]
     if not trials:

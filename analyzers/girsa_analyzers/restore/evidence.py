@@ -90,7 +90,7 @@ def in_words(details: dict[str, Any]) -> str:
         counts = "{occurrences:,} times, {after_previous:,} after the word before, {before_next:,} before the next"
         parts.append(f"no parallel; in the corpus {counts.format(**details)}")
     elif "encoder" not in details:
-        parts.append("no parallel; made up from the surviving letters")
+        parts.append("no parallel; made up from the letters, or from a parallel's word")
     if count := details.get("in_context"):
         parts.append(f"{count} nearby in this text")
     if encoder := details.get("encoder"):

@@ -18,6 +18,7 @@ from girsa_analyzers.restore.setting import (
     REACH,
     SCRIPTURE,
     STEM,
+    UNSEEN,
     VAVS,
     YODS,
     Setting,
@@ -36,8 +37,9 @@ IN_CONTEXT, ECHO, BY_LANGUAGE, AFTER_LEFT, BEFORE_RIGHT = (
     _LANGUAGE + 1,
     _LANGUAGE + 2,
 )
-OTHER = _LANGUAGE + 3 + 2 * KINDS
-FEATURES = OTHER + 22 + KINDS
+KINSHIP = _LANGUAGE + 3 + 2 * KINDS
+OTHER = KINSHIP + 1
+FEATURES = OTHER + 27 + KINDS
 
 _ECHO_REACH = 5
 _VAV, _YOD, _MEM, _NUN = code("ו"), code("י"), code("מ"), code("נ")
@@ -129,17 +131,36 @@ def _from_context(setting: Setting, echo: Floats, stem: int, form: int, core: in
 
 @compiled
 def _fuller_than(corpus: Arrays, statistics: Statistics, setting: Setting, token: int) -> Floats:
-    """How many more vavs and yods the scribe writes than a parallel does, in the words that both have."""
-    more, spread = np.zeros(2, np.float32), np.ones(2, np.float32)
+    """How many more vavs and yods the scribe writes than a parallel does, in the words that both have.
+
+    And then the share of the context's words that the parallel has at all.
+    """
+    more, spread = np.zeros(3, np.float32), np.ones(3, np.float32)
     for slot in range(max(setting.at - 3 * REACH, 0), min(setting.at + 3 * REACH, len(setting.words))):
         form, there = setting.words[slot, FORM], token + slot - setting.at
+        spread[2] += setting.words[slot, STEM] > 0 or setting.words[slot, STEM] == UNSEEN
         for near in range(max(there - 4, 0), min(there + 5, len(corpus.stems)) * (form > 0)):
-            if corpus.stems[near] == corpus.form_stems[form]:
+            if corpus.stems[near] in (corpus.form_stems[form], setting.words[slot, STEM]):
+                more[2] += 1
                 for letter in range(2):
                     more[letter] += statistics.fullness[form, letter] - statistics.fullness[corpus.tokens[near], letter]
                     spread[letter] += statistics.fullness[form, 2 + letter]
                 break
     return more / spread
+
+
+@compiled
+def _familiarity(corpus: Arrays, setting: Setting) -> Floats:
+    """How well the corpus would predict the text itself: its known pairs and their counts, near and further off."""
+    sums, pairs = np.zeros(4, np.float32), np.ones(4, np.float32)
+    for slot in range(max(setting.at - 30, 0), min(setting.at + 30, len(setting.words) - 1)):
+        first, second = setting.words[slot, STEM], setting.words[slot + 1, STEM]
+        if (first > 0 or first == UNSEEN) and (second > 0 or second == UNSEEN):
+            count, column = pair_count(corpus, setting, first, second), 2 * (abs(slot - setting.at) > 6)
+            sums[column] += count > 0
+            sums[column + 1] += np.log1p(count) / 5
+            pairs[column : column + 2] += 1
+    return sums / pairs
 
 
 @compiled
@@ -215,9 +236,10 @@ def features(
         while distance < REACH and setting.weights[at + step * distance] == 0:
             distance += 1
         shared[15 + side], shared[17 + side] = np.log(distance), setting.weights[at + step] * (distance == 1)
-    shared[19], shared[20] = setting.profile[-1], np.abs(fuller).sum()
+    shared[19], shared[20] = setting.profile[-1], np.abs(fuller[:2]).sum()
     shared[21] = np.log1p(np.count_nonzero(setting.weights))
-    shared[22:] = np.log1p(votes.totals[:, 0])
+    shared[22], shared[23:27] = fuller[2], _familiarity(corpus, setting)
+    shared[27:] = np.log1p(votes.totals[:, 0])
     for number in range(len(forms)):
         rows[number, OTHER:] = shared
     shared[0] = 1

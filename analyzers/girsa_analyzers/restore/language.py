@@ -95,7 +95,7 @@ def cast_votes(corpus: Arrays, statistics: Statistics, setting: Setting) -> Vote
         stem, second = near[setting.at + offset], near[setting.at + other]
         if stem <= 0 or (other and second <= 0):
             continue
-        apart = other == offset + 2
+        apart = offset * other < 0
         if apart and starts[second + 1] - starts[second] < starts[stem + 1] - starts[stem]:
             offset, other, stem, second = other, offset, second, stem
         start, end = phrase_range(corpus, stem, second) if other and not apart else (starts[stem], starts[stem + 1])

@@ -5,7 +5,7 @@ import numpy as np
 from girsa.text.letter_codes import ANY_LETTER, ANYTHING, LAST_LETTER, encode_ink
 from girsa.text.letters import ALPHABET
 from girsa_analyzers.network import Floats
-from girsa_analyzers.restore.candidates import with_final
+from girsa_analyzers.restore.relatives import with_final
 from girsa_analyzers.restore.statistics import SIGNS
 
 _BEAM, _MOST_LETTERS, _LONGEST = 40, 3, 12

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from girsa.text.letters import fold_finals, skeleton
-from girsa.text.word import surviving
+from girsa.text.word import LOST, surviving
 from girsa_analyzers.restore import ranking, unknown_words
 from girsa_analyzers.restore.candidates import Candidates, Gatherer
 from girsa_analyzers.restore.phrases import Span, misfit, pattern_of
@@ -19,7 +20,8 @@ from girsa_analyzers.restore.setting import Settings
 from girsa_analyzers.restore.weighing import UNFITTED, Adviser, Doubles, Opinion, joint_features, weighed
 
 _UNSURE, _OF_THE_REST = 0.05, 0.5
-"""Where this much is left for other words, new ones are made up, and get this share of it."""
+"""Where this much is left for other words, some are made from letters alone. New words get this share of it."""
+_RELATIVES = 14
 _WORD_LENGTHS = {2: 0.2, 3: 0.22, 4: 0.25, 5: 0.19, 6: 0.09, 7: 0.035, 8: 0.015}
 
 loosely = lru_cache(1 << 16)(skeleton)
@@ -92,8 +94,9 @@ class WordModel:
     def rank(self, question: Question, evidence: Evidence, most: int) -> Guesses:
         chances = evidence.from_corpus if evidence.joint is None else weighed(self._weights, evidence.joint)
         words = evidence.words
-        if chances[-1] >= _UNSURE and len(surviving(question.ink)) >= 2 and self.settings.index.witnesses:
-            made = {word: share for word, share in self._made_up(question, evidence, most).items() if word not in words}
+        if made := {
+            word: share for word, share in self._made_up(question, evidence, chances[-1]).items() if word not in words
+        }:
             shares = _OF_THE_REST * np.array([*made.values()])
             words, chances = (
                 [*words, *made],
@@ -128,15 +131,19 @@ class WordModel:
         total = sum(shares.values())
         return {text: share / total for text, share in shares.items()}
 
-    def _made_up(self, question: Question, evidence: Evidence, most: int) -> dict[str, float]:
-        """By letters alone, and as forms of the best parallel's word, which then get half."""
-        made = unknown_words.completions(self.settings.statistics.letters, question.ink, most)
+    def _made_up(self, question: Question, evidence: Evidence, rest: float) -> dict[str, float]:
+        """Shares of the `rest` for relatives of the best parallel's word, and for words made by letters alone."""
         obeys = pattern_of(question.ink).fullmatch
-        near = [word for word in evidence.found.relatives if obeys(fold_finals(word)) and word not in evidence.words]
-        if not near:
-            return made
-        shares = ranking.normalised(
-            np.array([unknown_words.log_chance(self.settings.statistics.letters, w) for w in near])
-        )
-        related = dict(zip(near, shares.tolist(), strict=True))
-        return {word: (made.get(word, 0) + related.get(word, 0)) / 2 for word in made | related}
+        near = {
+            w: weight
+            for w, weight in islice(evidence.found.relatives.items(), _RELATIVES if question.ink == LOST else None)
+            if obeys(fold_finals(w))
+        }
+        sureness = float(evidence.from_corpus[:-1].max(initial=0)) if question.ink == LOST else 1.0
+        made = {word: sureness**2 * weight / sum(near.values()) for word, weight in near.items()}
+        if rest >= _UNSURE and len(surviving(question.ink)) >= 2 and self.settings.index.witnesses:
+            by_letters = unknown_words.completions(self.settings.statistics.letters, question.ink, _RELATIVES)
+            made = {
+                word: (made.get(word, 0) + by_letters.get(word, 0)) / (1 + bool(made)) for word in made | by_letters
+            }
+        return made

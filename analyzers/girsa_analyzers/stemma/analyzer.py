@@ -12,6 +12,7 @@ from girsa_analyzers.collate import simulation
 from girsa_analyzers.collate.analyzer import NothingToCollate, collate
 from girsa_analyzers.collate.evaluation import excerpt
 from girsa_analyzers.collate.table import Table
+from girsa_analyzers.stemma.drawing import picture
 from girsa_analyzers.stemma.tree import NoTree, SimilarityTree, grow, splits
 from girsa_analyzers.variants.analyzer import Variants, WithClassifier
 from girsa_analyzers.variants.comparison import decisions
@@ -39,11 +40,12 @@ class Stemma(WithClassifier):
     def analyze(self, batch: Sequence[Work]) -> Iterator[Artifact | Abstention]:
         for work in batch:
             try:
-                found = self.tree(work, collate(work, self.parameters)[0])
+                found = self.tree(work, collate(work, self.parameters, self.context)[0])
             except (NothingToCollate, NoTree) as reason:
                 yield Abstention(work, str(reason))
                 continue
             content = {"newick": found.newick, "witnesses": found.sigla, "left_out": found.left_out}
+            content["svg"] = picture(work.name, found)
             matrices = {
                 "distances": found.distances.round(5).tolist(),
                 "shared_words": found.shared.astype(int).tolist(),

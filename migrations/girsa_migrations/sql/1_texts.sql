@@ -55,8 +55,10 @@ SELECT p.work,  -- The work.
        p.ref,  -- The reference.
        r.number AS revision,  -- The number of the revision, from 1.
        r.source,  -- The passage exactly as the file gave it.
-       r.created_at,  -- When it was imported.
-       p.id AS passage_id  -- The passage.
+       r.created_at,  -- When it was imported or corrected.
+       p.id AS passage_id,  -- The passage.
+       r.author,  -- Who corrected it, or null for an import.
+       r.note  -- Their note.
 FROM store.place p
 JOIN store.revision r ON r.passage_id = p.id;
 
@@ -113,14 +115,34 @@ SELECT p.work,  -- The work.
        r.position,  -- The first word concerned, in the revision reviewed.
        r.last_position,  -- The last word concerned.
        r.quoted,  -- Those words as they then stood.
-       r.topic,  -- What was judged: the name of an analyzer.
+       r.topic,  -- What was judged: restore, variants, alignment or lost.
        r.verdict,  -- accepted, rejected or corrected.
        r.value,  -- The reading or category that was judged or given.
        r.author,  -- Who decided.
        r.note,  -- Their note.
        r.created_at,  -- When.
-       r.revision <> p.revision AS outdated,  -- Whether the passage has changed since.
+       r.revision <> p.revision OR r.counterpart_revision IS DISTINCT FROM other.revision AS outdated,  -- Whether the passage has changed since.
        r.counterpart,  -- For a variant, the reading of the other witness.
-       r.passage_id  -- The passage.
+       r.passage_id,  -- The passage.
+       r.id AS review_id,  -- Counts up. Of two decisions on one thing, the later stands.
+       r.counterpart_passage_id,  -- For an alignment, the passage of the word that it answers to.
+       r.counterpart_position  -- That word's position.
 FROM store.review r
-JOIN store.place p ON p.id = r.passage_id;
+JOIN store.place p ON p.id = r.passage_id
+LEFT JOIN store.passage other ON other.id = r.counterpart_passage_id;
+
+/* For each reading or class at a word, the decision that stands. */
+CREATE OR REPLACE VIEW store.standing AS
+SELECT r.* FROM store.review r JOIN store.passage p ON p.id = r.passage_id AND p.revision = r.revision
+WHERE NOT EXISTS (
+    SELECT FROM store.review later
+    WHERE (later.passage_id, later.revision, later.position, later.topic) = (r.passage_id, r.revision, r.position, r.topic)
+      AND later.id > r.id
+      AND (later.value = r.value OR (r.topic = 'restore' AND 'rejected' NOT IN (later.verdict, r.verdict))));
+
+/* The console's queries pass each row through this, so that none can fill its memory. */
+CREATE OR REPLACE FUNCTION row_fits(whole text) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    IF octet_length(whole) > 4000000 THEN RAISE 'a row is larger than the limit of 4 MB'; END IF;
+    RETURN true;
+END $$;

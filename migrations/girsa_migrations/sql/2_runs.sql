@@ -87,8 +87,12 @@ SELECT p.work,  -- The work.
        l.proposal AS editor,  -- The word as the editor restores it.
        c.abstention,  -- Why `restore` has no good candidate, if it has none.
        c.run_id,  -- The run of `restore` that is current for it.
-       p.id AS passage_id  -- The passage.
+       p.id AS passage_id,  -- The passage.
+       s.value AS accepted,  -- The reading that a reviewer accepted or gave, unless the passage has changed since.
+       s.author AS accepted_by  -- That reviewer.
 FROM store.lacuna l
+LEFT JOIN store.standing s
+       ON (s.passage_id, s.position, s.topic) = (l.passage_id, l.position, 'restore') AND s.verdict <> 'rejected'
 JOIN store.place p ON p.id = l.passage_id
 JOIN store.word w ON w.passage_id = l.passage_id AND w.position = l.position
 LEFT JOIN store.coverage c ON c.analyzer = 'restore' AND c.question = '' AND c.unit_id = l.id;
@@ -107,9 +111,12 @@ SELECT x.work,  -- The work.
        l.proposal AS editor,  -- The word as the editor restores it. The analyzer does not see this.
        x.details,  -- The evidence as data.
        x.passage_id,  -- The passage.
-       x.run_id  -- The run.
+       x.run_id,  -- The run.
+       s.verdict,  -- accepted, rejected, or corrected if a reviewer gave it before it was proposed.
+       s.author AS reviewer  -- Whose verdict that is.
 FROM predictions x
 JOIN store.lacuna l ON l.passage_id = x.passage_id AND l.position = x.position
+LEFT JOIN store.standing s ON (s.passage_id, s.position, s.topic, s.value) = (x.passage_id, x.position, 'restore', x.label)
 WHERE x.analyzer = 'restore';
 
 -- Intact words for which a look-alike is far likelier.

@@ -31,7 +31,8 @@ SELECT a.work,  -- The work.
        x.passage_id,  -- The passage of witness_b.
        x.revision,  -- Its revision.
        x.run_id,  -- The run of `collate`.
-       c.run_id AS variants_run_id  -- The run of `variants`.
+       c.run_id AS variants_run_id,  -- The run of `variants`.
+       x.passage_a AS passage_id_a  -- The passage of witness_a.
 FROM store.word_pair x
 JOIN store.place a ON a.id = x.passage_a AND a.revision = x.revision_a
 JOIN store.passage b ON b.id = x.passage_id AND b.revision = x.revision

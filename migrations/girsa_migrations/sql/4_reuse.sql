@@ -18,7 +18,9 @@ SELECT a.work,  -- The work that was run.
        x.source_last_position,  -- The position of the last word there.
        x.matched,  -- Pairs of matched words, each counted from 1 in text and in source_text. Empty if matched by letters.
        x.unit_id AS segment_id,  -- The segment in which it begins.
-       x.run_id  -- The run.
+       x.run_id,  -- The run.
+       x.passage_id,  -- The passage in which it begins.
+       x.source_passage_id  -- The one in which it begins there.
 FROM store.parallel x
 JOIN store.segment ON segment.id = x.unit_id
 JOIN store.place a ON a.id = x.passage_id AND a.revision = x.revision
@@ -53,7 +55,8 @@ SELECT work,  -- The work that quotes.
        position,  -- The position of the first word.
        details ->> 'last_ref' AS last_ref,  -- The passage in which it ends.
        (details ->> 'last_position')::int AS last_position,  -- The position of the last word.
-       run_id  -- The run.
+       run_id,  -- The run.
+       passage_id  -- The passage in which it begins.
 FROM predictions WHERE analyzer = 'quotations';
 
 -- The vector of each segment under each model.

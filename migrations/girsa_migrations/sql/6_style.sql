@@ -26,5 +26,8 @@ SELECT work,  -- The anthology.
        evidence AS reasons,  -- The phrases that speak for the class.
        details ->> 'nearest' AS nearest_parallel,  -- The place that shares most with it, if any does.
        details -> 'sources' AS sources,  -- The collections that were searched. It is lost only from these.
-       run_id  -- The run.
-FROM predictions WHERE analyzer = 'lost';
+       run_id,  -- The run.
+       passage_id,  -- The passage.
+       (SELECT verdict FROM store.standing s WHERE (s.passage_id, s.position, s.topic, s.value)
+            = (x.passage_id, x.position, 'lost', x.label)) AS verdict  -- accepted or rejected, once it is reviewed.
+FROM predictions x WHERE analyzer = 'lost';

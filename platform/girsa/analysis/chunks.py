@@ -10,11 +10,12 @@ from psycopg.types.json import Jsonb
 from girsa.analysis.analyzer import Analyzer, configured
 from girsa.analysis.context import Context
 from girsa.analysis.dispatch import send_task
-from girsa.analysis.publishing import index_vectors, publish
+from girsa.analysis.publishing import publish
 from girsa.analysis.runs import Run, get_run
 from girsa.analysis.units import UNITS, list_units
 from girsa.corpus.selection import Selection
 from girsa.db.database import Connection, Database, value
+from girsa.db.vectors import index_vectors
 from girsa.errors import GirsaError
 
 
@@ -112,7 +113,7 @@ class ChunkWorker:
                 )
                 connection.execute("SELECT FROM store.run WHERE id = %s FOR NO KEY UPDATE", [run.id])
                 if not get_run(connection, run.id).active:
-                    index_vectors(connection, run)
+                    index_vectors(connection, run.id)
 
     def _fail(self, claim: _Claim, error: Exception, whole_run: int | None = None) -> None:
         self.connection.execute(

@@ -19,7 +19,7 @@ from girsa.errors import GirsaError
 CARD = "girsa.json"
 """In a model's folder, says what it is for and how it was made."""
 
-_PIECE = 32 * 2**20
+_PIECE, _CACHED = 32 * 2**20, 8
 _RESERVED = ("none", "default", "builtin", "latest", "paper", "fitted")
 
 Files = Mapping[str, bytes | Path]
@@ -81,7 +81,8 @@ def save_model(
         )
         for piece in _pieces(files):
             connection.execute("INSERT INTO store.model_piece VALUES (%s, %s, %s, %b)", [model_id, *piece])
-        if use or (not fingerprint and (former := find_model(connection, None, kind)) and former.name == name):
+        former = None if fingerprint else find_model(connection, None, kind)
+        if use or (former and former.name == name):
             use_model(connection, kind, model_id)
     return model_id
 
@@ -120,6 +121,8 @@ def remove_model(connection: Connection, model: Model) -> None:
     if run_id := value(connection, active, [model.id]):
         raise GirsaError(f"run {run_id} is using {model.name}; wait for it, or cancel it")
     connection.execute("DELETE FROM store.model WHERE id = %s", [model.id])
+    if model.in_use and (older := find_model(connection, model.name, model.kind)):
+        use_model(connection, older.kind, older.id)
 
 
 def _stored(connection: Connection, model_id: int) -> Iterator[tuple[str, bytes]]:
@@ -153,8 +156,19 @@ def cached_folder(database: Database, model_id: int) -> Path:
             draft.mkdir()
             write_files(connection, model_id, draft)
             draft.rename(cache / keys[0])
+        (cache / keys[0]).touch()
+        for old in sorted(filter(Path.is_dir, cache.iterdir()), key=lambda path: -path.stat().st_mtime_ns)[_CACHED:]:
+            shutil.rmtree(old)
     return cache / str(keys[0])
 
 
 def write_card(folder: Path, kind: str, details: Mapping[str, Any]) -> None:
     (folder / CARD).write_text(json.dumps({"kind": kind, "details": details}, ensure_ascii=False, indent=1), "utf-8")
+
+
+def read_card(folder: Path) -> tuple[str, dict[str, Any]]:
+    try:
+        card = json.loads((folder / CARD).read_bytes())
+        return str(card["kind"]), dict(card["details"])
+    except (ValueError, KeyError, TypeError):
+        raise GirsaError(f"{folder / CARD} is not as `girsa model export` wrote it") from None

@@ -1,13 +1,11 @@
 """Stores a chunk's results in place of those of earlier runs."""
 
-import hashlib
 import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from psycopg import sql
 from psycopg.types.json import Jsonb
 
 from girsa.analysis.results import Abstention, Artifact, Collation, PairClass, Parallel, Prediction, Result, Vector
@@ -144,17 +142,3 @@ def publish(connection: Connection, run: Run, stamps: dict[int, str], results: S
         if own:
             stored += copy_rows(connection, table, f"run_id, unit_id, {columns}", ((run.id, *row) for row in rows(own)))
     return stored
-
-
-def index_vectors(connection: Connection, run: Run) -> None:
-    """Gives each model its graph when a run ends: building one is many times faster than adding to one."""
-    for model, size in connection.execute(
-        "SELECT DISTINCT model, vector_dims(vector) FROM store.embedding WHERE run_id = %s", [run.id]
-    ).fetchall():
-        name = sql.Identifier(f"hnsw_{hashlib.sha256(model.encode()).hexdigest()[:16]}")
-        connection.execute(
-            sql.SQL(
-                "CREATE INDEX IF NOT EXISTS {} ON store.embedding "
-                "USING hnsw ((vector::halfvec({})) halfvec_ip_ops) WHERE model = {}"
-            ).format(name, size, model)
-        )

@@ -14,7 +14,7 @@ from girsa.corpus.revision import corpus_revision
 from girsa.corpus.selection import Scope, Selection
 from girsa.db.bulk import copy_rows
 from girsa.db.database import Connection, column, value
-from girsa.errors import GirsaError
+from girsa.errors import GirsaError, Missing
 
 ACTIVE = ("queued", "waiting", "running")
 
@@ -57,12 +57,12 @@ def _runs(connection: Connection, condition: str, *parameters: Any) -> list[Run]
 def get_run(connection: Connection, run_id: int) -> Run:
     found = _runs(connection, "WHERE id = %s", run_id)
     if not found:
-        raise GirsaError(f"there is no run {run_id}; `girsa jobs` lists them")
+        raise Missing(f"there is no run {run_id}; `girsa jobs` lists them")
     return found[0]
 
 
-def recent_runs(connection: Connection, limit: int) -> list[Run]:
-    return _runs(connection, "ORDER BY id DESC LIMIT %s", limit)
+def recent_runs(connection: Connection, limit: int, offset: int = 0) -> list[Run]:
+    return _runs(connection, "ORDER BY id DESC LIMIT %s OFFSET %s", limit, offset)
 
 
 def lineage(connection: Connection, run_id: int) -> list[Run]:
@@ -72,11 +72,16 @@ def lineage(connection: Connection, run_id: int) -> list[Run]:
     return [*(earlier[id] for id in sorted(earlier)), run]
 
 
-def submit(connection: Connection, name: str, selection: Selection, parameters: Mapping[str, Any]) -> int:
-    """Records a run, after runs of whatever it needs that is not current."""
+def submit(
+    connection: Connection, name: str, selection: Selection, parameters: Mapping[str, Any], needed: int | None = None
+) -> int:
+    """Records a run, after runs of whatever it needs that is not current. `needed` is one that is queued already."""
     analyzer = configured(name, parameters)
+    planned = {(run.analyzer, run.question): run.id for run in ([get_run(connection, needed)] if needed else ())}
     with connection.transaction():
-        return _plan(connection, analyzer, selection, selection.scope(connection, analyzer.also_selected()), {}, ())
+        return _plan(
+            connection, analyzer, selection, selection.scope(connection, analyzer.also_selected()), planned, ()
+        )
 
 
 def _plan(

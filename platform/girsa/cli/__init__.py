@@ -7,7 +7,24 @@ import sys
 import typer
 
 from girsa import plugins
-from girsa.cli import db, demo, evaluate, export, import_, jobs, remove, restore, review, run, search, sql
+from girsa.cli import (
+    db,
+    demo,
+    doctor,
+    evaluate,
+    export,
+    fetch,
+    import_,
+    jobs,
+    remove,
+    restore,
+    review,
+    run,
+    search,
+    serve,
+    sql,
+    user,
+)
 from girsa.errors import GirsaError
 
 
@@ -22,6 +39,7 @@ def _application() -> typer.Typer:
     app.callback()(demo.choose_database)
     app.command("import")(import_.import_files)
     for command in (
+        fetch.fetch,
         remove.remove,
         run.run,
         restore.restore,
@@ -31,11 +49,14 @@ def _application() -> typer.Typer:
         sql.sql,
         export.export,
         evaluate.evaluate,
+        serve.serve,
+        doctor.doctor,
         demo.demo,
     ):
         app.command()(command)
     app.add_typer(jobs.app, name="jobs")
     app.add_typer(review.app, name="review")
+    app.add_typer(user.app, name="user")
     app.add_typer(db.app, name="db")
     for name in plugins.installed("command"):
         plugin = plugins.load("command", name)

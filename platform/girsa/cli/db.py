@@ -1,12 +1,22 @@
 """`girsa db`."""
 
+import os
+from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from girsa.errors import GirsaError
 
-app = typer.Typer(help="Start, stop and reach the database.", no_args_is_help=True)
+app = typer.Typer(help="Start, stop, reach and back up the database.", no_args_is_help=True)
+
+
+class Client(StrEnum):
+    psql = "psql"
+    dbeaver = "dbeaver"
+    r = "r"
+    pandas = "pandas"
 
 
 @app.command()
@@ -53,13 +63,27 @@ def status() -> None:
 
 
 @app.command()
-def url(owner: Annotated[bool, typer.Option("--owner", help="The address that can write.")] = False) -> None:
-    """Print a read-only address for psql, R, pandas and the like."""
+def url(
+    owner: Annotated[bool, typer.Option("--owner", help="The address that can write.")] = False,
+    client: Annotated[Client, typer.Option("--for", help="The form that this program takes.")] = Client.psql,
+) -> None:
+    """Print a read-only address for psql, DBeaver, R, pandas and the like."""
+    from urllib.parse import quote, urlencode
+
+    from psycopg.conninfo import conninfo_to_dict
+
     from girsa.db.database import Database
     from girsa.db.reader import reader_url
 
     database = Database()
-    print(database.url if owner else reader_url(database))
+    address = database.url if owner else reader_url(database)
+    parts = {name: str(part) for name, part in conninfo_to_dict(address).items()}
+    if client == Client.r:
+        address = f"DBI::dbConnect(RPostgres::Postgres(), {', '.join(f'{k} = {v!r}' for k, v in parts.items())})"
+    elif client == Client.dbeaver:
+        place = f"{parts.pop('host', 'localhost')}:{parts.pop('port', 5432)}/{quote(parts.pop('dbname'))}"
+        address = f"jdbc:postgresql://{place}?{urlencode(parts)}"
+    print(address.replace("postgresql:", "postgresql+psycopg:", 1) if client == Client.pandas else address)
 
 
 @app.command()
@@ -71,3 +95,37 @@ def setup() -> None:
 
     with connect(server_url(Settings())) as connection:
         print(setup_script(connection))
+
+
+@app.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="By default, a new file named by the time.")] = None,
+) -> None:
+    """Write everything to one file: texts, results, reviews, models, images and accounts. Work may go on meanwhile."""
+    from datetime import datetime
+
+    from girsa.db.backup import back_up
+    from girsa.db.database import Database
+    from girsa.exports.files import replacing
+
+    database, file = Database(), file or Path(f"girsa-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
+    os.umask(0o077)
+    with replacing(file) as output:
+        back_up(database, output)
+    print(f"Wrote {file}.")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that backup wrote.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Discard what the database has. Asks first.")] = False,
+) -> None:
+    """Bring a backup into an empty database."""
+    from girsa.db import backup
+    from girsa.db.database import Database
+
+    with (database := Database()).connect() as connection:
+        if replace and not backup.is_empty(connection):
+            typer.confirm("Discard every text, review and model that the database now has?", abort=True)
+    backup.restore(database, file, replace)
+    print(f"Restored {file}.")

@@ -1,6 +1,8 @@
 """`girsa demo`."""
 
 import os
+import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -10,6 +12,7 @@ The sample is in a database of its own, so that it is never evidence for your te
   girsa --demo restore 'משה קבל [?] מסיני ומסרה ליה[?]'
   girsa --demo sql "SELECT witness, ref, text, state FROM words WHERE state <> 'extant'"
   girsa --demo search 'על שלשה דברים'
+  girsa --demo serve
   girsa --demo export synopsis --work Mishnah -o synopsis.html
 Then, with your own texts:
   girsa import FILE --convention djd --collection mine
@@ -26,7 +29,7 @@ def choose_database(
 
 
 def demo() -> None:
-    """Import a small constructed sample, run every analyzer on it, and show the results."""
+    """Import a small constructed sample, run every analyzer on it, show the results, and in a terminal serve them."""
     from girsa import plugins
     from girsa.cli.display import print_table
     from girsa.cli.following import follow
@@ -44,3 +47,8 @@ def demo() -> None:
                 print_table(table.columns, table.rows)
             print()
     print(_NEXT)
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        from girsa.console.application import serve
+
+        with suppress(KeyboardInterrupt):
+            serve(girsa, "127.0.0.1", 0, None, lambda line: print(f"\n{line}\nCtrl-C ends it.", flush=True))

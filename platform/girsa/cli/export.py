@@ -19,7 +19,7 @@ def export(
     format: Annotated[str | None, typer.Option(help="By default, the output's ending.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
 ) -> None:
-    """Write a synopsis, an apparatus or a tree of one work."""
+    """Write a witness, or a synopsis, apparatus or tree of one work."""
     from girsa import plugins
     from girsa.api import Girsa, selection
     from girsa.cli.display import describe_plugin, tell

@@ -1,10 +1,14 @@
 """`girsa import`."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from girsa.corpus.importing import ImportReport
 
 _SECONDS_BETWEEN_LINES = 5
 
@@ -15,8 +19,10 @@ def import_files(
     collection: Annotated[str | None, typer.Option(help="The collection to put them in.")] = None,
     work: Annotated[str | None, typer.Option(help="The work, if the file does not say.")] = None,
     witness: Annotated[str | None, typer.Option(help="The siglum. By default, the file's name.")] = None,
-    convention: Annotated[str | None, typer.Option(help="djd, leiden, geniza, maagarim or printed.")] = None,
-    format: Annotated[str | None, typer.Option(help="text, sefaria, tei, osis or text-fabric.")] = None,
+    convention: Annotated[
+        str | None, typer.Option(help="djd, leiden, geniza, maagarim, printed or a TOML file.")
+    ] = None,
+    format: Annotated[str | None, typer.Option(help="By default, told from the file.")] = None,
     kind: Annotated[str | None, typer.Option(help="manuscript or edition.")] = None,
     language: Annotated[str | None, typer.Option(help="he, arc, jrb or another code.")] = None,
     style_class: Annotated[str | None, typer.Option(help="The class that style models learn it as.")] = None,
@@ -25,19 +31,9 @@ def import_files(
 ) -> None:
     """Import transcriptions. Good witnesses go in, and bad files are listed."""
     from girsa.api import Girsa
-    from girsa.cli.display import progress_bars, tell
 
-    with progress_bars() as bars:
-        task, last_line = bars.add_task("Importing", total=None), time.monotonic()
-
-        def progress(done: int, total: int, path: Path) -> None:
-            nonlocal last_line
-            bars.update(task, completed=done, total=total, description=f"{path.name:30.30}")
-            if bars.disable and time.monotonic() > last_line + _SECONDS_BETWEEN_LINES:
-                last_line = time.monotonic()
-                tell(f"{done} of {total} files")
-
-        report = Girsa().import_files(
+    import_with_progress(
+        lambda progress: Girsa().import_files(
             *paths or (),
             manifest=manifest,
             replace=replace,
@@ -52,6 +48,23 @@ def import_files(
             style_class=style_class,
             encoding=encoding,
         )
+    )
+
+
+def import_with_progress(work: "Callable[[Callable[[int, int, Path], None]], ImportReport]") -> None:
+    from girsa.cli.display import progress_bars, tell
+
+    with progress_bars() as bars:
+        task, last_line = bars.add_task("Importing", total=None), time.monotonic()
+
+        def progress(done: int, total: int, path: Path) -> None:
+            nonlocal last_line
+            bars.update(task, completed=done, total=total, description=f"{path.name:30.30}")
+            if bars.disable and time.monotonic() > last_line + _SECONDS_BETWEEN_LINES:
+                last_line = time.monotonic()
+                tell(f"{done} of {total} files")
+
+        report = work(progress)
     print(f"Files imported: {report.files:,} ({report.words:,} words). Unchanged: {report.unchanged:,}.")
     for error in report.errors:
         tell(f"girsa: {error}")

@@ -33,6 +33,8 @@ def remove(
         listed = ", ".join(name for (name,) in names[:10]) + (f" and {len(names) - 10} more" * (len(names) > 10))
         reviews = count_reviews(connection, scope)
         if reviews or not yes:
-            typer.confirm(f"Remove {listed}" + f", and {reviews} reviews" * bool(reviews) + "?", abort=True)
+            typer.confirm(
+                f"Remove {listed}" + f", and {reviews} reviews and corrections" * bool(reviews) + "?", abort=True
+            )
         remove_witnesses(connection, scope, with_reviews=bool(reviews))
     print(f"Removed {listed}.")

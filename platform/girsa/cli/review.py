@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from girsa.errors import GirsaError
+
 app = typer.Typer(help="Record a decision. It outlives reruns.", no_args_is_help=True)
 
 
@@ -28,13 +30,12 @@ def variant(
     note: Annotated[str | None, typer.Option()] = None,
 ) -> None:
     """Accept or correct the category of one pair of differing words."""
-    from girsa.corpus.reviews import review_pair
+    from girsa.corpus.reviews import Signature, review_pair, spots_at
     from girsa.db.database import Database
 
     with Database().connect() as connection:
-        words = review_pair(
-            connection, work, witness, ref, position, against, category.value, author or getpass.getuser(), note
-        )
+        spots = spots_at(connection, work, witness, ref, position)
+        words = review_pair(connection, spots, against, category.value, Signature(author or getpass.getuser(), note))
     print(f"Recorded as {category.value}: {' / '.join(words)}")
 
 
@@ -49,9 +50,32 @@ def lost(
     note: Annotated[str | None, typer.Option()] = None,
 ) -> None:
     """Accept or reject one candidate for lost material."""
-    from girsa.corpus.reviews import review_lost
+    from girsa.corpus.reviews import Signature, review_lost, spots_at
     from girsa.db.database import Database
 
     with Database().connect() as connection:
-        review_lost(connection, work, ref, position, style_class, accepted, author or getpass.getuser(), note)
+        spots = spots_at(connection, work, None, ref, position)
+        review_lost(connection, spots, style_class, accepted, Signature(author or getpass.getuser(), note))
+    print("Recorded.")
+
+
+@app.command()
+def reading(
+    text: Annotated[str, typer.Argument(help="A candidate, or a reading of your own.")],
+    work: Annotated[str, typer.Option()],
+    witness: Annotated[str, typer.Option()],
+    ref: Annotated[str, typer.Option()],
+    position: Annotated[int, typer.Option(help="As in the view lacunae.")],
+    accepted: Annotated[bool, typer.Option("--accept/--reject")] = True,
+    author: Annotated[str | None, typer.Option(help="By default, your login.")] = None,
+    note: Annotated[str | None, typer.Option()] = None,
+) -> None:
+    """Accept or reject a reading for one lacuna."""
+    from girsa.corpus.reviews import Signature, review_reading, spots_at
+    from girsa.db.database import Database
+
+    with Database().connect() as connection:
+        if len(spots := spots_at(connection, work, witness, ref, position)) != 1:
+            raise GirsaError(f"{witness} has {len(spots)} passages at {ref}; choose the word in the console")
+        review_reading(connection, spots[0], text, accepted, Signature(author or getpass.getuser(), note))
     print("Recorded.")

@@ -79,7 +79,7 @@ def identify(
     from girsa.readers.document import Options
 
     if os.path.isfile(text) or (text.isascii() and text.strip() not in ("", "-")):  # noqa: PTH113 - a long text is no valid path
-        passages = formats.read(Path(text), formats.format_of(Path(text)) or "text", Options(convention))[1].passages
+        passages = formats.read(Path(text), formats.format_of(Path(text)) or "text", Options(convention))[1][0].passages
         found = Girsa().identify_words([word for passage in passages for word in passage.words], collection or ())
     else:
         found = Girsa().identify(sys.stdin.read() if text == "-" else text, convention, collection or ())

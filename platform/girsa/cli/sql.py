@@ -39,16 +39,11 @@ def sql(
         reader.query(Database(), statement) as table,
         replacing(output) if output else nullcontext(sys.stdout.buffer) as file,
     ):
-        if format == Format.xlsx:
-            tables.write_xlsx(file, table.columns, table.rows)
+        if format != Format.table:
+            tables.write_table(file, format, table.columns, table.rows, for_excel=bool(output))
             return
-        # Without the byte order mark, Excel opens a CSV file's Hebrew as Latin letters.
-        text = io.TextIOWrapper(file, "utf-8-sig" if output and format == Format.csv else "utf-8", newline="")
-        try:
-            if format == Format.table:
-                with redirect_stdout(text):
-                    print_table(table.columns, table.rows)
-            else:
-                (tables.write_csv if format == Format.csv else tables.write_json)(text, table.columns, table.rows)
-        finally:
-            text.detach()
+        with redirect_stdout(text := io.TextIOWrapper(file, "utf-8", newline="")):
+            try:
+                print_table(table.columns, table.rows)
+            finally:
+                text.detach()

@@ -48,7 +48,8 @@ def _rules() -> str:
 
 def _fingerprint(entry: Entry) -> Fingerprint:
     content = formats.digest(entry.path)
-    request = f"{content}{_rules()}{replace(entry, path=entry.path.resolve())!r}"
+    own_rules = formats.digest(Path(str(entry.convention))) if (entry.convention or "").endswith(".toml") else ""
+    request = f"{content}{own_rules}{_rules()}{replace(entry, path=entry.path.resolve())!r}"
     return Fingerprint(content, hashlib.sha256(request.encode()).hexdigest())
 
 

@@ -1,21 +1,23 @@
 """Stores one file's passages. One that is already there keeps its id, and gets a revision if it changed."""
 
-import hashlib
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from girsa.corpus import word_rows
-from girsa.corpus.terms import add_terms, running_keys
+from girsa.corpus import texts, word_rows
+from girsa.corpus.recutting import Inked, digest, recut
+from girsa.corpus.terms import OVERLAP, add_terms, running_keys
 from girsa.db.bulk import copy_rows, copy_text, new_ids
-from girsa.db.database import Connection, column
+from girsa.db.database import Connection
 from girsa.readers.document import Passage
 from girsa.text.references import Reference, follows
-from girsa.text.segments import cut
-from girsa.text.word import is_damaged
+from girsa.text.word import Word, is_damaged
 
 _BLOCK = 200
+
+log = logging.getLogger(__name__)
 
 
 class Source(NamedTuple):
@@ -38,8 +40,11 @@ class _Stored(NamedTuple):
     revision: int
     digest: str
     source: str
+    """This and the digest are of the last import."""
     ordinal: int | None
     style_class: str | None
+    author: str | None
+    """Of the present text, if that is a correction."""
 
 
 @dataclass(slots=True)
@@ -54,20 +59,15 @@ class _Draft:
     changed: bool = True
 
 
-def _md5(text: str) -> str:
-    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
-
-
 def _drafts(passages: Sequence[Placed]) -> Iterator[_Draft]:
     before = None
     for placed in passages:
         cells, ink = zip(*map(word_rows.encode, placed.passage.words), strict=True)
-        digest = _md5("\n".join((placed.passage.source, *cells)))
         yield _Draft(
             placed,
             cells,
             ink,
-            digest,
+            digest("\n".join((placed.passage.source, *cells))),
             before is not None and not placed.passage.after_break and follows(before, placed.reference),
         )
         before = placed.reference
@@ -94,8 +94,10 @@ def _matches(drafts: list[_Draft], stored: list[_Stored], referenced: bool) -> d
 def store_passages(connection: Connection, source: Source, passages: Sequence[Placed]) -> int:
     """Returns how many passages were added, changed or withdrawn or, if none was, moved or reclassed."""
     rows = connection.execute(
-        """SELECT p.id, p.ref, p.revision, replace(r.digest::text, '-', ''), r.source, p.ordinal, p.style_class
-           FROM store.passage p JOIN store.revision r ON r.passage_id = p.id AND r.number = p.revision
+        """SELECT p.id, p.ref, p.revision, replace(r.digest::text, '-', ''), r.source, p.ordinal, p.style_class,
+                  (SELECT author FROM store.revision WHERE passage_id = p.id AND number = p.revision)
+           FROM store.passage p, LATERAL (
+               SELECT * FROM store.revision WHERE passage_id = p.id AND author IS NULL ORDER BY number DESC LIMIT 1) r
            WHERE p.source_id = %s ORDER BY p.ordinal, p.id""",
         [source.id],
     )
@@ -107,6 +109,8 @@ def store_passages(connection: Connection, source: Source, passages: Sequence[Pl
         if old := matches.get(at):
             draft.changed = draft.digest != old.digest
             draft.id, draft.revision = old.id, old.revision + draft.changed
+            if old.author:
+                _keep_correction(connection, draft, old)
         else:
             draft.id = next(ids)
     kept = {draft.id for draft in drafts}
@@ -114,20 +118,18 @@ def store_passages(connection: Connection, source: Source, passages: Sequence[Pl
     changed = [draft for draft in drafts if draft.changed]
 
     _write_passages(connection, source, drafts, matches, withdrawn)
-    if outdated := [draft.id for draft in changed if draft.revision > 1] + [old.id for old in withdrawn]:
-        for table in ("word", "lacuna"):
-            connection.execute(f"DELETE FROM store.{table} WHERE passage_id = ANY(%s)", [outdated])
     revisions = [(d.id, d.revision, d.placed.passage.source, d.digest) for d in changed]
-    revisions += [(old.id, old.revision + 1, "", _md5("")) for old in withdrawn]
+    revisions += [(old.id, old.revision + 1, "", digest("")) for old in withdrawn]
     copy_rows(
         connection,
         "revision",
         "passage_id, number, source, digest, format, convention",
         ((*row, source.format, source.convention) for row in revisions),
     )
-    copy_text(connection, "word", f"passage_id, position, {word_rows.COLUMNS}", _word_blocks(changed))
-    copy_rows(connection, "lacuna", "passage_id, position, surviving, extent, proposal", _lacunae(changed))
-    _recut(connection, source, drafts)
+    _replace_words(connection, changed, [d.id for d in changed if d.revision > 1] + [old.id for old in withdrawn])
+    recut(
+        connection, source.id, [Inked(d.id, d.revision, d.ink, d.continues, d.placed.reference.locator) for d in drafts]
+    )
     moved = [
         at
         for at, old in matches.items()
@@ -136,12 +138,34 @@ def store_passages(connection: Connection, source: Source, passages: Sequence[Pl
     return len(revisions) or len(moved)
 
 
+def _replace_words(connection: Connection, drafts: list[_Draft], outdated: list[int]) -> None:
+    for table in ("word", "lacuna") if outdated else ():
+        connection.execute(f"DELETE FROM store.{table} WHERE passage_id = ANY(%s)", [outdated])
+    copy_text(connection, "word", f"passage_id, position, {word_rows.COLUMNS}", _word_blocks(drafts))
+    copy_rows(connection, "lacuna", "passage_id, position, surviving, extent, proposal", _lacunae(drafts))
+
+
+def _read(words: Sequence[Word]) -> list[str]:
+    return [word.letters for word in words if not (word.deleted or word.surplus)]
+
+
+def _keep_correction(connection: Connection, draft: _Draft, old: _Stored) -> None:
+    """A correction stands until the file's own text of the passage changes."""
+    if draft.changed:
+        log.warning(
+            "%s: the file's new text replaces a correction by %s, which stays in the history.", old.ref, old.author
+        )
+        return
+    words = texts.load_passage(connection, old.id).words
+    draft.placed = draft.placed._replace(passage=draft.placed.passage._replace(words=words))
+    draft.ink = [word_rows.encode(word)[1] for word in words]
+
+
 def _write_passages(
     connection: Connection, source: Source, drafts: list[_Draft], matches: dict[int, _Stored], withdrawn: list[_Stored]
 ) -> None:
     columns = "ordinal, division, ref, continues, revision, style_class, word_count, ink, keys"
-    letters = [[word.letters for word in d.placed.passage.words if not (word.deleted or word.surplus)] for d in drafts]
-    keys = running_keys(letters, [draft.continues for draft in drafts])
+    keys = running_keys([_read(draft.placed.passage.words) for draft in drafts], [draft.continues for draft in drafts])
     add_terms(connection, keys)
 
     def row(at: int) -> tuple[object, ...]:
@@ -184,31 +208,37 @@ def _lacunae(drafts: list[_Draft]) -> Iterator[tuple[object, ...]]:
                     yield draft.id, position, ink, word.extent, word.proposal
 
 
-def _whole_words(ink: Sequence[str]) -> Sequence[int]:
-    if word_rows.ABSENT not in ink and not is_damaged("".join(ink)):
-        return range(1, len(ink) + 1)
-    return [at for at, token in enumerate(ink, 1) if token != word_rows.ABSENT and not is_damaged(token)]
-
-
-def _recut(connection: Connection, source: Source, drafts: list[_Draft]) -> None:
-    """Replaces the segments whose text changed, and leaves the others with their ids."""
-    chapters = [draft.placed.reference.locator.rpartition(":")[0].partition(":")[0] for draft in drafts]
-    joinable = [draft.continues and chapters[at] == chapters[at - 1] for at, draft in enumerate(drafts)]
-    wanted = {}
-    for first, position, last, last_position, words in cut([_whole_words(d.ink) for d in drafts], joinable):
-        texts = [(draft.id, draft.revision) for draft in drafts[first : last + 1]]
-        row = (drafts[first].id, position, drafts[last].id, last_position, words)
-        wanted[_md5(f"{texts}{row}")] = row
-    present = set(
-        column(connection, "SELECT replace(digest::text, '-', '') FROM store.segment WHERE source_id = %s", [source.id])
+def revise_passage(
+    connection: Connection, passage: texts.Passage, words: list[Word], revision: tuple[str, str, str, str | None]
+) -> None:
+    """Gives one passage new words. `revision` is their source text, its convention, the author and a note."""
+    source_id, ordinal = connection.execute(
+        "SELECT source_id, ordinal FROM store.passage WHERE id = %s", [passage.id]
+    ).fetchall()[0]
+    (draft,) = _drafts([Placed(Passage(passage.ref, revision[0], words), Reference("", ""), None)])
+    draft.id, draft.revision = passage.id, passage.revision + 1
+    connection.execute(
+        """INSERT INTO store.revision (passage_id, number, digest, format, source, convention, author, note)
+           VALUES (%s, %s, %s, 'text', %s, %s, %s, %s)""",
+        [draft.id, draft.revision, draft.digest, *revision],
     )
-    if stale := list(present - wanted.keys()):
-        connection.execute(
-            "DELETE FROM store.segment WHERE source_id = %s AND digest = ANY(%s::uuid[])", [source.id, stale]
-        )
-    copy_rows(
+    connection.execute(
+        "UPDATE store.passage SET (revision, word_count, ink) = (%s, %s, %s) WHERE id = %s",
+        [draft.revision, len(words), " ".join(draft.ink), draft.id],
+    )
+    _replace_words(connection, [draft], [draft.id])
+    near = texts.load_passages(
         connection,
-        "segment",
-        "passage_id, position, last_passage_id, last_position, word_count, digest, source_id",
-        ((*row, digest, source.id) for digest, row in wanted.items() if digest not in present),
+        "WHERE source_id = %(source)s AND ordinal BETWEEN %(at)s - %(reach)s AND %(at)s + %(reach)s",
+        {"source": source_id, "at": ordinal, "reach": 2 * OVERLAP},
     )
+    keys = running_keys([_read(each.words) for each in near], [each.continues for each in near])
+    add_terms(connection, keys)
+    for each, own in list(zip(near, keys, strict=True))[: [each.id for each in near].index(draft.id) + 1]:
+        connection.execute("UPDATE store.passage SET keys = %s WHERE id = %s", [own, each.id])
+    rows = connection.execute(
+        """SELECT id, revision, ink, continues, ltrim(substr(ref, length(division) + 1)) FROM store.passage
+           WHERE source_id = %s AND ordinal IS NOT NULL ORDER BY ordinal""",
+        [source_id],
+    )
+    recut(connection, source_id, [Inked(id, number, ink.split(" "), *rest) for id, number, ink, *rest in rows])

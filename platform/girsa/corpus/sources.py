@@ -13,7 +13,7 @@ from girsa.readers import formats
 from girsa.readers.document import Document, Manuscript, Options
 from girsa.readers.manifest import Entry
 from girsa.text.language import HEBREW, apparent_language, language_code
-from girsa.text.references import Reference, numbers, reference, title
+from girsa.text.references import Reference, Title, numbers, reference, title
 
 DEFAULT_COLLECTION = "default"
 KINDS = ("manuscript", "edition")
@@ -28,19 +28,46 @@ class Fingerprint(NamedTuple):
 
 
 class Stored(NamedTuple):
-    witness_id: int
     words: int
     changed_passages: int
+
+
+def identity(entry: Entry, document: Document) -> tuple[Title, str]:
+    """The work and the siglum."""
+    siglum = (entry.witness or document.witness or entry.path.resolve().stem).strip()
+    return title(entry.work or document.work or siglum), siglum
+
+
+def read_entry(entry: Entry) -> tuple[str, list[Document]]:
+    """Of a file with several witnesses, the entry's siglum chooses one."""
+    format, documents = formats.read(entry.path, entry.format, Options(entry.convention, entry.encoding))
+    if entry.witness and len(documents) > 1:
+        sigla = [document.witness or "" for document in documents]
+        if entry.witness not in sigla:
+            raise InputError(f"has the witnesses {', '.join(sigla)}; name one of them, or none", path=entry.path)
+        return format, [documents[sigla.index(entry.witness)]]
+    return format, documents
 
 
 def store_source(
     connection: Connection, entry: Entry, fingerprint: Fingerprint, replace: bool, siblings: Collection[str]
 ) -> Stored:
     """`siblings` are the paths of the files imported with this one, which it never replaces."""
-    format, document = formats.read(entry.path, entry.format, Options(entry.convention, entry.encoding))
-    path = entry.path.resolve()
-    siglum = (entry.witness or document.witness or path.stem).strip()
-    within = title(entry.work or document.work or siglum)
+    format, documents = read_entry(entry)
+    stored = [_store(connection, entry, (format, each), fingerprint, replace, siblings) for each in documents]
+    return Stored(sum(each.words for each in stored), sum(each.changed_passages for each in stored))
+
+
+def _store(
+    connection: Connection,
+    entry: Entry,
+    content: tuple[str, Document],
+    fingerprint: Fingerprint,
+    replace: bool,
+    siblings: Collection[str],
+) -> Stored:
+    (format, document), path = content, entry.path.resolve()
+    within, siglum = identity(entry, document)
     placed = []
     for passage in document.passages:
         if passage.words:
@@ -72,7 +99,7 @@ def store_source(
     changed = store_passages(connection, source, placed)
     if changed:
         connection.execute("UPDATE store.witness SET stamp = gen_random_uuid() WHERE id = %s", [witness_id])
-    return Stored(witness_id, sum(len(row.passage.words) for row in placed), changed)
+    return Stored(sum(len(row.passage.words) for row in placed), changed)
 
 
 def _in_range(entry: Entry, ref: Reference) -> bool:
@@ -83,7 +110,7 @@ def _in_range(entry: Entry, ref: Reference) -> bool:
     return any(int(bounds[1]) <= number <= int(bounds[2] or bounds[1]) for number in numbers(ref.locator)[:1])
 
 
-def _named(connection: Connection, table: str, name: str) -> int:
+def named_row(connection: Connection, table: str, name: str) -> int:
     connection.execute(f"INSERT INTO store.{table} (name) VALUES (%s) ON CONFLICT DO NOTHING", [name])
     found: int = value(connection, f"SELECT id FROM store.{table} WHERE name = %s", [name])
     return found
@@ -113,7 +140,7 @@ def _witness(connection: Connection, work: str, siglum: str, entry: Entry, docum
                stamp = CASE WHEN %(language)s <> w.language THEN excluded.stamp ELSE w.stamp END
            RETURNING id, manuscript_id""",
         {
-            "work": _named(connection, "work", work),
+            "work": named_row(connection, "work", work),
             "siglum": siglum,
             "kind": kind,
             "language": entry.language and language_code(entry.language),
@@ -130,7 +157,7 @@ def _witness(connection: Connection, work: str, siglum: str, entry: Entry, docum
         )
     joined = value(connection, "SELECT true FROM store.membership WHERE witness_id = %s", [witness_id])
     if entry.collection or not joined:
-        collection_id = _named(connection, "collection", entry.collection or DEFAULT_COLLECTION)
+        collection_id = named_row(connection, "collection", entry.collection or DEFAULT_COLLECTION)
         connection.execute(
             "INSERT INTO store.membership VALUES (%s, %s) ON CONFLICT DO NOTHING", [collection_id, witness_id]
         )

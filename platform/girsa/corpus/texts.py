@@ -11,6 +11,7 @@ from psycopg.types.json import Jsonb
 from girsa.corpus import word_rows
 from girsa.corpus.selection import IN_SCOPE, Scope
 from girsa.db.database import Connection
+from girsa.errors import Missing
 from girsa.text.word import Word
 
 
@@ -81,6 +82,12 @@ def load_passages(connection: Connection, condition: str, parameters: dict[str, 
     for passage_id, group in groupby(rows, itemgetter(-1)):
         passages[passage_id].words = [word_rows.decode(row[:-1]) for row in group]
     return list(passages.values())
+
+
+def load_passage(connection: Connection, passage_id: int) -> Passage:
+    if not (found := load_passages(connection, "WHERE p.id = %(id)s", {"id": passage_id})):
+        raise Missing("there is no such passage, or a newer file has withdrawn it")
+    return found[0]
 
 
 def load_witnesses(connection: Connection, scope: Scope, ids: Sequence[int] | None = None) -> list[Witness]:

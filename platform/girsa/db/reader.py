@@ -1,11 +1,12 @@
 """Users' SQL, on the login that can only read the views."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 import psycopg
@@ -39,7 +40,7 @@ def _distinct(names: list[str]) -> list[str]:
 
 @contextmanager
 def query(
-    database: Database, statement: str, parameters: Sequence[Any] | None = None, seconds: float = 0
+    database: Database, statement: str, parameters: Sequence[Any] | None = None, seconds: float = 0, at_once: int = 2000
 ) -> Iterator[Table]:
     """Runs one statement, streams its rows, and rolls back."""
     if not statement.strip(" \t\r\n;"):
@@ -51,7 +52,7 @@ def query(
             with (
                 connection.transaction(force_rollback=True),
                 connection.cursor() as cursor,
-                closing(cursor.stream(statement, parameters, size=2000)) as stream,  # type: ignore[type-var]
+                closing(cursor.stream(statement, parameters, size=at_once)) as stream,  # type: ignore[type-var]
             ):
                 first = list(islice(stream, 1))
                 # A stream without rows has no description, but the server still has the statement.
@@ -63,8 +64,11 @@ def query(
         except psycopg.errors.RaiseException as error:
             raise GirsaError(str(error.diag.message_primary)) from None
         except psycopg.Error as error:
-            message = error.diag.message_primary or error
-            raise GirsaError(f"SQL: {message}. {error.diag.message_hint or ''}".strip()) from None
+            raise _explained(error) from None
+
+
+def _explained(error: psycopg.Error) -> GirsaError:
+    return GirsaError(f"SQL: {error.diag.message_primary or error}. {error.diag.message_hint or ''}".strip())
 
 
 def records(
@@ -72,3 +76,38 @@ def records(
 ) -> list[dict[str, Any]]:
     with query(database, statement, parameters, seconds) as table:
         return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+
+
+class Limits(NamedTuple):
+    seconds: float
+    rows: int
+    characters: int
+
+
+def limited(database: Database, statement: str, limits: Limits) -> tuple[list[str], list[Sequence[Any]], bool]:
+    """For SQL from the web: its columns, its first rows, and whether there were more.
+
+    Only a query is run. It cannot lift the timeout once it has begun, whereas a DO block could catch it.
+    """
+    statement = re.sub(r";\s*(--[^\n;']*\s*)*$", "", statement.strip())
+    if not statement or "\0" in statement:
+        raise GirsaError("the query is empty, or has a NUL character")
+    with connect(reader_url(database)) as connection:
+        # If it parses alone, it cannot close the parenthesis that is put around it.
+        parsed = connection.pgconn.prepare(b"", statement.encode())
+        if parsed.status == psycopg.pq.ExecStatus.FATAL_ERROR:
+            raise _explained(psycopg.errors.error_from_result(parsed))
+    wrapped = f"SELECT * FROM (SELECT * FROM (\n{statement}\n) q LIMIT {limits.rows + 1}) q WHERE row_fits((q.*)::text)"
+    rows, size = list[Sequence[Any]](), 0
+    try:
+        with query(database, wrapped, seconds=limits.seconds, at_once=50) as table:
+            for row in table.rows:
+                if len(rows) == limits.rows or size > limits.characters:
+                    return table.columns, rows, True
+                rows.append(row)
+                size += len(str(row))
+            return table.columns, rows, False
+    except GirsaError as error:
+        if "syntax error" in str(error) or "data-modifying" in str(error):
+            raise GirsaError("only a query can be run here: SELECT, WITH, TABLE or VALUES") from None
+        raise

@@ -37,6 +37,10 @@ def prepare(connection: Connection) -> None:
         except psycopg.errors.FeatureNotSupported as error:
             connection.execute("ROLLBACK")
             raise GirsaError(f"the server needs pgvector and pg_trgm: {error.diag.message_primary}") from None
+    check_locale(connection)
+
+
+def check_locale(connection: Connection) -> None:
     utf8 = connection.info.parameter_status("server_encoding") == "UTF8"
     if not utf8 or not value(connection, "SELECT show_trgm('בראשית')"):
         raise GirsaError(

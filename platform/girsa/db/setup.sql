@@ -7,6 +7,7 @@ CREATE EXTENSION IF NOT EXISTS vector;
 DO $$ BEGIN CREATE ROLE {reader}; EXCEPTION WHEN duplicate_object THEN NULL; END $$;
 ALTER ROLE {reader} LOGIN PASSWORD {password};
 ALTER ROLE {reader} SET default_transaction_read_only = on;
+ALTER ROLE {reader} SET temp_file_limit = '8GB';
 GRANT CONNECT ON DATABASE {database} TO {reader};
 REVOKE CREATE ON SCHEMA public FROM PUBLIC;
 REVOKE TEMPORARY ON DATABASE {database} FROM PUBLIC;

@@ -1,6 +1,7 @@
 """Rows as CSV, JSON or a workbook. In a spreadsheet, text stays text."""
 
 import csv
+import io
 import json
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
@@ -83,3 +84,15 @@ def write_xlsx(file: IO[bytes], columns: Sequence[str], rows: Rows, right_to_lef
         sheet.close()
         raise
     book.save(file)
+
+
+def write_table(file: IO[bytes], format: str, columns: Sequence[str], rows: Rows, for_excel: bool = True) -> None:
+    """As csv, json or xlsx. Without a byte order mark, Excel opens a CSV file's Hebrew as Latin letters."""
+    if format == "xlsx":
+        write_xlsx(file, columns, rows)
+        return
+    text = io.TextIOWrapper(file, "utf-8-sig" if for_excel and format == "csv" else "utf-8", newline="")
+    try:
+        (write_csv if format == "csv" else write_json)(text, columns, rows)
+    finally:
+        text.detach()

@@ -1,15 +1,17 @@
 """What a reader is given and what it returns."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from girsa.errors import InputError
 from girsa.text.word import Word
 
 LARGEST_FILE = 256 * 2**20
 LONGEST_PASSAGE = 1_000_000
+TOO_DEEP = "nested deeper than the limit of 250 levels"
 
 
 class Passage(NamedTuple):
@@ -54,7 +56,8 @@ class Options(NamedTuple):
 class Reader(NamedTuple):
     claims: Callable[[Path], bool]
     """Whether a file or folder is in this format."""
-    read: Callable[[Path, Options], Document]
+    read: Callable[[Path, Options], Document | list[Document]]
+    """Several documents are several witnesses, and each names its own."""
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
@@ -70,6 +73,15 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     if "\0" in text:
         raise InputError("holds NUL characters; if it is UTF-16, say so with --encoding")
     return text
+
+
+def read_json(path: Path, encoding: str | None = None) -> Any:
+    try:
+        return json.loads(read_text(path, encoding))
+    except json.JSONDecodeError as error:
+        raise InputError(f"not valid JSON: {error.msg}", line=error.lineno) from None
+    except (RecursionError, ValueError):
+        raise InputError(TOO_DEEP) from None
 
 
 def check_length(passage: str, line: int | None = None) -> None:

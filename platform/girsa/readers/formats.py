@@ -1,12 +1,21 @@
 """Finds the reader for a file, and the readable files in a folder."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from girsa import plugins
 from girsa.errors import GirsaError, InputError
-from girsa.readers.document import LARGEST_FILE, Document, Options, Reader
+from girsa.readers.document import LARGEST_FILE, TOO_DEEP, Document, Options, Reader
+
+_PAGES = ("alto", "page")
+"""Formats with a file for each page, of which some may be blank."""
+_BESIDE_TEXTS = re.compile(r"[.]|~\$|(mets\.xml|thumbs\.db|desktop\.ini|.*\.(jpe?g|png|tiff?))$", re.IGNORECASE)
+
+
+def _in_counting_order(path: Path) -> list[str]:
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", path.name)]
 
 
 def _reader(name: str) -> Reader:
@@ -19,12 +28,12 @@ def format_of(path: Path) -> str | None:
 
 
 def documents_in(path: Path) -> Iterator[Path]:
-    """`path` itself, or for an ordinary folder all that it holds but hidden files."""
+    """`path` itself, or for an ordinary folder all that it holds but hidden files and images."""
     if not path.is_dir() or format_of(path):
         yield path
         return
-    for entry in sorted(path.iterdir()):
-        if not entry.name.startswith((".", "~$")) and not (entry.is_symlink() and entry.is_dir()):
+    for entry in sorted(path.iterdir(), key=_in_counting_order):
+        if not _BESIDE_TEXTS.match(entry.name) and not (entry.is_symlink() and entry.is_dir()):
             yield from documents_in(entry)
 
 
@@ -41,18 +50,23 @@ def digest(path: Path) -> str:
     return whole.hexdigest()
 
 
-def read(path: Path, format: str | None, options: Options) -> tuple[str, Document]:
-    """The name of the file's format, and its contents."""
+def read(path: Path, format: str | None, options: Options) -> tuple[str, list[Document]]:
+    """The name of the file's format, and each witness that it holds."""
     try:
         format = format or format_of(path)
         if format is None:
             choices = ", ".join(plugins.installed("reader"))
             raise InputError(f"its format cannot be told; name one with --format: {choices}")
-        document = _reader(format).read(path, options)
+        found = _reader(format).read(path, options)
     except InputError as error:
         raise InputError(error.cause, error.line, error.path or path) from None
+    except RecursionError:
+        raise InputError(TOO_DEEP, path=path) from None
     except (GirsaError, OSError) as error:
         raise InputError(str(error), path=path) from None
-    if not any(passage.words for passage in document.passages):
+    documents = [
+        each for each in (found if isinstance(found, list) else [found]) if any(p.words for p in each.passages)
+    ]
+    if not documents and format not in _PAGES:
         raise InputError("holds no text", path=path)
-    return format, document
+    return format, documents

@@ -1,13 +1,11 @@
 """Manifests: tables that list files to import and what each one is."""
 
-import csv
-import io
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.document import read_text
+from girsa.readers.sheets import column_name, sheet_rows
 
 
 @dataclass(frozen=True)
@@ -32,25 +30,17 @@ class Entry:
 def table_rows(path: Path, first_column: str, encoding: str | None = None) -> list[tuple[int, dict[str, str]]]:
     """The filled cells of each row, with its line, below the header that has `first_column`."""
     try:
-        text = read_text(path, encoding)
+        rows = sheet_rows(path, encoding)
     except InputError as error:
         raise InputError(error.cause, error.line, path) from None
     except OSError as error:
         raise InputError(error.strerror or str(error), path=path) from None
-    for delimiter in "\t,;":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter)
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise InputError(str(error), reader.line_num, path) from None
-        for at, (_, cells) in enumerate(rows):
-            header = ["_".join(cell.lower().split()) for cell in cells]
-            if first_column in header:
-                return [
-                    (line, {name: cell for name, cell in zip(header, row, strict=False) if cell})
-                    for line, row in rows[at + 1 :]
-                    if any(row)
-                ]
+    for at, (_, cells) in enumerate(rows):
+        if first_column in (header := [*map(column_name, cells)]):
+            return [
+                (line, {name: cell for name, cell in zip(header, row, strict=False) if cell})
+                for line, row in rows[at + 1 :]
+            ]
     raise InputError(f"has no header row with a column {first_column!r}", path=path)
 
 
@@ -66,5 +56,7 @@ def read_manifest(path: Path) -> list[Entry]:
             del cells[name]
         if "path" not in cells:
             raise InputError("the row has no path", line, path)
+        if cells.get("convention", "").endswith(".toml"):
+            cells["convention"] = str(path.parent / cells["convention"])
         entries.append(Entry(path.parent / cells.pop("path").replace("\\", "/"), **cells))
     return entries

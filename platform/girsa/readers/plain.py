@@ -1,10 +1,13 @@
 """Text files: one passage a line, with or without a reference before it."""
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from girsa.errors import InputError
 from girsa.readers.document import Document, Options, Passage, Reader, check_length, read_text
+from girsa.readers.formatting import has_signs, with_formatting
 from girsa.text.conventions import BRACKETS, Convention, convention, convention_names
 from girsa.text.letters import HEBREW_LETTER, visible
 from girsa.text.markup import closed_on_each_line, parse
@@ -20,14 +23,29 @@ _NAMED_IN_HEBREW = re.compile(r"\s*((?:[א-ת]+ ){1,3})(\d+[:.,]\d+\w?)\s+(.*)")
 _OTHER_SCRIPT = re.compile("[\u0370-\u082f]")
 
 
+class Lines(NamedTuple):
+    """By the number of each line in its file."""
+
+    refs: dict[int, str]
+    texts: dict[int, str]
+    referenced: bool
+
+
+def is_reference(label: str) -> bool:
+    mostly_text = len(HEBREW_LETTER.findall(label)) > 20
+    return not mostly_text and bool(re.search("[0-9A-Za-z]", label) or _HEBREW_REFERENCE.fullmatch(label))
+
+
+def has_editorial_signs(text: str) -> bool:
+    return bool(_EDITORIAL.search(text))
+
+
 def _split(line: str) -> tuple[str, str] | None:
     """The reference and the text, if the line begins with something like a reference."""
     label, tab, text = line.partition("\t")
     label = visible(label[:200]).strip().removeprefix('"').removesuffix('"')
-    if tab and label:
-        mostly_text = len(HEBREW_LETTER.findall(label)) > 20
-        if not mostly_text and (re.search("[0-9A-Za-z]", label) or _HEBREW_REFERENCE.fullmatch(label)):
-            return label, text
+    if tab and is_reference(label):
+        return label, text
     if (named := _NAMED_IN_HEBREW.fullmatch(line)) and known_title(named[1]):
         return named[1] + named[2], named[3]
     spaced = _SPACED.fullmatch(line.lstrip("\u200e\u200f"))
@@ -57,15 +75,13 @@ def _convention(texts: dict[int, str], name: str | None) -> Convention:
     return convention("printed")
 
 
-def _rows(lines: dict[int, str]) -> tuple[dict[int, str], dict[int, str], bool]:
-    """The reference and the text of each line by its number, and whether the file has references."""
+def _rows(lines: dict[int, str]) -> Lines:
     splits = {}
     for number, line in lines.items():
-        check_length(line, number)
         splits[number] = _split(line)
     referenced = sum(map(bool, splits.values())) * 2 >= len(lines)
     if not referenced:
-        return {number: str(count) for count, number in enumerate(lines, 1)}, lines, False
+        return Lines({number: str(count) for count, number in enumerate(lines, 1)}, lines, False)
     refs, texts = {}, {}
     for number, split in splits.items():
         if split is None:
@@ -73,24 +89,36 @@ def _rows(lines: dict[int, str]) -> tuple[dict[int, str], dict[int, str], bool]:
         refs[number], texts[number] = split
         if "\t" in split[1].strip():
             raise InputError("has a third column; a line is a reference, one tab and the text", number)
-    return refs, texts, True
+    return Lines(refs, texts, True)
 
 
 def read(path: Path, options: Options) -> Document:
+    return from_lines(re.split("[\n\v\f\u2028\u2029]", read_text(path, options.encoding)), options)
+
+
+def from_lines(given: Iterable[str], options: Options) -> Document:
     lines: dict[int, str] = {}
     headings: dict[int, str] = {}
     heading = ""
-    for number, line in enumerate(re.split("[\n\v\f\u2028\u2029]", read_text(path, options.encoding)), 1):
+    for number, line in enumerate(given, 1):
+        check_length(line, number)
         if not _is_heading(line):
             lines[number], headings[number] = line, heading
         elif re.search("[A-Za-z]", line) and "\t" not in line.strip("\t") and not line.endswith("\t"):
             heading = " ".join(visible(line).split()).rstrip(":")[:60]
-    refs, texts, referenced = _rows(lines)
+    rows = _rows(lines)
+    sectioned = len(set(headings.values())) > 1 and all(re.fullmatch(r"\d+\w?", ref) for ref in rows.refs.values())
+    return document_of(rows, options, headings if sectioned else {})
+
+
+def document_of(lines: Lines, options: Options, sections: Mapping[int, str] = {}) -> Document:
+    """Reads the marks of lines from any kind of file. `sections` names the fragment that each line is in."""
+    (refs, texts, referenced), heading = lines, ""
     rules = _convention(texts, options.convention)
-    sectioned = len(set(headings.values())) > 1 and all(re.fullmatch(r"\d+\w?", ref) for ref in refs.values())
+    rules = with_formatting(rules) if any(map(has_signs, texts.values())) else rules
     passages: list[Passage] = []
     for number, text in closed_on_each_line(texts, rules).items():
-        section = headings[number] if sectioned else ""
+        section = sections.get(number, "")
         try:
             words = parse(text, rules)
         except InputError as error:

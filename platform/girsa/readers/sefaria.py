@@ -1,14 +1,13 @@
 """Sefaria's JSON exports, whose text is nested lists or, for a complex work, named parts."""
 
 import html
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Options, Passage, Reader, check_length, read_text
+from girsa.readers.document import Document, Options, Passage, Reader, check_length, read_json
 from girsa.text.conventions import convention
 from girsa.text.markup import parse
 
@@ -84,15 +83,10 @@ def _document(export: dict[str, Any], options: Options) -> Document:
 
 
 def read(path: Path, options: Options) -> Document:
-    try:
-        export = json.loads(read_text(path, options.encoding))
-        if not isinstance(export, dict) or "text" not in export:
-            raise InputError('not a Sefaria export: it has no "text"')
-        return _document(export, options)
-    except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON: {error.msg}", line=error.lineno) from None
-    except RecursionError:
-        raise InputError("nested too deeply to be a Sefaria export") from None
+    export = read_json(path, options.encoding)
+    if not isinstance(export, dict) or "text" not in export:
+        raise InputError('not a Sefaria export: it has no "text"')
+    return _document(export, options)
 
 
 READER = Reader(lambda path: path.suffix.lower() == ".json" and path.is_file(), read)

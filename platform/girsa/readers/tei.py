@@ -19,6 +19,8 @@ from girsa.readers.xml import (
 )
 from girsa.text.references import known_title
 
+EXPORTED = "Exported from Girsa"
+"""The authority of a file whose title and siglum can be taken as they are."""
 _UNITS = ("{*}ab", "{*}p", "{*}l")
 _NOT_THE_TEXT = {"translation", "commentary", "apparatus", "bibliography"}
 _NUMBERED_ID = re.compile(r"[^.]+(?:\.[A-Za-z][^.]*)*\.(\d.*)")
@@ -120,13 +122,16 @@ def read(path: Path, options: Options) -> Document:
         body.walk(element)
     body.end_passage(None)
     titles = filter(None, map(text_of, root.iterfind("{*}teiHeader//{*}title")))
+    ours = text_of(root.find(".//{*}publicationStmt/{*}authority")) == EXPORTED
+    exported = root.findall(".//{*}msDesc") if ours else []
     declared = [element.get("mainLang") for element in root.iter("{*}textLang")]
     declared += [element.get(XML_LANG) for element in (bodies[0], *bodies[0].iterancestors("{*}text"))]
     declared += [div.get(XML_LANG) for div in bodies[0].iterfind("{*}div[@type='edition']")]
     return Document(
         body.numbered(),
         referenced=body.referenced,
-        work=next(filter(known_title, titles), None),
+        work=next(filter(None if ours else known_title, titles), None),
+        witness=next((description.get("n") for description in exported), None),
         language=next(filter(None, declared), None),
         licence=text_of(root.find(".//{*}availability")),
         credit=_credit(root),

@@ -25,6 +25,10 @@ _BESIDE_ABBREVIATION = "(.. | preceding-sibling::*[1])[local-name() = 'abbr']"
 _EXTENT_UNKNOWN = 999
 
 
+def is_first_hand(hand: str) -> bool:
+    return bool(_FIRST_HAND.fullmatch(hand))
+
+
 def _count(element: Element, attribute: str) -> int | None:
     """A size in letters, if the element gives one."""
     value = element.get(attribute, "").strip()
@@ -148,7 +152,9 @@ class Transcription:
             self.builder.split()
             return
         self._page_has_text = True
-        if (count := _count(element, "quantity")) and not element.get("precision"):
+        if self._in_word and element.get("atLeast") == "1" and "atMost" not in element.attrib:
+            self.builder.lost_word()
+        elif (count := _count(element, "quantity")) and not element.get("precision"):
             with self._adding(0 if element.get("reason") == "illegible" else w.RESTORED):
                 self.builder.illegible(count)
         else:
@@ -191,7 +197,7 @@ class Transcription:
                 self.builder.split()
 
     def _correction(self, element: Element, name: str) -> int:
-        later = not _FIRST_HAND.fullmatch(element.get("hand", "").lstrip("#"))
+        later = not is_first_hand(element.get("hand", "").lstrip("#"))
         if name.startswith("del"):
             return w.DELETED_LATER if later else w.DELETED
         if element.get("type") == "edit" or ("resp" in element.attrib and "hand" not in element.attrib):

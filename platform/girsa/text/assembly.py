@@ -26,30 +26,30 @@ _NOTATION = (
 Fragment = tuple[str, int]
 
 
-class _Sign(NamedTuple):
+class Sign(NamedTuple):
     sign: str
     shown: str
     marks: int
 
 
-def _signs(fragments: Iterable[Fragment], doubt: str) -> list[_Sign]:
-    signs: list[_Sign] = []
+def signs_of(fragments: Iterable[Fragment], doubt: str) -> list[Sign]:
+    signs: list[Sign] = []
     for text, marks in fragments:
         for char in text:
             plain = unpointed(char)
             if plain == GERESH and signs and signs[-1].sign == GERESH:
-                signs[-1] = _Sign(GERSHAYIM, signs[-1].shown + char, marks)
+                signs[-1] = Sign(GERSHAYIM, signs[-1].shown + char, marks)
             elif plain:
-                signs.append(_Sign(plain[0], "..." if char == w.GAP else char, marks))
+                signs.append(Sign(plain[0], "..." if char == w.GAP else char, marks))
                 if len(plain) > 1:
-                    signs.append(_Sign(plain[1], "", marks))
+                    signs.append(Sign(plain[1], "", marks))
             elif signs:
                 sign, shown, before = signs[-1]
-                signs[-1] = _Sign(sign, shown + visible(char), before | w.DOUBTFUL * (char in doubt))
+                signs[-1] = Sign(sign, shown + visible(char), before | w.DOUBTFUL * (char in doubt))
     return _without_quotation_marks(signs)
 
 
-def _without_quotation_marks(signs: list[_Sign]) -> list[_Sign]:
+def _without_quotation_marks(signs: list[Sign]) -> list[Sign]:
     inner = [at for at, sign in enumerate(signs) if sign.sign not in _QUOTES]
     if not inner:
         return []
@@ -60,11 +60,11 @@ def _without_quotation_marks(signs: list[_Sign]) -> list[_Sign]:
     return signs[first:end]
 
 
-def _display(signs: Sequence[_Sign], doubt: str) -> str:
+def _display(signs: Sequence[Sign], doubt: str) -> str:
     parts: list[str] = []
     current: list[tuple[int, str, str]] = []
     before = 0
-    for _, shown, marks in [*signs, _Sign("", "", 0)]:
+    for _, shown, marks in [*signs, Sign("", "", 0)]:
         if marks != before:
             wanted = [row for row in _NOTATION if marks & row[0]]
             while current != wanted[: len(current)]:
@@ -76,7 +76,7 @@ def _display(signs: Sequence[_Sign], doubt: str) -> str:
     return "".join(parts)
 
 
-def _state(read: Sequence[_Sign]) -> w.State:
+def _state(read: Sequence[Sign]) -> w.State:
     letters = [sign for sign in read if sign.sign not in w.UNREAD]
     on_page = [sign for sign in letters if not sign.marks & (w.RESTORED | w.SUPPLIED)]
     if not letters:
@@ -94,7 +94,7 @@ def assemble(fragments: tuple[Fragment, ...], doubt: str = "") -> Word | None:
 
     `doubt` lists the combining characters that mark a letter as doubtful.
     """
-    everything = _signs(fragments, doubt)
+    everything = signs_of(fragments, doubt)
     signs = [sign for sign in everything if not sign.marks & EXPANDED]
     body = [sign for sign in signs if sign.sign not in _QUOTES]
     if not body:

@@ -2,9 +2,10 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
+from pathlib import Path
 
 from girsa.errors import GirsaError
 from girsa.text import word as w
@@ -13,7 +14,7 @@ from girsa.text.assembly import EXPANDED
 ASIDE = 512
 """Marks what an edition prints in its text but is not the text, such as a citation."""
 
-_MEANINGS = {
+MEANINGS = {
     "restored": w.RESTORED,
     "doubtful": w.DOUBTFUL,
     "deleted": w.DELETED,
@@ -49,6 +50,8 @@ class Convention:
     dividers: tuple[str, ...] = ()
     """Brackets that, without a partner, only show where a line ended."""
     stray_brackets_are_punctuation: bool = False
+    writes: dict[str, str] = field(default_factory=dict, compare=False)
+    """How an export writes a gap, an estimate of its size, and an illegible letter."""
 
     @cached_property
     def signs(self) -> re.Pattern[str]:
@@ -74,13 +77,46 @@ def convention_names() -> list[str]:
     return sorted(entry.name.removesuffix(".toml") for entry in _FOLDER.iterdir())
 
 
-@cache
 def convention(name: str) -> Convention:
+    """A built-in one by its name, or the user's own from a TOML file."""
+    if name.endswith(".toml"):
+        try:
+            return _from_table(Path(name).name, Path(name).read_text("utf-8-sig"))
+        except (OSError, ValueError, TypeError, re.error) as error:
+            raise GirsaError(f"the convention {name} cannot be used: {error}") from None
     if name not in convention_names():
-        raise GirsaError(f"there is no convention {name!r}; the choices are {', '.join(convention_names())}")
-    table = tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
-    brackets = tuple(
-        Bracket(_MEANINGS[meaning], *pair) for meaning, pairs in table.pop("brackets").items() for pair in pairs
-    )
-    fields = {field: tuple(value) if isinstance(value, list) else value for field, value in table.items()}
-    return Convention(name, brackets, **fields)  # type: ignore[arg-type]
+        choices = ", ".join(convention_names())
+        raise GirsaError(f"there is no convention {name!r}; the choices are {choices}, or a TOML file")
+    return _built_in(name)
+
+
+@cache
+def _built_in(name: str) -> Convention:
+    return _from_table(name, (_FOLDER / f"{name}.toml").read_text("utf-8"))
+
+
+def _from_table(name: str, text: str) -> Convention:
+    table = tomllib.loads(text)
+    kinds: dict[str, object] = vars(Convention(name)) | {"brackets": {}}
+    for key, value in table.items():
+        if key == "name" or key not in kinds:
+            raise ValueError(f"it has the key {key!r}; the keys are {', '.join(list(kinds)[1:])}")
+        table[key] = tuple(value) if isinstance(value, list) else value
+        if not isinstance(table[key], type(kinds[key])):
+            raise ValueError(
+                f"{key} must be a {type(kinds[key]).__name__.replace('tuple', 'list').replace('dict', 'table')}"
+            )
+    brackets = []
+    for meaning, pairs in table.pop("brackets", {}).items():
+        if meaning not in MEANINGS:
+            raise ValueError(f"brackets cannot mean {meaning!r}; the meanings are {', '.join(MEANINGS)}")
+        for pair in pairs:
+            if not (isinstance(pair, list) and len(pair) == 2 and all(isinstance(sign, str) and sign for sign in pair)):
+                raise ValueError(f'{meaning} must be a list of pairs, such as [["[", "]"]]')
+            brackets.append(Bracket(MEANINGS[meaning], *pair))
+    if len({bracket.opening for bracket in brackets}) < len(brackets):
+        raise ValueError("one bracket has two meanings")
+    found = Convention(name, tuple(brackets), **table)
+    if found.signs.search("אב גד"):
+        raise ValueError("one of its signs matches plain text, or nothing at all")
+    return found

@@ -34,6 +34,8 @@ def _tokens(line: str, convention: Convention) -> list[_Token]:
         if match.start() > at:
             tokens.append(_Token("text", line[at : match.start()]))
         token = _Token(match.lastgroup or "", match[0])
+        if not token.text:
+            raise InputError(f"a sign of the {convention.name} convention matches nothing at all")
         if token.kind == "undefined":
             raise InputError(f"the {convention.name} convention gives no meaning to {token.text!r}")
         if token.kind == "bracket":

@@ -1,4 +1,4 @@
-"""The training loop. Every process makes the same batch and takes its share, so their number changes nothing."""
+"""The training loop. Every process makes the same batch and takes its share, whatever their number."""
 
 import shutil
 import time
@@ -13,14 +13,14 @@ from accelerate import Accelerator
 from girsa import GirsaError
 from girsa.analysis.models import write_card
 from girsa_analyzers.encoder import loading
-from girsa_analyzers.encoder.accuracy import masked_word_accuracy
+from girsa_analyzers.encoder.accuracy import HeldOut, masked_word_accuracy
 from girsa_analyzers.encoder.batches import by_length, padded, tokens_at_once
 from girsa_analyzers.encoder.inference import Encoder
 from girsa_analyzers.encoder.locating import ENCODER
 from girsa_analyzers.encoder.vocabulary import Vocabulary
 from girsa_training.pretraining.folder import Folder, Plan
 from girsa_training.pretraining.lamb import Lamb
-from girsa_training.pretraining.recipe import Recipe
+from girsa_training.pretraining.recipe import SHAPE, Recipe
 from girsa_training.pretraining.sequences import Masked, Sequences
 
 _WORDS_AT_A_CHECKPOINT, _WORDS_AT_THE_END = 400, 2000
@@ -41,7 +41,9 @@ class Learner:
     def step(self, step: int, batch: Sequence[Masked]) -> float:
         """Returns the mean loss of a masked word."""
         accelerator, device, recipe = self.accelerator, self.accelerator.device, self.recipe
-        parts = by_length([len(each.tokens) for each in batch], recipe.tokens_at_once or tokens_at_once(device))
+        lengths = [len(each.tokens) for each in batch]
+        share = -(-len(batch) // accelerator.num_processes) * max(lengths)
+        parts = by_length(lengths, min(recipe.tokens_at_once or tokens_at_once(device), share))
         masks, total = sum(len(each.places) for each in batch), torch.zeros((), device=device)
         self.model.train()
         for number in range(accelerator.process_index, len(parts), accelerator.num_processes):
@@ -74,7 +76,7 @@ def pretrain(folder: Folder, tell: Callable[[str], None]) -> None:
         raise GirsaError(f"{folder.path} was not prepared by `girsa train encoder`")
     recipe, vocabulary, sequences = plan.recipe, Vocabulary.load(folder.start), Sequences.load(folder.path)
     learner = Learner(loading.load(folder.start), recipe, vocabulary.pad)
-    held_out = [text for *_, texts in folder.read("held_out") for text in texts]
+    held_out = folder.read("held_out")
     done, history = folder.load_checkpoint(learner.tensors())
     leads, began = learner.accelerator.is_main_process, time.monotonic()
     if leads:
@@ -106,10 +108,12 @@ def pretrain(folder: Folder, tell: Callable[[str], None]) -> None:
     learner.accelerator.end_training()
 
 
-def _finish(folder: Folder, plan: Plan, encoder: Encoder, held_out: list[list[str]], history: list[Any]) -> None:
+def _finish(folder: Folder, plan: Plan, encoder: Encoder, held_out: list[HeldOut], history: list[Any]) -> None:
     scores = masked_word_accuracy(encoder, held_out, _WORDS_AT_THE_END)
     draft = shutil.copytree(folder.start, folder.model.with_suffix(".draft"), dirs_exist_ok=True)
     encoder.model.save_pretrained(draft)
-    details = plan.model_dump() | {"data": folder.read("data"), "history": history}
+    details: dict[str, Any] = plan.model_dump() | {"data": folder.read("data"), "history": history}
+    for name in SHAPE if plan.start else ():
+        del details["recipe"][name]
     write_card(draft, ENCODER, details | {"scores": scores if scores["words"] else {}})
     draft.rename(folder.model)

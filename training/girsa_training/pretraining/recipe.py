@@ -12,6 +12,8 @@ from girsa import GirsaError
 from girsa.analysis.analyzer import faults
 
 BUILT_IN = ("paper", "small")
+SHAPE = ("vocabulary", "layers", "hidden", "heads", "intermediate", "dropout", "head_start")
+"""What an encoder that is continued brings with it."""
 
 
 class Phase(BaseModel):
@@ -94,10 +96,15 @@ def read_recipe(name: str, settings: Mapping[str, Any] | None = None, continued:
         values = tomllib.loads(source.read_text("utf-8-sig"))
         own = {key: value for key, value in (settings or {}).items() if key not in Phase.model_fields}
         each = {key: value for key, value in (settings or {}).items() if key not in own}
-        values = Recipe.model_validate(values).model_dump()
+        known = [*Recipe.model_fields, *Phase.model_fields]
+        for key in own:
+            if key not in known or (continued and key in SHAPE):
+                choices = ", ".join(name for name in known if name != "phases" and not (continued and name in SHAPE))
+                raise GirsaError(f"{key} cannot be set here; the choices are {choices}")
+        values = Recipe.model_validate(values | own).model_dump()
         for phase in values["phases"] if continued else ():
             phase |= {key: min(phase[key], values["continued_rate"]) for key in ("rate", "start_rate")}
-        return Recipe.model_validate(values | {"phases": [phase | each for phase in values["phases"]]} | own)
+        return Recipe.model_validate(values | {"phases": [phase | each for phase in values["phases"]]})
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise GirsaError(f"the recipe {name} is not TOML in UTF-8: {error}") from None
     except ValidationError as error:

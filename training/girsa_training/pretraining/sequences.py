@@ -42,9 +42,9 @@ class Sequences(NamedTuple):
         return int(self.spans[:, 2].searchsorted(_LAST_KIND[texts], "right"))
 
     def batch(self, recipe: Recipe, step: int, vocabulary: Vocabulary) -> list[Masked]:
-        """A phase whose kind of text the corpus lacks draws on all of it."""
+        """A phase whose kind of text the corpus lacks draws on the next wider kind."""
         number, within = recipe.phase_at(step)
-        available = self.count(recipe.phases[number].texts) or len(self.spans)
+        available = self.count(recipe.phases[number].texts) or self.count("early") or len(self.spans)
         size, random, batch = (
             min(recipe.phases[number].batch, available),
             np.random.default_rng([recipe.seed, step]),

@@ -4,7 +4,8 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from functools import cached_property
+from itertools import count, pairwise
 from typing import NamedTuple
 from zlib import crc32
 
@@ -17,6 +18,7 @@ from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection
 from girsa.text.language import ARAMAIC, HEBREW
 from girsa.text.references import title
+from girsa_analyzers.encoder.accuracy import HeldOut
 from girsa_analyzers.encoder.vocabulary import LARGE_GAP, ONE_GAP, with_gap_tokens
 
 HELD_OUT, MANUSCRIPT, EARLY, LATE = range(4)
@@ -37,9 +39,16 @@ class Source(NamedTuple):
 
 
 def choose(
-    connection: Connection, collections: Sequence[str], late: Sequence[str], held: Sequence[str]
+    connection: Connection,
+    collections: Sequence[str],
+    late: Sequence[str],
+    held: Sequence[str],
+    seen: Sequence[list[str]] = (),
 ) -> list[Source]:
-    """`held` names sigla, works or collections, which need not lie within `collections`."""
+    """`held` names sigla, works or collections, which need not lie within `collections`; or none.
+
+    `seen` has the work and siglum of what the encoder being continued was trained on, which cannot be a test.
+    """
     selected, later = Selection(collections).scope(connection), Selection(late).scope(connection) if late else {}
     rows = connection.execute(
         """SELECT w.id, v.work, v.witness, v.words, v.kind, v.collections FROM witnesses v
@@ -48,16 +57,18 @@ def choose(
         [[HEBREW, ARAMAIC]],
     ).fetchall()
     hidden: set[int] = set()
-    for name in held:
+    for name in set(held) - {"none"}:
         if not (named := {row[0] for row in rows if name in (row[2], *row[5]) or title(name).work == row[1]}):
             raise GirsaError(f"there is no Hebrew or Aramaic witness, work or collection {name!r} to hold out")
         hidden |= named
     sources = [
-        Source(*row[:4], MANUSCRIPT if row[4] == "manuscript" else LATE if row[0] in later else EARLY)  # type: ignore[call-arg]
+        Source(*row[:4], LATE if row[0] in later else MANUSCRIPT if row[4] == "manuscript" else EARLY)  # type: ignore[call-arg]
         for row in rows
-        if row[0] in selected or row[0] in hidden
+        if row[0] in selected or row[0] in later or row[0] in hidden
     ]
-    hidden = hidden or _some(sources)
+    hidden = hidden if held else _some([source for source in sources if [source.work, source.siglum] not in seen])
+    if known := [source.siglum for source in sources if source.id in hidden and [source.work, source.siglum] in seen]:
+        raise GirsaError(f"{known[0]} cannot be held out, since the encoder to continue from was trained on it")
     sources = [source._replace(kind=HELD_OUT) if source.id in hidden else source for source in sources]
     if all(source.kind == HELD_OUT for source in sources):
         raise GirsaError("no Hebrew or Aramaic text is left to train on")
@@ -75,7 +86,7 @@ def _some(sources: Sequence[Source]) -> set[int]:
     return chosen
 
 
-def stretches(connection: Connection, witness_id: int) -> Iterator[list[str]]:
+def _stretches(connection: Connection, witness_id: int) -> Iterator[list[str]]:
     """The ink of a witness, in unbroken stretches."""
     query = """SELECT continues, ink FROM store.passage
                WHERE witness_id = %s AND ordinal IS NOT NULL ORDER BY source_id, ordinal"""
@@ -104,26 +115,43 @@ class Texts:
         counts = np.bincount(self.words[self.starts[np.count_nonzero(self.kinds == HELD_OUT)] :]).tolist()
         return {form: count for form, count in zip(self.forms, counts, strict=False) if count}
 
-    def repeated(self) -> NDArray[np.bool_]:
-        """The words of every run of eight that has occurred before, letter for letter."""
-        size = max(len(self.words) - _PHRASE + 1, 0)
-        hashes = np.zeros(size, np.uint64)
+    @cached_property
+    def _phrases(self) -> NDArray[np.uint64]:
+        """A hash of the eight words from each one on."""
+        hashes = np.zeros(max(len(self.words) - _PHRASE + 1, 0), np.uint64)
         for shift in range(_PHRASE):
             hashes *= np.uint64(0x9E3779B97F4A7C15)
-            hashes += self.words[shift : shift + size].astype(np.uint64)
-        again = np.ones(size, np.bool_)
-        again[np.unique(hashes, return_index=True)[1]] = False
+            hashes += self.words[shift : shift + len(hashes)].astype(np.uint64)
+        return hashes
+
+    def _covered(self, starts: NDArray[np.bool_]) -> NDArray[np.bool_]:
         covered = np.zeros(len(self.words), np.bool_)
         for shift in range(_PHRASE):
-            covered[shift : shift + size] |= again
+            covered[shift : shift + len(starts)] |= starts
         return covered
+
+    def repeated(self) -> NDArray[np.bool_]:
+        """The words of every run of eight that has occurred before, letter for letter."""
+        again = np.ones(len(self._phrases), np.bool_)
+        again[np.unique(self._phrases, return_index=True)[1]] = False
+        return self._covered(again)
+
+    def held_out(self) -> list[HeldOut]:
+        """Words that other texts quote letter for letter, in a run of eight, are no test."""
+        starts = self.starts[: np.count_nonzero(self.kinds == HELD_OUT) + 1].tolist()
+        own, others = self._phrases[: starts[-1]], self._phrases[starts[-1] :]
+        quoted = self._covered(np.isin(own, others[np.isin(others, own)]))
+        return [
+            ([self.forms[word] for word in self.words[start:end]], np.flatnonzero(~quoted[start:end]).tolist())
+            for start, end in pairwise(starts)
+        ]
 
 
 def read_texts(connection: Connection, sources: Sequence[Source]) -> Texts:
     numbers: dict[str, int] = defaultdict(count(GAPS).__next__, {LARGE_GAP: 0, ONE_GAP: 1})
     words, starts, kinds = array("i"), [0], []
     for source in sources:
-        for inks in stretches(connection, source.id):
+        for inks in _stretches(connection, source.id):
             words.extend(map(numbers.__getitem__, with_gap_tokens(inks)))
             starts.append(len(words))
             kinds.append(source.kind)

@@ -53,6 +53,8 @@ word_pair = Table(
     required("revision", Integer),
     optional("position", Integer),
     optional("word"),
+    Index("word_pair_passage_a_idx", "passage_a"),
+    Index("word_pair_passage_id_idx", "passage_id"),
     Index(None, "run_id", "unit_id"),
 )
 

@@ -97,6 +97,8 @@ revision = Table(
     optional("convention"),
     required("digest", Uuid),
     moment(),
+    optional("author"),  # of a correction; null for an import
+    optional("note"),
 )
 
 # No foreign key: checking one for every word would more than double the time of an import.
@@ -163,6 +165,7 @@ review = Table(
     required("verdict"),
     optional("value"),
     optional("counterpart"),
+    *(optional(f"counterpart_{name}", Integer) for name in ("passage_id", "revision", "position")),
     required("author"),
     optional("note"),
     moment(),

@@ -1,8 +1,14 @@
 """Lays a tree out radially, so that no witness looks like its root."""
 
 from collections.abc import Iterator
+from importlib.resources import files
 from math import cos, degrees, pi, sin
+from textwrap import wrap
 from typing import Any, NamedTuple
+
+from jinja2 import Template
+
+from girsa_analyzers.stemma.tree import SimilarityTree
 
 SIZE, MARGIN = 900, 190
 
@@ -44,3 +50,12 @@ def layout(tree: Any) -> tuple[list[Branch], float]:
         )
         for branch in branches
     ], scale
+
+
+def picture(title: str, found: SimilarityTree) -> str:
+    branches, scale = layout(found.tree)
+    notes = [line for note in found.note.splitlines() for line in wrap(note, 125)]
+    template = Template(
+        (files("girsa_analyzers.stemma") / "tree.svg").read_text("utf-8"), autoescape=True, trim_blocks=True
+    )
+    return str(template.render(title=title, branches=branches, scale=scale, size=SIZE, notes=notes))

@@ -1,0 +1,15 @@
+"""`girsa doctor`."""
+
+import typer
+
+
+def doctor() -> None:
+    """Check this machine, the database, the broker and the workers, and name what is wrong."""
+    from girsa.diagnosis import diagnose
+    from girsa.settings import Settings
+
+    faults = 0
+    for subject, good, detail in diagnose(Settings()):
+        print(f"{'ok' if good else 'WRONG':5}  {subject}: {detail}", flush=True)
+        faults += not good
+    raise typer.Exit(int(faults > 0))

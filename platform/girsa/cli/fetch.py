@@ -1,0 +1,31 @@
+"""`girsa fetch`."""
+
+from typing import Annotated
+
+import typer
+
+
+def fetch(
+    name: Annotated[str | None, typer.Argument(help="Leave it out to list the collections.")] = None,
+    title: Annotated[list[str] | None, typer.Option(help="A title in Sefaria. May be repeated.")] = None,
+    category: Annotated[list[str] | None, typer.Option(help="A category in Sefaria, such as Talmud/Bavli.")] = None,
+    version: Annotated[
+        str | None, typer.Option(help="Sefaria's title of a version. By default, the merged one.")
+    ] = None,
+    collection: Annotated[str | None, typer.Option(help="The collection to put it in. By default, its name.")] = None,
+    mirror: Annotated[str | None, typer.Option(help="A server with the paths of raw.githubusercontent.com.")] = None,
+) -> None:
+    """Download a public collection, show its licence, and import it."""
+    from girsa.cli.display import tell
+    from girsa.cli.import_ import import_with_progress
+    from girsa.corpus import fetching
+    from girsa.corpus.importing import import_entries
+    from girsa.db.database import Database
+
+    if name is None:
+        for known, public in fetching.PUBLIC.items():
+            print(f"{known}: {public['about']}\n    Licence: {public['licence']}")
+        return
+    database, wanted = Database(), fetching.Wanted(title or (), category or (), version)
+    entries = fetching.fetch(name, database.settings.home, wanted, collection, mirror or fetching.GITHUB, tell)
+    import_with_progress(lambda progress: import_entries(database, entries, progress=progress))

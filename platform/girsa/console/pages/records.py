@@ -1,0 +1,56 @@
+"""The record of a witness, its manuscript and its work."""
+
+from dataclasses import fields
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from girsa.console.parameters import Posted
+from girsa.console.rendering import render, see_other
+from girsa.console.site import LARGEST_UPLOAD, Admin, Db, Editor, witness_by_id
+from girsa.corpus.records import Record, load_record, rename_work, save_record
+from girsa.corpus.removing import count_reviews, remove_witnesses
+from girsa.corpus.sources import KINDS
+from girsa.db.database import column
+from girsa.errors import Conflict, GirsaError
+
+router = APIRouter(prefix="/witnesses/{witness_id}")
+
+
+@router.get("/record")
+def record_page(request: Request, db: Db, witness_id: int) -> Response:
+    folios = column(db, "SELECT folio FROM store.image WHERE witness_id = %s ORDER BY 1", [witness_id])
+    found = {"witness": witness_by_id(db, witness_id), "record": load_record(db, witness_id), "folios": folios}
+    return render(
+        request,
+        "record",
+        200,
+        kinds=KINDS,
+        reviews=count_reviews(db, [witness_id]),
+        limit=LARGEST_UPLOAD >> 20,
+        **found,
+    )
+
+
+@router.post("/record")
+def save(db: Db, _: Editor, witness_id: int, form: Posted, seen: Annotated[str, Form()]) -> Response:
+    save_record(db, witness_id, Record(*(str(form.get(field.name, "")) for field in fields(Record))), seen)
+    return see_other(f"/witnesses/{witness_id}/record?saved=1")
+
+
+@router.post("/work")
+def rename(db: Db, _: Editor, witness_id: int, old: Annotated[str, Form()], new: Annotated[str, Form()]) -> Response:
+    rename_work(db, old, new)
+    return see_other(f"/witnesses/{witness_id}/record?saved=1")
+
+
+@router.post("/remove")
+def remove(
+    db: Db, _: Admin, witness_id: int, siglum: Annotated[str, Form()], reviews: Annotated[int, Form()]
+) -> Response:
+    if siglum.strip() != witness_by_id(db, witness_id)["siglum"]:
+        raise GirsaError("that is not the witness's siglum, so nothing was removed")
+    if count_reviews(db, [witness_id]) != reviews:
+        raise Conflict("the witness has been reviewed or corrected since you opened the page, so nothing was removed")
+    remove_witnesses(db, [witness_id], with_reviews=bool(reviews))
+    return see_other("/witnesses")
