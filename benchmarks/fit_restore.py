@@ -51,6 +51,8 @@ CORPORA = [
     (300, lambda w: w["work"] in ("Mishnah", "Tosefta") and w["kind"] == "edition"),
     (150, lambda w: w["witness"] in ("P00001", "4Q30", "4Q23")),
     (150, lambda w: w["witness"] in ("S01719", "S04589", "4Q37")),
+    (80, lambda w: w["witness"] == "S05134"),
+    (80, lambda w: w["witness"] in ("S04636", "S06241")),
 ]
 
 

@@ -29,7 +29,7 @@ def test_tags_and_footnotes_become_neither_words_nor_sigla(read, lines):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [('{\n"text": [', "line 2: not valid JSON"), ("[]", "not a Sefaria export"), ("[" * 100_000, "too deeply")],
+    [('{\n"text": [', "line 2: not valid JSON"), ("[]", "not a Sefaria export"), ("[" * 100_000, "nested deeper")],
     ids=range(3),
 )
 def test_broken_json_is_refused(read, text, message):

@@ -60,3 +60,4 @@ def overrule(table: Table, wanted: Sequence[Correction]) -> None:
             target = other.columns[theirs] + (0 if counterpart else 0.25)
             if abs(target - aligned.columns[token]) < _REACH:
                 _move(table, aligned, token, float(target))
+                aligned.reviewed.append(token)

@@ -115,6 +115,9 @@ def _pair_transposed(table: Table, rows: tuple[Aligned, Aligned], pairs: Pairs, 
     """Pairs a moved word with its counterpart, at the first row's place."""
     kinds, first, second = pairs.kinds, pairs.first.tokens, pairs.second.tokens
     single = (pairs.first.lengths == 1) & (pairs.second.lengths == 1) & (kinds != ABSORBED) & (kinds != SAME)
+    for row, tokens in zip(rows, (first, second), strict=True):
+        if row.reviewed:
+            single &= ~np.isin(tokens, row.reviewed)
     attested = kinds != UNATTESTED
     passages = np.searchsorted(rows[0].row.starts, np.maximum.accumulate(first), "right").astype(np.int32)
     partners = find_transpositions(table.forms, forms[0], forms[1], single, attested, passages)

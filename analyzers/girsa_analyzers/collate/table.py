@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count, pairwise
 
@@ -31,6 +31,8 @@ class Aligned:
     """Whether each token follows the one before with certainly nothing lost between."""
     by_column: Integers
     """Its tokens in the order of the table."""
+    reviewed: list[int] = field(default_factory=list)
+    """Tokens whose column a scholar has chosen."""
 
 
 @dataclass

@@ -15,7 +15,7 @@ from girsa_analyzers.restore.question import Question
 from girsa_analyzers.restore.words import Evidence, Guess
 from girsa_analyzers.reuse.sources import BIBLE
 
-_CITED, _QUOTED_WORDS, _WEAKEST, _NOTABLE_SPELLING = 3, 4, 4.0, 0.1
+_CITED, _QUOTED_WORDS, _WEAKEST, _NOTABLE = 3, 4, 4.0, 0.1
 _COUNTS = {"in_context": IN_CONTEXT, "after_previous": AFTER_LEFT, "before_next": BEFORE_RIGHT}
 
 
@@ -23,19 +23,16 @@ class Citer:
     def __init__(self, index: CorpusIndex, encoder: str | None) -> None:
         self._index, self._encoder = index, encoder
         self._place = lru_cache(1 << 14)(index.place)
-        self._last: tuple[Evidence | None, dict[int, list[Span]]] = None, {}
+        self._last: tuple[Evidence, Any, Any] | None = None
 
     def _spans(self, evidence: Evidence, stem: int) -> list[Span]:
-        if self._last[0] is not evidence:
-            tokens, left, right, same_place = evidence.found.parallels
+        tokens, left, right, same_place = evidence.found.parallels
+        if not self._last or self._last[0] is not evidence:
             order = np.lexsort((tokens, -(left + right + same_place).round()))
-            order, by_stem = order[(left + right)[order] >= _WEAKEST], dict[int, list[Span]]()
-            columns = self._index.arrays.stems[tokens[order]], tokens[order], left[order], right[order]
-            for own, token, before, after in zip(*(column.tolist() for column in columns), strict=True):
-                if len(spans := by_stem.setdefault(own, [])) < 2 * _CITED:
-                    spans.append(Span(token, token, before, after, False))
-            self._last = evidence, by_stem
-        return self._last[1].get(stem, [])
+            order = order[(left + right)[order] >= _WEAKEST]
+            self._last = evidence, order, self._index.arrays.stems[tokens[order]]
+        own = self._last[1][self._last[2] == stem][: 2 * _CITED].tolist()
+        return [Span(tokens.item(at), tokens.item(at), left.item(at), right.item(at), False) for at in own]
 
     def _quote(self, span: Span) -> str:
         tokens, forms = self._index.arrays.tokens, self._index.forms
@@ -76,7 +73,7 @@ class Citer:
         details["spellings"] = {
             spelling: round(share / guess.probability, 2)
             for spelling, share in guess.spellings.items()
-            if spelling != text and share > _NOTABLE_SPELLING * guess.probability
+            if spelling != text and share > _NOTABLE * guess.probability
         }
         return details
 
@@ -97,6 +94,6 @@ def in_words(details: dict[str, Any]) -> str:
         parts.append(f"{encoder['name']} gives {encoder['probability']:.2g}")
     if spellings := details["spellings"]:
         parts.append("or " + ", ".join(f"{text} ({share:.0%})" for text, share in spellings.items()))
-    if together := details.get("together"):
+    if (together := details.get("together")) and together["probability"] >= _NOTABLE:
         parts.append("with its neighbours: {text} ({probability:.2g})".format(**together))
     return " | ".join(parts)

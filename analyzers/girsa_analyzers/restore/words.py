@@ -94,13 +94,11 @@ class WordModel:
     def rank(self, question: Question, evidence: Evidence, most: int) -> Guesses:
         chances = evidence.from_corpus if evidence.joint is None else weighed(self._weights, evidence.joint)
         words = evidence.words
-        if made := {
-            word: share for word, share in self._made_up(question, evidence, chances[-1]).items() if word not in words
-        }:
-            shares = _OF_THE_REST * np.array([*made.values()])
-            words, chances = (
-                [*words, *made],
-                np.concatenate([chances[:-1], chances[-1] * np.append(shares, 1 - shares.sum())]),
+        if made := self._made_up(question, evidence, chances[-1]):
+            words = [*words, *(word for word in made if word not in words)]
+            shares = _OF_THE_REST * chances[-1] * np.array([made.get(word, 0) for word in words])
+            chances = np.append(
+                np.append(chances[:-1], np.zeros(len(words) + 1 - len(chances))) + shares, chances[-1] - shares.sum()
             )
         if question.letters:
             other = sum(share * math.exp(-misfit(size, question)) for size, share in _WORD_LENGTHS.items())

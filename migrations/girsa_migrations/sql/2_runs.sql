@@ -131,4 +131,4 @@ SELECT work,  -- The work.
        evidence,  -- What speaks for it.
        passage_id,  -- The passage.
        run_id  -- The run.
-FROM predictions WHERE analyzer = 'proofread';
+FROM predictions WHERE run_id = ANY (ARRAY(SELECT id FROM store.run WHERE analyzer = 'proofread'));

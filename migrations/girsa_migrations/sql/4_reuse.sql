@@ -1,11 +1,11 @@
 -- Spans that a text shares with another place. Texts are ink only, unpointed.
 CREATE OR REPLACE VIEW parallels AS
-SELECT a.work,  -- The work that was run.
-       a.witness,  -- Its siglum.
+SELECT ak.name AS work,  -- The work that was run.
+       aw.siglum AS witness,  -- Its siglum.
        a.ref,  -- The passage in which the span begins.
        x.text,  -- The span.
-       b.work AS source_work,  -- The work in which it was found. Which of the two borrowed is not judged.
-       b.witness AS source_witness,  -- That work's witness.
+       bk.name AS source_work,  -- The work in which it was found. Which of the two borrowed is not judged.
+       bw.siglum AS source_witness,  -- That work's witness.
        b.ref AS source_ref,  -- The passage in which it begins there.
        x.source_text,  -- The span there.
        x.score,  -- How surprising the shared words are, in nats: about 6 for each.
@@ -22,10 +22,15 @@ SELECT a.work,  -- The work that was run.
        x.passage_id,  -- The passage in which it begins.
        x.source_passage_id  -- The one in which it begins there.
 FROM store.parallel x
+JOIN store.passage a ON a.id = x.passage_id AND a.revision = x.revision
+JOIN store.witness aw ON aw.id = a.witness_id
+JOIN store.work ak ON ak.id = aw.work_id
+JOIN store.passage b ON b.id = x.source_passage_id AND b.revision = x.source_revision
+JOIN store.witness bw ON bw.id = b.witness_id
+JOIN store.work bk ON bk.id = bw.work_id
+/* The planner reorders only the first eight tables, so those by which users choose come first. */
 JOIN store.segment ON segment.id = x.unit_id
-JOIN store.place a ON a.id = x.passage_id AND a.revision = x.revision
 JOIN store.passage a_end ON a_end.id = x.last_passage_id AND a_end.revision = x.last_revision
-JOIN store.place b ON b.id = x.source_passage_id AND b.revision = x.source_revision
 JOIN store.passage b_end ON b_end.id = x.source_last_passage_id AND b_end.revision = x.source_last_revision;
 
 -- How much of each segment is found elsewhere.

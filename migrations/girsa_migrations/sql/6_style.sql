@@ -30,4 +30,4 @@ SELECT work,  -- The anthology.
        passage_id,  -- The passage.
        (SELECT verdict FROM store.standing s WHERE (s.passage_id, s.position, s.topic, s.value)
             = (x.passage_id, x.position, 'lost', x.label)) AS verdict  -- accepted or rejected, once it is reviewed.
-FROM predictions x WHERE analyzer = 'lost';
+FROM predictions x WHERE run_id = ANY (ARRAY(SELECT id FROM store.run WHERE analyzer = 'lost'));

@@ -111,6 +111,7 @@ def serve(girsa: Girsa, host: str, port: int, url: str | None, tell: Callable[[s
         listener = socket.create_server(place[:2], family=family)
     except OSError as error:
         raise GirsaError(f"cannot listen on port {port}: {error.strerror}; choose another with --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms
     own = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     site = Site(girsa, url or own, None if url else secrets.token_urlsafe(32))
     tell(

@@ -61,9 +61,7 @@ def _record(
             [*spot, topic, signature.seen],
         ).fetchone()
         if newer:
-            raise Conflict(
-                "{} has just {} {} here, so nothing was recorded; look again".format(*newer).replace(" None", " it")
-            )
+            raise Conflict("nothing was recorded, since {} has just {} {} here".format(*newer).replace(" None", " it"))
         connection.execute(
             """INSERT INTO store.review (passage_id, revision, position, last_position, quoted, topic, verdict, value,
                    counterpart, author, note, counterpart_passage_id, counterpart_revision, counterpart_position)

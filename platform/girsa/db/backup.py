@@ -122,7 +122,7 @@ def restore(database: Database, path: Path, replace: bool = False) -> None:
                 advice = "restore a backup from an older Girsa into an empty one" if older else "--replace discards it"
                 raise GirsaError(f"this database is not empty; {advice}")
             if older:
-                connection.execute("DROP SCHEMA store CASCADE; DROP TABLE private.session, private.account")
+                connection.execute("DROP SCHEMA store, pgmq CASCADE; DROP TABLE private.session, private.account")
                 upgrade(database.url, contents["schema"])
             try:
                 _load(connection, archive, contents)

@@ -1,0 +1,83 @@
+import io
+import re
+
+from PIL import Image
+
+from girsa.console.pages.workbench import examples
+from girsa.demo import STEPS
+
+
+def test_every_linked_page_and_cookbook_query_answers_before_and_after_the_analyzers_run(sample, visit):
+    admin = visit("admin")
+
+    def crawl():
+        seen, waiting = {}, ["/", "/search?query=תורה"]
+        while waiting:
+            path = waiting.pop()
+            if (kind := re.sub(r"\d+|=[^&]*", "", path)) not in seen:
+                seen[kind] = (page := admin.get(path)).status_code
+                links = (
+                    re.findall(r'(?:href|src)="(/[^"#]*)', page.text) if "html" in page.headers["content-type"] else []
+                )
+                waiting += [link.replace("&amp;", "&") for link in links]
+        assert set(seen.values()) == {200}, seen
+        return seen
+
+    before = crawl()
+    for step in STEPS:
+        sample.run(step.analyzer, step.parameters, work=step.works)
+    assert {"/stemma.svg?work", "/synopsis/", "/jobs/"} <= crawl().keys() - before.keys()
+    assert len(examples()) == 20
+    for question, statement in examples().items():
+        assert re.search(r">[1-9]\d* rows\.<", admin.submit("/sql", "/sql", action="run", statement=statement).text), (
+            question
+        )
+    assert (
+        "Deut 6:5"
+        in admin.submit("/scratch", action="restore", convention="djd", text="ואהבת את [?] אלהיך בכל לבבך").text
+    )
+    assert "<rect" in admin.get("/witnesses/4/style").text
+
+
+def test_two_editors_cannot_overwrite_each_other_unawares(visit, add, rows):
+    add("A", "1:1\tשמע [?] יהוה אלהינו")
+    first, second = visit("editor", "first"), visit("editor", "second")
+    reader, reading = "/witnesses/1?passage=1&position=2", "/passages/1/reading"
+    opened = [second.get(path) for path in (reader, "/passages/1/correct", "/witnesses/1/record")]
+    first.submit(reader, reading, typed="ישראל")
+    assert "first has just corrected ישראל" in second.submit(reader, reading, opened[0], typed="עמי").text
+    assert rows("SELECT accepted, accepted_by FROM lacunae") == [("ישראל", "first")]
+
+    first.submit("/passages/1/correct", text="שמע [?] יהוה אלהינו אחד")
+    late = second.submit("/passages/1/correct", page=opened[1], text="שמעו נא")
+    assert (late.status_code, "שמעו נא</textarea>" in late.text) == (409, True)
+    assert rows("SELECT author, value, outdated FROM reviews") == [("first", "ישראל", True)]
+    assert rows("SELECT accepted FROM lacunae") == [(None,)]
+
+    record = {"siglum": "A", "kind": "manuscript", "language": "he", "collections": "x; y"}
+    first.submit("/witnesses/1/record", **record, shelfmarks="T-S 1; T-S 2")
+    assert second.submit("/witnesses/1/record", page=opened[2], **record).status_code == 409
+    assert rows("SELECT collections, shelfmarks FROM witnesses") == [(["x", "y"], ["T-S 1", "T-S 2"])]
+
+
+def test_an_uploaded_image_stands_beside_the_text(visit, add):
+    add("A", "שמע ישראל")
+    editor, image = visit("editor"), io.BytesIO()
+    Image.new("RGB", (4, 4)).save(image, "PNG")
+    token = {"csrf": editor.get("/sql").text.split('name="csrf" value="')[1][:64]}
+    assert editor.post("/witnesses/1/image", data=token, files={"file": ("a.png", b"<svg/>")}).status_code == 400
+    editor.post("/witnesses/1/image", data=token, files={"file": ("a.png", image.getvalue())})
+    assert '<img src="/witnesses/1/image"' in editor.get("/witnesses/1").text
+    assert editor.get("/witnesses/1/image").content == image.getvalue()
+
+
+def test_a_plugin_gets_a_form_and_its_failed_run_can_be_retried(plugins, visit, girsa, add, write):
+    add("A", "רע מאד")
+    editor, trap = visit("editor"), write("trap", "")
+    assert "log: Field required" in editor.submit("/jobs/new/fitted").text
+    assert editor.submit("/jobs/new/faulty", **{"set.trap": str(trap)}).url.path == "/jobs/1"
+    girsa.wait(1)
+    assert "ValueError: a bad row" in editor.get("/jobs/1").text
+    trap.unlink()
+    editor.submit("/jobs/1", "/jobs/1/retry")
+    assert girsa.wait(1).state == "done"
