@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from girsa import Analyzer, Context, GirsaError, Prediction, Report, Segment, Selection
 from girsa.analysis.context import ready
 from girsa.analysis.units import CONTEXT_WORDS
-from girsa.corpus.index import phrase_range
+from girsa.corpus.index import Integers, phrase_range
 from girsa.corpus.texts import Place
 from girsa.text.language import HEBREW, apparent_language
 from girsa.text.letters import ALPHABET, fold_finals
@@ -30,6 +30,7 @@ _ALIKE = {letter: [other for other in ALPHABET if letter + other in LOOK_ALIKES]
 _NEW_WORD = 10.0
 """A word that the corpus lacks is likelier than its letters alone suggest, since it has a context to fit."""
 _PLANTED, _TESTED_SEGMENTS = 0.02, 400
+_SCANNED = 2000
 
 
 def look_alikes(word: str) -> list[str]:
@@ -72,29 +73,40 @@ class Proofread(Analyzer):
         others = (other for other in look_alikes(word) if not spelled_alike(word, other)) if word.isalpha() else ()
         return list(dict.fromkeys(filter(None, map(self._settings.form, others))))
 
-    def _is_attested(self, first: str, second: str, own: int) -> bool:
+    def _elsewhere(self, start: int, end: int, hidden: tuple[int, int]) -> Integers:
+        """Of these postings, a sample of those that are outside a witness."""
+        tokens = self._settings.index.arrays.postings[start:end][:: (end - start) // _SCANNED + 1]
+        return tokens[(tokens < hidden[0]) | (tokens >= hidden[1])]
+
+    def _is_attested(self, first: str, second: str, hidden: tuple[int, int]) -> bool:
         stems = self._settings.index.stem(first), self._settings.index.stem(second)
-        return all(stems) and len(range(*phrase_range(self._settings.index.arrays, *stems))) > own
+        return all(stems) and len(self._elsewhere(*phrase_range(self._settings.index.arrays, *stems), hidden)) > 0
+
+    def _forms_elsewhere(self, word: str, hidden: tuple[int, int]) -> list[int]:
+        """The word's form, if another witness has it in any spelling."""
+        stem, starts = self._settings.index.stem(word), self._settings.index.arrays.stem_starts
+        form = self._settings.form(word)
+        return [form] if form and len(self._elsewhere(starts[stem], starts[stem + 1], hidden)) else []
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Prediction]:
         inks, spots = _running(batch)
         for segment, place, at in spots:
-            start, end = hidden = self._settings.index.range_of(place.work, place.witness)
-            word, indexed = inks[at], start < end
+            # A transcriber repeats mistakes, so the rest of the witness is no evidence.
+            word, hidden = inks[at], self._settings.index.range_of(place.work, place.witness)
             if not (rivals := self._rivals(word)) or (
-                self._is_attested(inks[at - 1], word, indexed) and self._is_attested(word, inks[at + 1], indexed)
+                self._is_attested(inks[at - 1], word, hidden) and self._is_attested(word, inks[at + 1], hidden)
             ):
                 continue
-            before, after = inks[max(at - CONTEXT_WORDS, 0) : at][::-1], inks[at + 1 : at + 1 + CONTEXT_WORDS]
-            # A transcriber repeats mistakes, so the rest of the witness is no evidence.
+            sides = inks[max(at - CONTEXT_WORDS, 0) : at][::-1], inks[at + 1 : at + 1 + CONTEXT_WORDS]
+            own = self._forms_elsewhere(self._settings.spelling(word).plain, hidden)
+            before, after = ([LOST if ink == word and not own else ink for ink in side] for side in sides)
             question = Question(LOST, before, after, place, hidden=hidden)
-            if doubt := self._doubt(question, word, rivals, indexed):
+            if doubt := self._doubt(question, word, rivals, own):
                 details = self._citer.details(doubt, question) | {"written": word}
                 yield Prediction(segment, doubt.text, doubt.probability, in_words(details), details, place)
 
-    def _doubt(self, question: Question, word: str, rivals: list[int], indexed: bool) -> Guess | None:
+    def _doubt(self, question: Question, word: str, rivals: list[int], own: list[int]) -> Guess | None:
         settings, plain = self._settings, self._settings.spelling(word).plain
-        own = [form for form in (settings.form(plain),) if settings.count(plain) > indexed * (plain == word)]
         found = self._model.gather(question, [*rivals, *own])
         words, chances = (
             [settings.index.forms[form] for form in found.forms],

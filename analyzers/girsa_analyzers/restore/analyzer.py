@@ -1,6 +1,7 @@
 """The analyzer: decides what each lacuna asks, and has it answered as a word, a phrase or part of a run."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
@@ -11,7 +12,8 @@ from pydantic import BaseModel, Field
 
 from girsa import Abstention, Analyzer, Context, Lacuna, Prediction, Report, Selection
 from girsa.text.language import HEBREW, apparent_language, language_code
-from girsa.text.word import GAP, is_damaged, surviving
+from girsa.text.letters import FINALS
+from girsa.text.word import GAP, ILLEGIBLE, LOST, is_damaged, surviving
 from girsa_analyzers.encoder.locating import CHOICES, DEFAULT, EncoderName, folder_of, pin, witnesses_of
 from girsa_analyzers.restore import runs
 from girsa_analyzers.restore.evidence import Citer, in_words
@@ -25,6 +27,7 @@ from girsa_analyzers.restore.words import Guesses, WordModel, best_first
 GOOD = 0.2
 """Below this, the first candidate comes with "no good candidate"."""
 _LANGUAGE_WINDOW, _ROOM_FOR_TWO, _AT_ONCE = 15, 5, 250
+_AFTER_FINAL = re.compile(f"[{FINALS}][{LOST}{ILLEGIBLE}]")
 _surviving = lru_cache(1 << 16)(surviving)
 
 
@@ -53,7 +56,7 @@ class Restore(Analyzer):
         return {"encoder": pin(self.parameters.encoder, context)}
 
     def fitted_on(self, context: Context) -> str:
-        """The weights last until the corpus has doubled or halved."""
+        """The weights last until the number of words in the corpus passes a power of two."""
         pinned = context.resolved["encoder"]
         return f"{pinned['revision']} {len(context.index.arrays.tokens).bit_length()}" if pinned else ""
 
@@ -106,7 +109,7 @@ class Restore(Analyzer):
         if language == HEBREW:
             language = apparent_language([*filter(None, map(_surviving, near))])
         if language not in self._languages:
-            return f"the text is not Hebrew (its language is {language})"
+            return f"the text is {'Hebrew' if language == HEBREW else 'not Hebrew'}, and `languages` does not list {language}"
         if ink == GAP and not question.letters and not (_has_ink(before) and _has_ink(after)):
             return "a gap of unknown length, without text on both sides ([?] asks for one word)"
         if not (surviving(ink) or _has_ink(before) or _has_ink(after)):
@@ -154,6 +157,10 @@ class Restore(Analyzer):
             yield Prediction(lacuna, guess.text, guess.probability, in_words(details), details)
         if not ranked:
             yield Abstention(lacuna, "nothing that the corpus has fits the surviving letters and the size")
+        elif _AFTER_FINAL.search(question.ink):
+            yield Abstention(
+                lacuna, "no good candidate: a letter follows a final one, which is read as its medial form"
+            )
         elif ranked[0].probability < GOOD:
             yield Abstention(lacuna, f"no good candidate: none reaches a probability of {GOOD}")
 

@@ -4,14 +4,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from girsa.compiled import compiled, compiled_inner
 from girsa.corpus.index import Arrays, Integers
 from girsa.corpus.index_builder import BREAK
 from girsa.text.letter_codes import ABBREVIATION, FOREIGN, Codes, fits, fitting
+from girsa.text.word import surviving
 from girsa_analyzers.network import Floats
 from girsa_analyzers.restore.features import KINSHIP, echoes, features
+from girsa_analyzers.restore.ink import obeys, respelled
 from girsa_analyzers.restore.language import Votes, cast_votes, rough_score
 from girsa_analyzers.restore.parallels import Parallels, find_parallels
 from girsa_analyzers.restore.question import Question
@@ -22,6 +23,7 @@ from girsa_analyzers.restore.statistics import Statistics
 
 _FROM_PARALLELS, _FROM_CONTEXT, _FROM_LANGUAGE, _FROM_VOCABULARY = 28, 22, 45, 30
 _SPELLINGS, _RELATIVES, _STRONG = 4, 16, 14.0
+_RESPELLED, _UNEXPECTED_HABIT = 6, 0.1
 
 
 class Candidates(NamedTuple):
@@ -32,6 +34,8 @@ class Candidates(NamedTuple):
     habits: Habits
     relatives: dict[str, float]
     """Of the best parallel's word, whether the corpus has them or not."""
+    by_habit: dict[str, float]
+    """The forms that obey the ink only in a habitual spelling, each with how well that suits this scribe."""
 
 
 class Gatherer:
@@ -52,8 +56,22 @@ class Gatherer:
             word = self.settings.spelling(theirs).plain
         given = dict.fromkeys(also or (), 0.0) | (self._related(word) if word else {})
         arrays = np.array([*given], np.int32), np.array([*given.values()], np.float32)
-        forms, rows = _gather(index.arrays, self.settings.statistics, setting, parallels, *arrays)
-        return Candidates(forms, rows, parallels, habits, relatives(word) if word else {})
+        by_habit = self._by_habit(question.ink, parallels, habits) if surviving(question.ink) else {}
+        excused = np.array([*map(self.settings.form, by_habit)], np.int32)
+        forms, rows = _gather(index.arrays, self.settings.statistics, setting, parallels, excused, *arrays)
+        return Candidates(forms, rows, parallels, habits, relatives(word) if word else {}, by_habit)
+
+    def _by_habit(self, ink: str, parallels: Parallels, habits: Habits) -> dict[str, float]:
+        index, found = self.settings.index, {}
+        best = parallels.tokens[np.argsort(-(parallels.left + parallels.right), kind="stable")[:_RESPELLED]]
+        for word in map(index.forms.__getitem__, dict.fromkeys(index.arrays.tokens[best].tolist())):
+            if (spelling := self.settings.spelling(word)).possible and respelled(self.settings, word, ink) not in (
+                None,
+                word,
+            ):
+                share = sum(share for text, share in habits.spell(spelling, 0.02).items() if obeys(text, ink))
+                found[word] = min(_UNEXPECTED_HABIT + 2 * share, 1.0)
+        return found
 
 
 @compiled_inner
@@ -93,9 +111,16 @@ def _take_stem(corpus: Arrays, ink: Codes, stem: int, spellings: int, chosen: In
 
 @compiled
 def _choose(
-    corpus: Arrays, setting: Setting, parallels: Parallels, votes: Votes, echo: NDArray[np.float32], given: Integers
+    corpus: Arrays,
+    setting: Setting,
+    parallels: Parallels,
+    votes: Votes,
+    echo: Floats,
+    excused: Integers,
+    given: Integers,
 ) -> Integers:
-    ink, chosen, size = setting.inks[setting.at], np.empty(256, np.int32), 0
+    ink, chosen, size = setting.inks[setting.at], np.empty(256, np.int32), len(excused)
+    chosen[:size] = excused
     for form in given:
         size = _take(corpus, ink, form, chosen, size)
     most, seen = size + _FROM_PARALLELS, {0}
@@ -129,11 +154,17 @@ def _choose(
 
 @compiled
 def _gather(
-    corpus: Arrays, statistics: Statistics, setting: Setting, parallels: Parallels, given: Integers, kinship: Floats
+    corpus: Arrays,
+    statistics: Statistics,
+    setting: Setting,
+    parallels: Parallels,
+    excused: Integers,
+    given: Integers,
+    kinship: Floats,
 ) -> tuple[Integers, Floats]:
-    """`kinship` is each given form's weight as a relative of the best parallel's word."""
+    """The `excused` forms need not fit the ink. `kinship` is each given form's weight as a relative of the best parallel's word."""
     votes, echo = cast_votes(corpus, statistics, setting), echoes(setting)
-    forms = _choose(corpus, setting, parallels, votes, echo, given)
+    forms = _choose(corpus, setting, parallels, votes, echo, excused, given)
     rows = features(corpus, statistics, setting, parallels, votes, echo, forms)
     for row in range(len(forms)):
         for at in range(len(given)):

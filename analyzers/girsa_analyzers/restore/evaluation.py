@@ -17,13 +17,14 @@ from girsa_analyzers.encoder.accuracy import RANKS
 from girsa_analyzers.encoder.locating import NONE, witnesses_of
 from girsa_analyzers.restore import features
 from girsa_analyzers.restore.analyzer import Restore
-from girsa_analyzers.restore.parallels import find_parallels
+from girsa_analyzers.restore.parallels import Parallels, find_parallels
 from girsa_analyzers.restore.question import as_one_word, ask
 from girsa_analyzers.restore.trials import Trial, partly_lost, spots
 from girsa_analyzers.restore.words import Evidence, best_first, loosely
 
 PARALLEL, ON_ONE_SIDE = 32.0, 25.0
-"""A word has a parallel if some place matches its context by this many nats, which takes about six words."""
+"""A word has a parallel if some place matches its context by this many nats, which takes about six words, or if
+another witness has its reference."""
 
 _COLUMNS = ["cases", "top 1", "top 3", "top 10", "exact spelling", "calibration error"]
 _SOURCES = {
@@ -62,15 +63,15 @@ def _apart(name: str, answers: Sequence[str], found: Sequence[Ranked], has: Sequ
             yield [name, label, *_figures([answers[at] for at in chosen], [found[at] for at in chosen])]
 
 
-def _best(evidence: Evidence) -> float:
-    return float((evidence.found.parallels.left + evidence.found.parallels.right).max(initial=0))
+def _is_matched(places: Parallels, least: float) -> bool:
+    return bool(places.same_place.any() or (places.left + places.right).max(initial=0) >= least)
 
 
 def _has_parallel(analyzer: Restore, lacuna: Lacuna) -> bool:
     """Each side is sought on its own, since the size of the damage may be unknown."""
     setting, corpus = analyzer.settings.of(ask(lacuna))[0], analyzer.settings.index.arrays
     sides = (find_parallels(corpus, setting, (step, step)) for step in (-1, 1))
-    return any((own.left + own.right).max(initial=0) >= ON_ONE_SIDE for own in sides)
+    return any(_is_matched(own, ON_ONE_SIDE) for own in sides)
 
 
 def _by(evidence: Evidence, scores: NDArray[Any]) -> Ranked:
@@ -87,7 +88,7 @@ def _whole_words(analyzer: Restore, trials: Sequence[Trial]) -> Report:
     for at, evidence in model.evidence(questions):
         rows, ways = evidence.found.features, {"together": evidence}
         answers.append(trials[at].answer)
-        has.append(_best(evidence) >= PARALLEL)
+        has.append(_is_matched(evidence.found.parallels, PARALLEL))
         if analyzer.has_encoder:
             ways["the corpus, without the encoder"] = evidence._replace(
                 words=evidence.words[: len(rows) - 1], joint=None
@@ -163,17 +164,17 @@ def evaluate(analyzer: Restore, context: Context, selection: Selection) -> list[
     if len(tested) > 1 and selection.witnesses and len({each["work"] for each in tested}) > 1:
         raise GirsaError(f"several works have that siglum; add --work: {', '.join(context.works(selection))}")
     witnesses = context.witnesses(selection)
-    hidden = {each["id"] for each in tested} | {
-        each["id"]
+    hidden = tested + [
+        each
         for each in context.selected(Selection(works=context.works(selection)))
         if options.hide == "work" or (options.hide == "manuscripts" and each["kind"] == "manuscript")
-    }
+    ]
     seen = witnesses_of(pinned, context, "witnesses") if (pinned := analyzer.resolve(context)["encoder"]) else []
-    if leaked := [each["witness"] for each in tested if [each["work"], each["witness"]] in seen]:
+    if leaked := [each["witness"] for each in hidden if [each["work"], each["witness"]] in seen]:
         raise GirsaError(f"the encoder was trained on {leaked[0]}; use --set encoder=none, or one that held it out")
     if not pinned:
         analyzer.parameters.encoder = NONE
-    ready(analyzer, context.hiding(hidden))
+    ready(analyzer, context.hiding({each["id"] for each in hidden}))
     whole = Witness(0, "", "", "", witnesses[0].language, [passage for each in witnesses for passage in each.passages])
     trials = [spot.replaced(id, [LOST]) for id, spot in enumerate(spots(whole, options.words, Random(1)))]
     if not trials:

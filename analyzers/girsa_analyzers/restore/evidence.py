@@ -16,6 +16,8 @@ from girsa_analyzers.restore.words import Evidence, Guess
 from girsa_analyzers.reuse.sources import BIBLE
 
 _CITED, _QUOTED_WORDS, _WEAKEST, _NOTABLE = 3, 4, 4.0, 0.1
+_PARALLEL = 12.0
+"""A place that matches by fewer nats may share a single word. It is cited as a phrase, not as a parallel."""
 _COUNTS = {"in_context": IN_CONTEXT, "after_previous": AFTER_LEFT, "before_next": BEFORE_RIGHT}
 
 
@@ -32,7 +34,9 @@ class Citer:
             order = order[(left + right)[order] >= _WEAKEST]
             self._last = evidence, order, self._index.arrays.stems[tokens[order]]
         own = self._last[1][self._last[2] == stem][: 2 * _CITED].tolist()
-        return [Span(tokens.item(at), tokens.item(at), left.item(at), right.item(at), False) for at in own]
+        return [
+            Span(tokens.item(at), tokens.item(at), left.item(at), right.item(at), same_place.item(at)) for at in own
+        ]
 
     def _quote(self, span: Span) -> str:
         tokens, forms = self._index.arrays.tokens, self._index.forms
@@ -50,6 +54,7 @@ class Citer:
             if len(cited) < most and span.left + span.right >= 0.75 * best:
                 theirs, witness, ref = place = self._place(span.first)[:3]
                 kind = "witness" if theirs == work else "verse" if theirs == BIBLE else "parallel"
+                kind = kind if span.left + span.right >= _PARALLEL or span.same_place else "phrase"
                 citation = {"kind": kind, "work": theirs, "witness": witness, "ref": ref, "text": self._quote(span)}
                 cited.setdefault(place, citation | {"score": round(span.left + span.right, 1)})
         return list(cited.values())
@@ -63,6 +68,8 @@ class Citer:
                 form, row = evidence.found.forms[guess.row], evidence.found.features[guess.row]
                 spans = self._spans(evidence, corpus.form_stems[form])
                 details["occurrences"] = int(corpus.form_counts[form])
+                if (counted := self._index.forms[form]) != text:
+                    details["counted_as"] = counted
                 details |= {name: round(math.expm1(row.item(column))) for name, column in _COUNTS.items()}
                 share = float(evidence.opinion.of(corpus.form_stems[form])) if evidence.opinion else 0.0
             elif evidence.opinion:
@@ -80,14 +87,22 @@ class Citer:
 
 def in_words(details: dict[str, Any]) -> str:
     parts = []
-    if parallels := details["parallels"]:
+    parallels, cited = details["parallels"], ""
+    if parallels:
         first, *others = ("{work}, {ref} ({witness})".format(**parallel) for parallel in parallels)
-        parts.append(f"{first}: {parallels[0]['text']}" + (f" | also {'; '.join(others)}" if others else ""))
-    elif "occurrences" in details:
+        cited = f"{first}: {parallels[0]['text']}" + (f" | also {'; '.join(others)}" if others else "")
+    if parallels and parallels[0]["kind"] != "phrase":
+        parts.append(cited)
+    else:
         counts = "{occurrences:,} times, {after_previous:,} after the word before, {before_next:,} before the next"
-        parts.append(f"no parallel; in the corpus {counts.format(**details)}")
-    elif "encoder" not in details:
-        parts.append("no parallel; made up from the letters, or from a parallel's word")
+        spelled = f", as {details['counted_as']}," if "counted_as" in details else ""
+        if "occurrences" in details:
+            parts.append(f"no parallel; in the corpus{spelled} {counts.format(**details)}")
+        elif parallels or "encoder" in details:
+            parts.append("no parallel")
+        else:
+            parts.append("no parallel; made up from the letters, or from a parallel's word")
+        parts += [f"a like phrase in {cited}"] * bool(cited)
     if count := details.get("in_context"):
         parts.append(f"{count} nearby in this text")
     if encoder := details.get("encoder"):

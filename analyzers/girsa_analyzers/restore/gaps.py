@@ -1,8 +1,8 @@
 """A gap that may hold several words."""
 
-from girsa.text.letters import fold_finals
 from girsa_analyzers.restore import ranking
-from girsa_analyzers.restore.phrases import gather_phrases, pattern_of
+from girsa_analyzers.restore.ink import obeys, respelled
+from girsa_analyzers.restore.phrases import gather_phrases
 from girsa_analyzers.restore.question import Question
 from girsa_analyzers.restore.words import Guess, Guesses, WordModel, loosely, merge
 
@@ -15,7 +15,7 @@ def phrase_guesses(model: WordModel, question: Question, most: int) -> Guesses:
         theirs = index.text(spans[0].first, spans[0].last + 1)
         spellings = (model.as_written(word, found.habits) for word in theirs.split())
         text = " ".join(max(own, key=own.__getitem__) for own in spellings)
-        text = text if pattern_of(question.ink).fullmatch(fold_finals(text)) else theirs
+        text = text if obeys(text, question.ink) else respelled(model.settings, theirs, question.ink) or theirs
         merge(guesses, {" ".join(map(loosely, text.split())): Guess(1, {text: 1}, spans=spans)}, chance)
     return guesses
 

@@ -1,7 +1,6 @@
 """Gaps that may hold several words: stretches of the corpus that begin and end as the context asks."""
 
 import math
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -11,9 +10,9 @@ from numpy.typing import NDArray
 from girsa.compiled import compiled
 from girsa.corpus.index import Arrays, Integers
 from girsa.corpus.index_builder import BREAK
-from girsa.text.letters import fold_finals
-from girsa.text.word import GAP, ILLEGIBLE, LOST, surviving
+from girsa.text.word import GAP, LOST, surviving
 from girsa_analyzers.network import Floats
+from girsa_analyzers.restore.ink import respelled
 from girsa_analyzers.restore.parallels import alignment_rows, find_parallels, similarity, within
 from girsa_analyzers.restore.question import Question
 from girsa_analyzers.restore.scribe import Habits
@@ -22,7 +21,6 @@ from girsa_analyzers.restore.setting import HIDDEN, STEM, Setting, Settings
 LONGEST = 30
 FEATURES = 20
 _THOROUGH, _MOST_SPANS, _MOST_PHRASES = 8, 400, 30
-_PATTERNS = {GAP: ".*", LOST: "[^ ]+", ILLEGIBLE: "[^ ]"}
 
 
 class Span(NamedTuple):
@@ -39,12 +37,6 @@ class Phrases(NamedTuple):
     features: Floats
     """A row for each phrase, and a last one for anything else."""
     habits: Habits
-
-
-def pattern_of(ink: str) -> re.Pattern[str]:
-    """Matches the texts that obey the ink, once their final letters are folded."""
-    merged = re.sub(f"{GAP}[ {GAP}]*{GAP}", GAP, fold_finals(ink))
-    return re.compile("".join(_PATTERNS.get(sign, re.escape(sign)) for sign in merged))
 
 
 def misfit(letters: int, question: Question) -> float:
@@ -80,7 +72,7 @@ def gather_phrases(settings: Settings, question: Question) -> Phrases:
     """The question's ink is that of the whole gap, and may have spaces."""
     index, (setting, habits) = settings.index, settings.of(question._replace(ink=LOST))
     bounds, sides = _spans(index.arrays, setting)
-    obeys, lettered = pattern_of(question.ink).fullmatch, question.ink != GAP
+    lettered = question.ink != GAP
     order = np.argsort(0.3 * (bounds[:, 1] - bounds[:, 0]) - sides.sum(1) - sides.min(1, initial=99), kind="stable")
     groups: dict[bytes, dict[int, Span]] = defaultdict(dict)
     for (first, last, here), (left, right) in zip(
@@ -88,7 +80,7 @@ def gather_phrases(settings: Settings, question: Question) -> Phrases:
     ):
         key = index.arrays.stems[first : last + 1].tobytes()
         if (key in groups or len(groups) < _MOST_PHRASES) and (
-            not lettered or obeys(fold_finals(index.text(first, last + 1)))
+            not lettered or respelled(settings, index.text(first, last + 1), question.ink)
         ):
             groups[key].setdefault(first, Span(first, last, left, right, bool(here)))
     spans = [list(group.values()) for group in groups.values()]

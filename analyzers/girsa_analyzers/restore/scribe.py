@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable
+from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -43,6 +44,15 @@ def spelling_of(word: str, count: Callable[[str], int]) -> Spelling:
             word = plain
             followed.append(habit)
     return Spelling(word, tuple(habit for habit in range(HABITS) if applies(habit, word)), tuple(followed))
+
+
+@lru_cache(1 << 16)
+def any_scribes(word: Spelling) -> list[str]:
+    """Every spelling that habits could give the word, the plainest first."""
+    found = [word.plain]
+    for pattern, replacement in (_RULES[habit][0] for habit in word.possible):
+        found += [pattern.sub(replacement, text) for text in found]
+    return found
 
 
 class Habits:

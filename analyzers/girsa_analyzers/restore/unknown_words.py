@@ -1,14 +1,17 @@
 """Words that the corpus lacks: the surviving letters, completed by what letters usually follow each other."""
 
+import re
+
 import numpy as np
 
 from girsa.text.letter_codes import ANY_LETTER, ANYTHING, LAST_LETTER, encode_ink
-from girsa.text.letters import ALPHABET
+from girsa.text.letters import ALPHABET, fold_finals
 from girsa_analyzers.network import Floats
 from girsa_analyzers.restore.relatives import with_final
 from girsa_analyzers.restore.statistics import SIGNS
 
 _BEAM, _MOST_LETTERS, _LONGEST = 40, 3, 12
+_FAR_LETTERS = re.compile("^[א-ת]+(?=[א-ת]{3}[^א-ת])"), re.compile("(?<=[^א-ת][א-ת]{3})[א-ת]+$")
 
 
 def log_chance(letters: Floats, word: str) -> float:
@@ -21,7 +24,9 @@ def log_chance(letters: Floats, word: str) -> float:
 
 def completions(letters: Floats, ink: str, most: int) -> dict[str, float]:
     """The likeliest words that obey the ink, each with its share of all that were tried."""
-    signs = [sign for sign in encode_ink([ink])[0].tolist() if sign]
+    # Letters further than three from the damage do not bear on it.
+    head, tail = ((found[0] if (found := end.search(ink)) else "") for end in _FAR_LETTERS)
+    signs = [sign for sign in encode_ink([ink[len(head) : len(ink) - len(tail)]])[0].tolist() if sign]
     if len(signs) > _LONGEST - _MOST_LETTERS or any(LAST_LETTER < sign < ANY_LETTER for sign in signs):
         return {}
     # A word is a number with a digit for each letter, so its last three digits are its history.
@@ -39,8 +44,9 @@ def completions(letters: Floats, ink: str, most: int) -> dict[str, float]:
             kept.append((words, scores))
         words, scores = (np.concatenate(column) for column in zip(*kept, strict=True))
     chances = np.exp(scores + letters[words % len(letters), 0], dtype=np.float64)
-    found = {}
+    made = {}
     for at in np.argsort(-chances)[: min(most, np.count_nonzero(chances))].tolist():
         digits = np.base_repr(int(words[at]), SIGNS)
-        found[with_final("".join(ALPHABET[int(digit, SIGNS) - 1] for digit in digits))] = chances[at] / chances.sum()
-    return found
+        middle = "".join(ALPHABET[int(digit, SIGNS) - 1] for digit in digits)
+        made[with_final(fold_finals(head + middle + tail))] = chances[at] / chances.sum()
+    return made

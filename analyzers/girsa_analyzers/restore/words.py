@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from girsa.text.letters import fold_finals, skeleton
+from girsa.text.letters import skeleton
 from girsa.text.word import LOST, surviving
 from girsa_analyzers.restore import ranking, unknown_words
 from girsa_analyzers.restore.candidates import Candidates, Gatherer
-from girsa_analyzers.restore.phrases import Span, misfit, pattern_of
+from girsa_analyzers.restore.ink import obeys, respelled
+from girsa_analyzers.restore.phrases import Span, misfit
 from girsa_analyzers.restore.question import Question
 from girsa_analyzers.restore.scribe import Habits
 from girsa_analyzers.restore.setting import Settings
@@ -94,6 +95,9 @@ class WordModel:
     def rank(self, question: Question, evidence: Evidence, most: int) -> Guesses:
         chances = evidence.from_corpus if evidence.joint is None else weighed(self._weights, evidence.joint)
         words = evidence.words
+        if by_habit := evidence.found.by_habit:
+            chances = chances * [*(by_habit.get(word, 1) for word in words), 1]
+            chances /= chances.sum()
         if made := self._made_up(question, evidence, chances[-1]):
             words = [*words, *(word for word in made if word not in words)]
             shares = _OF_THE_REST * chances[-1] * np.array([made.get(word, 0) for word in words])
@@ -121,21 +125,17 @@ class WordModel:
         shares = habits.spell(spelling, 1.0 if spelling.followed else 0.02)
         shares[word] = shares.get(word, 1e-3)
         if ink and len(ink) > 1:
-            shares = {
-                text: share
-                for text, share in shares.items()
-                if text == word or pattern_of(ink).fullmatch(fold_finals(text))
-            }
+            shares = {text: share for text, share in shares.items() if obeys(text, ink)}
+            shares = shares or {respelled(self.settings, word, ink) or word: 1.0}
         total = sum(shares.values())
         return {text: share / total for text, share in shares.items()}
 
     def _made_up(self, question: Question, evidence: Evidence, rest: float) -> dict[str, float]:
         """Shares of the `rest` for relatives of the best parallel's word, and for words made by letters alone."""
-        obeys = pattern_of(question.ink).fullmatch
         near = {
             w: weight
             for w, weight in islice(evidence.found.relatives.items(), _RELATIVES if question.ink == LOST else None)
-            if obeys(fold_finals(w))
+            if obeys(w, question.ink)
         }
         sureness = float(evidence.from_corpus[:-1].max(initial=0)) if question.ink == LOST else 1.0
         made = {word: sureness**2 * weight / sum(near.values()) for word, weight in near.items()}
