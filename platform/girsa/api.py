@@ -16,6 +16,7 @@ from girsa.corpus import search
 from girsa.corpus.importing import ImportReport, import_entries
 from girsa.corpus.revision import corpus_revision
 from girsa.corpus.selection import Selection
+from girsa.corpus.sources import Allowed
 from girsa.db import reader
 from girsa.db.database import Database, column
 from girsa.errors import GirsaError
@@ -48,6 +49,7 @@ class Girsa:
         *paths: str | Path,
         manifest: str | Path | None = None,
         replace: bool = False,
+        discard_corrections: bool = False,
         progress: Callable[[int, int, Path], None] = lambda done, total, path: None,
         **fields: str | None,
     ) -> ImportReport:
@@ -57,7 +59,7 @@ class Girsa:
             conventions.convention(given["convention"])
         entries = [Entry(Path(path)) for path in paths] + (read_manifest(Path(manifest)) if manifest else [])
         entries = [with_fields(entry, **given) for entry in entries]  # type: ignore[arg-type]
-        report = import_entries(self.database, entries, replace, progress)
+        report = import_entries(self.database, entries, Allowed(replace, discard_corrections), progress)
         if not (report.files or report.unchanged or report.errors):
             raise GirsaError("nothing to import: name files, a folder that has some, or a manifest")
         return report

@@ -48,6 +48,25 @@ def test_damage_may_run_across_a_word_boundary(sample):
     assert restored(sample, "ויקרא אלהים לאור יום ולח[...]רא לילה ויהי ערב")[0].candidates[0].text == "ולחשך קרא"
 
 
+def test_the_two_edges_of_a_wide_gap_are_a_word_each_with_a_reading_of_the_whole(sample):
+    edges = restored(sample, "ואהבת את יהוה אלהיך בכל לב[ca. 10]שך ובכל מאדך")
+    assert [edge.candidates[0].text for edge in edges] == ["לבבך", "נפשך"]
+    assert {edge.candidates[0].details["together"]["text"] for edge in edges} == {"לבבך ובכל נפשך"}
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ("בכול לבבכה ובכול נפשכה ובכול [מא]דכה", "מאדכה"),
+        ("אלהיכה בכול לבבכה וב[כ]ול נפשכה", "ובכול"),
+    ],
+    ids=range(2),
+)
+def test_ink_in_a_scribes_spelling_is_matched_with_a_parallel_in_another(sample, text, reading):
+    best = restored(sample, f"ואהבת את יהוה {text}")[0].candidates[0]
+    assert (best.text, "Deut 6:5" in best.evidence) == (reading, True)
+
+
 def test_an_estimated_length_favours_words_of_that_length_without_excluding_others(girsa, add):
     add("A", "1:1\tהלך האיש אל הגן ושתה מים\n3:1\tהלך האיש אל המעיינות ושתה מים")
     short, long = (restored(girsa, f"הלך האיש אל [ca. {size}] ושתה מים")[0].candidates for size in (4, 7))
@@ -102,6 +121,17 @@ def test_proofreading_flags_a_look_alike_that_the_parallels_contradict(sample, a
     add("X", "Gen 1:1\tבראשית כרא אלהים את השמים ואת הארץ", work="Hebrew Bible")
     sample.run("proofread", witness="X")
     assert rows("SELECT position, written, suggestion FROM doubtful_readings") == [(2, "כרא", "ברא")]
+
+
+def test_a_mistake_does_not_vouch_for_its_own_repetition(sample, add, rows):
+    add("X", "Gen 1:1\tבראשית כרא אלהים את השמים ואת הארץ\n" * 3, work="Hebrew Bible")
+    sample.run("proofread", witness="X")
+    assert rows("SELECT suggestion FROM doubtful_readings") == [("ברא",)] * 3
+
+
+def test_a_very_long_word_is_no_fault(sample):
+    (lacuna,) = restored(sample, f"שמע ישראל {'אבגד' * 30}[?] אלהינו")
+    assert lacuna.abstention
 
 
 def test_judaeo_arabic_is_not_restored_as_hebrew(sample, add, rows):

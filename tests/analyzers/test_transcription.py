@@ -23,6 +23,7 @@ RECORD = dict.fromkeys(["credit", "licence", "library", "shelfmarks", "date"]) |
     "work": "W",
     "witness": "A",
     "language": "he",
+    "kind": "edition",
 }
 
 
@@ -39,6 +40,7 @@ def test_tei_reads_back_the_same(witness, write, line):
     write_transcription(file := io.BytesIO(), RECORD, passages, {})
     (document,) = formats.read(write("a.xml", file.getvalue()), None, Options())[1]
     assert [(passage.ref, passage.words) for passage in document.passages] == [("Frg. 2, 1", passages[0].words)]
+    assert document.kind == "edition"
 
 
 def test_an_export_keeps_hands_pages_and_reviews_and_on_request_the_accepted_readings(girsa, write, rows, tmp_path):
@@ -57,3 +59,18 @@ def test_an_export_keeps_hands_pages_and_reviews_and_on_request_the_accepted_rea
     girsa.import_files(tmp_path / "out.xml", witness="B")
     query = "SELECT work, ref, text, hand, folio, line, expansion FROM words WHERE witness = %s ORDER BY position"
     assert rows(query, "B") == rows(query, "A")
+
+
+@pytest.mark.parametrize("text", ["ref\ttext\nפתיחה\tשמע\nחתימה\tאמן", "Frg. 1\n1 שמע\nFrg. 2\n1 אמן"], ids=range(2))
+def test_exported_text_keeps_its_references_and_breaks(girsa, add, rows, tmp_path, text):
+    add("A", text)
+    girsa.export("transcription", tmp_path / "out.txt")
+    girsa.import_files(tmp_path / "out.txt", work="W", witness="B")
+    first, second = (
+        rows(f"SELECT {columns} FROM {view} WHERE witness = %s ORDER BY 1", siglum)
+        for siglum in "AB"
+        for view, columns in [
+            ("passages", "ref, text, (SELECT count(*) FROM segments s WHERE s.witness = passages.witness)")
+        ]
+    )
+    assert (first, len(first)) == (second, 2)

@@ -81,3 +81,24 @@ def test_a_plugin_gets_a_form_and_its_failed_run_can_be_retried(plugins, visit, 
     trap.unlink()
     editor.submit("/jobs/1", "/jobs/1/retry")
     assert girsa.wait(1).state == "done"
+
+
+def test_the_synopsis_outlives_a_new_siglum_and_a_correction(visit, girsa, add):
+    add("A", "Sir 1:1ab\tויאמר המלך אל עבדיו הטובים", work="Ben Sira")
+    add("B", "Sir 1:1ab\tויאמר השר אל עבדיו", work="Ben Sira")
+    girsa.run("collate", {"base": "A"}, witness=["A", "B"])
+    editor = visit("editor")
+    editor.submit("/witnesses/1/record", siglum="M", kind="manuscript", language="he", collections="x")
+    editor.submit("/passages/2/correct", text="ויאמר הנגיד אל עבדיו")
+    assert 'href="/synopsis/1"' in editor.get("/collations").text
+    assert editor.submit("/synopsis/1", "/synopsis/1/again").status_code == 200
+    girsa.wait(3)
+    assert "הנגיד" in editor.get("/synopsis/1?ref=1:1").text
+
+
+def test_a_saved_query_is_replaced_only_once_it_is_opened(visit):
+    reader = visit("reader")
+    saved = reader.submit("/sql", "/sql", action="save", name="q", statement="SELECT 1; /* one */")
+    assert reader.submit("/sql", "/sql", action="save", name="q", statement="SELECT 2").status_code == 400
+    assert "SELECT 3" in reader.submit("/sql", "/sql", saved, action="save", name="q", statement="SELECT 3").text
+    assert ">1 rows" in reader.submit("/sql", "/sql", action="run", statement="SELECT 1; /* c */ -- d").text

@@ -3,7 +3,7 @@ import pytest
 from girsa import GirsaError
 from girsa.corpus.correcting import correct
 from girsa.corpus.removing import remove_witnesses
-from girsa.corpus.reviews import Signature, Spot, review_alignment, review_reading
+from girsa.corpus.reviews import Signature, Spot, review_alignment, review_pair, review_reading, withdraw_alignment
 
 ME = Signature("me")
 
@@ -15,7 +15,7 @@ def connection(girsa):
 
 
 def test_a_correction_is_searched_at_once_and_outlives_imports_until_the_file_changes_there(
-    girsa, add, rows, connection
+    girsa, add, write, rows, connection
 ):
     add("A", "1:1\tאלה שמות בני\n1:2\tישמעאל הבאים מצרימה")
     correct(connection, 2, 1, "ישראל הבאים [מצרימה]", "me", None)
@@ -23,7 +23,9 @@ def test_a_correction_is_searched_at_once_and_outlives_imports_until_the_file_ch
     add("A", "1:1\tואלה שמות בני\n1:2\tישמעאל הבאים מצרימה")
     assert rows("SELECT text FROM segments") == [("ואלה שמות בני ישראל הבאים",)]
     assert rows("SELECT editor FROM lacunae") == [("מצרימה",)]
-    add("A", "1:1\tואלה שמות בני\n1:2\tיעקב הבאים מצרימה")
+    changed = write("W/A.txt", "1:1\tואלה שמות בני\n1:2\tיעקב הבאים מצרימה")
+    assert "(1: 1:2 by me)" in str(girsa.import_files(changed, work="W").errors[0])
+    assert not girsa.import_files(changed, work="W", discard_corrections=True).errors
     assert rows("SELECT revision, author FROM revisions WHERE ref = '1:2' ORDER BY 1") == [
         (1, None),
         (2, "me"),
@@ -63,3 +65,14 @@ def test_a_corrected_alignment_holds_in_reruns_and_exports(girsa, add, rows, con
         assert rows("SELECT word_a FROM word_pairs WHERE word_b = 'השר'") == [(word,)]
     girsa.export("synopsis", tmp_path / "s.csv")
     assert "1:1,המלך,—\n1:1,הגדול,השר" in (tmp_path / "s.csv").read_text()
+
+
+def test_a_withdrawn_alignment_leaves_no_trace_and_the_later_category_stands_either_way(girsa, add, rows, connection):
+    add("A", "1:1\tויאמר המלך אל עבדיו הטובים")
+    add("B", "1:1\tויאמר השר אל עבדיו")
+    review_alignment(connection, Spot(2, 1, 2), None, ME)
+    withdraw_alignment(connection, Spot(2, 1, 2), ME)
+    for base, passage, category in (("A", 2, "lexical"), ("B", 1, "unclassifiable")):
+        girsa.run("collate", {"base": base})
+        review_pair(connection, [Spot(passage, 1, 2)], base, category, ME)
+    assert rows("SELECT category FROM word_pairs WHERE alignment = 'different'") == [("unclassifiable",)] * 2

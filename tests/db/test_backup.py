@@ -39,6 +39,11 @@ def test_a_backup_brings_back_everything_and_a_broken_one_changes_nothing(girsa,
             broken.writestr(name, whole.read(name))
     with pytest.raises(GirsaError, match="not a whole backup"):
         backup.restore(girsa.database, tmp_path / "broken.zip", replace=True)
+    with girsa.database.connect() as connection:
+        connection.execute("CREATE TABLE mine (id int REFERENCES store.witness)")
+        with pytest.raises(GirsaError, match="a table of your own"):
+            backup.restore(girsa.database, path, replace=True)
+        connection.execute("DROP TABLE mine")
     assert everything(girsa) == changed
 
     cli("db", "restore", path, "--replace", input="y\n")

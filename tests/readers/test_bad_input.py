@@ -74,9 +74,9 @@ def test_input_past_the_limits_is_refused_under_a_cap_on_memory(girsa, cli, writ
         "import", tmp_path / "in", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**29,) * 2)
     )
     causes = ["unpacks to more", "nested deeper", "depth", "limit of 256 MB", "amplification", "longer than the limit"]
-    assert [cause in line for cause, line in zip(causes, capped.stderr.splitlines(), strict=True)] == [True] * 6, (
-        capped.stderr
-    )
+    assert [cause in line for cause, line in zip(causes, sorted(capped.stderr.splitlines()), strict=True)] == [
+        True
+    ] * 6, capped.stderr
 
 
 @pytest.mark.parametrize(

@@ -85,6 +85,11 @@ def test_headings_divide_fragments(read, lines):
     assert [passage.after_break for passage in document.passages] == [False, False, True]
 
 
+def test_hebrew_headings_and_a_spreadsheets_quotes_are_not_ink(read, lines):
+    document = read("a.txt", 'קטע 1\n1\t"אמר הקב""ה"\nקטע 2\n1\tאחד')
+    assert lines(document) == [("קטע 1, 1", 'אמר הקב"ה'), ("קטע 2, 1", "אחד")]
+
+
 def test_a_column_of_notes_is_not_read_as_ink(read):
     with pytest.raises(InputError, match="line 2: has a third column"):
         read("a.txt", "1\tשמע\t\n2\tישראל\tהערה שלי")

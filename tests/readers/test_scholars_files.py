@@ -33,11 +33,39 @@ def witnesses(lines):
             "\r\n;;\r\n01:02:00;שמע ישראל\r\n",
         ),
         ("a.tsv", '\tA\tB\n1:1\t\u200fאמר הקב"ה [למשה]\tאמר\u00a0למשה\n1:2\tשמע ישראל\n'),
+        (
+            "a.tsv",
+            'id\tref\tfolio\tA\tB\tEditor notes\n7\t1:1\t3r\tאמר הקב"ה [למשה]\tאמר למשה\n'
+            "8\t1:2\t3r\tשמע ישראל\tom.\tראה",
+        ),
+        ("a.tsv", 'פרק\tסעיף\tA\tB\n1\t1\tאמר הקב"ה [למשה]\tאמר למשה\n\t2\tשמע ישראל\t—\n'),
         ("a.tsv", 'witness\tchapter\tverse\ttext\nA\t1\t1\tאמר הקב"ה [למשה]\n\t\t2\tשמע ישראל\nB\t1\t1\tאמר למשה\n'),
     ],
 )
 def test_a_table_gives_the_same_witnesses_however_it_was_saved(write, witnesses, name, content):
     assert witnesses(write(name, content)) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("ref,text,B\n1,שמע ישראל,שמע נא", "Hebrew in the columns text, B"),
+        ("ref,text\n1/2/2026,שמע ישראל", "turned the reference"),
+        ('ref\ttext\n1\t"שמע ישראל\n2\tיהוה אחד"\n3\tאמן', "line 3: .*quotation mark"),
+        ("ref,text\n1,the scribe wrote שמע here", "line 2: is mostly in Latin"),
+        ("", "holds no text"),
+    ],
+    ids=range(5),
+)
+def test_an_ambiguous_table_is_refused(write, witnesses, content, cause):
+    with pytest.raises(GirsaError, match=cause):
+        witnesses(write("a.csv", content))
+
+
+def test_columns_are_told_by_what_they_hold_as_well_as_by_name(girsa, write, witnesses):
+    path = write("a.csv", "פרק,משנה,MS,B,C\nא,יב,שמע ישראל,,\n")
+    assert witnesses(path) == {"MS": [("א:יב", "שמע ישראל")]}
+    assert "has the witnesses MS" in str(girsa.import_files(path, witness="C").errors[0])
 
 
 def test_a_table_without_a_header_or_in_another_encoding(write, witnesses):
@@ -67,9 +95,9 @@ def test_words_formatting_is_a_scribes_correction_and_not_ink(tmp_path, witnesse
     paragraph.add_run("מ").font.strike = True
     (style := document.styles.add_style("Above", 2)).font.superscript = True
     paragraph.add_run("נ", style)
-    paragraph.add_run("ה אמ")
+    paragraph.add_run("ה")
     paragraph.add_run("12", style)
-    paragraph.add_run("ר")
+    paragraph.add_run("אמר")
     paragraph.add_run(" הערה").font.hidden = True
     paragraph.add_run("\n1:2\tשמע")
     document.save(tmp_path / "a.docx")
@@ -88,6 +116,15 @@ def test_a_table_in_word_is_read_as_a_table(tmp_path, witnesses):
             cell.text = text
     document.save(tmp_path / "a.docx")
     assert witnesses(tmp_path / "a.docx") == CLEAN
+    for cell, text in zip(document.add_table(1, 3).rows[0].cells, ["1:1", "יהוה אחד", ""], strict=True):
+        cell.text = text
+    document.save(tmp_path / "a.docx")
+    with pytest.raises(GirsaError, match="tables repeat references"):
+        witnesses(tmp_path / "a.docx")
+    table.cell(2, 1).merge(table.cell(2, 2))
+    document.save(tmp_path / "a.docx")
+    with pytest.raises(GirsaError, match="line 3: a cell spreads"):
+        witnesses(tmp_path / "a.docx")
 
 
 def test_pages_from_escriptorium_make_one_witness_without_their_margins(girsa, write, rows, caplog, monkeypatch):
@@ -110,12 +147,24 @@ def test_pages_from_escriptorium_make_one_witness_without_their_margins(girsa, w
         ("MS", "10v:1", "ראשון", False), ("MS", "10v:2", "שני", False),
     ]  # fmt: skip
     assert "not the main text: Margin" in caplog.text
+    page = (
+        '<alto><Layout><Page><TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock></Page></Layout></alto>'
+    )
+    assert "another folder" in str(girsa.import_files(write("b/MS/f_20r.xml", page.format("אמן")).parent).errors[0])
+    write("N/1.xml", page.format("אמן"))
+    assert "--convention" in str(girsa.import_files(write("N/2.xml", page.format("[אמן]")).parent).errors[0])
+    assert rows("SELECT witness, words FROM witnesses") == [("MS", 5)]
 
 
 @pytest.mark.parametrize(
     "content",
     [
-        {"witnesses": [{"id": "A", "content": "שמע נא ישראל"}, {"id": "B", "tokens": [{"t": "שמע "}, {"t": "ישראל"}]}]},
+        {
+            "witnesses": [
+                {"id": "A", "content": "שמע נא ישראל"},
+                {"id": "B", "tokens": [{"t": "שמע "}, {"t": "יש"}, {"t": "ראל"}]},
+            ]
+        },
         {"witnesses": ["A", "B"], "table": [[["שמע"], ["שמע"]], [["נא"], []], [["ישראל"], ["ישראל"]]]},
         {"table": [[[{"t": "שמע נא"}], [{"t": "ישראל"}]], [None, [{"t": "שמע ישראל"}]]], "witnesses": ["A", "B"]},
     ],

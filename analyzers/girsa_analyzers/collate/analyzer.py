@@ -33,7 +33,9 @@ def collate(work: Work, parameters: CollationParameters, context: Context | None
     if len(rows) < 2:
         raise NothingToCollate(f"{work.name} has only one witness in the selection, and a collation needs two")
     table = align(rows)
-    overrule(table, corrections(context, work.name) if context else ())
+    if context:
+        for place in overrule(table, corrections(context, work.name)):
+            context.notice(f"{place.witness}, {place.ref}: word {place.position} is too far away to be realigned.")
     base = next((row for row in table.rows if parameters.base in (None, row.row.siglum)), None)
     if base is None:
         raise NothingToCollate(f"{work.name} has no witness {parameters.base} with text in the selection")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from girsa import Context
+from girsa.corpus.texts import Place
 from girsa_analyzers.collate.table import Aligned, Table
 
 _REACH = 60
@@ -20,8 +21,11 @@ class Correction(NamedTuple):
 
 
 def corrections(context: Context, work: str) -> list[Correction]:
-    query = """SELECT passage_id, position, counterpart_passage_id, counterpart_position FROM reviews
-               WHERE topic = 'alignment' AND work = %s AND NOT outdated ORDER BY review_id"""
+    """Of each word, the latest alone. One that is outdated or withdrawn leaves the word to the collation."""
+    query = """SELECT passage_id, position, counterpart_passage_id, counterpart_position
+               FROM (SELECT DISTINCT ON (passage_id, position) * FROM reviews WHERE topic = 'alignment' AND work = %s
+                     ORDER BY passage_id, position, review_id DESC) latest
+               WHERE NOT outdated AND verdict <> 'rejected' ORDER BY review_id"""
     return [
         Correction((a, b), (c, d) if c else None) for a, b, c, d in (row.values() for row in context.sql(query, [work]))
     ]
@@ -44,7 +48,9 @@ def _move(table: Table, aligned: Aligned, token: int, target: float) -> None:
     aligned.by_column = np.argsort(aligned.columns, kind="stable").astype(np.int32)
 
 
-def overrule(table: Table, wanted: Sequence[Correction]) -> None:
+def overrule(table: Table, wanted: Sequence[Correction]) -> list[Place]:
+    """Returns the words that lie too far from their counterparts to be moved."""
+    too_far = []
     passages = {word[0] for correction in wanted for word in correction if word}
     found = {
         (passage.id, position): (aligned, token)
@@ -61,3 +67,6 @@ def overrule(table: Table, wanted: Sequence[Correction]) -> None:
             if abs(target - aligned.columns[token]) < _REACH:
                 _move(table, aligned, token, float(target))
                 aligned.reviewed.append(token)
+            else:
+                too_far.append(aligned.row.place(token))
+    return too_far

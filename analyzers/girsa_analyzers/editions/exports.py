@@ -57,7 +57,7 @@ class _Edition(Export, Variants):
 
 def _check_size(table: Table) -> None:
     if table.width * len(table.rows) > _MOST_CELLS:
-        raise GirsaError(f"the table would have over {_MOST_CELLS:,} cells; choose one book or tractate with --work")
+        raise GirsaError(f"the table would have over {_MOST_CELLS:,} cells; choose one book or tractate as the work")
 
 
 class Synopsis(_Edition):

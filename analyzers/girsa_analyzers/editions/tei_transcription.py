@@ -85,7 +85,7 @@ def write_transcription(
 ) -> None:
     """`record` is a row of the view witnesses, and `reviews` are rows of that view by passage."""
     _header(root := tei_root(), record)
-    body = child(child(root, "text", None, **{XML_LANG: record["language"]}), "body", "\n")
+    body = child(child(root, "text", None, type=record["kind"], **{XML_LANG: record["language"]}), "body", "\n")
     folio: str | None = None
     line: str | None = None
     hand: str | None = None

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from girsa import Context, Export, GirsaError, Work
 from girsa.corpus.texts import Passage
+from girsa.readers.plain import HEADER, is_reference
 from girsa.text.conventions import convention
 from girsa.text.supplying import supplied
 from girsa.text.word import ADDED_LATER, DELETED_LATER
@@ -35,6 +36,11 @@ class Transcription(Export):
     def _with_accepted(self, passages: Sequence[Passage], names: list[str]) -> list[Passage]:
         query = "SELECT passage_id, position, accepted FROM lacunae WHERE (work, witness) = (%s, %s) AND accepted <> ''"
         readings = {(row["passage_id"], row["position"]): row["accepted"] for row in self._context.sql(query, names)}
+        query = """SELECT ref FROM (SELECT DISTINCT ON (passage_id, position) * FROM reviews WHERE topic = 'restore'
+                   AND (work, witness) = (%s, %s) ORDER BY passage_id, position, review_id DESC) latest
+                   WHERE outdated AND verdict <> 'rejected'"""
+        if refs := dict.fromkeys(row["ref"] for row in self._context.sql(query, names)):
+            self._context.notice(f"Readings accepted before the text changed are left out, at {', '.join(refs)}.")
         return [
             replace(passage, words=[
                 each
@@ -63,7 +69,7 @@ class Transcription(Export):
             self._context.notice(
                 "A convention shows later hands' corrections as the scribe's own. TEI keeps them apart."
             )
-        lines = []
+        lines = [f"{HEADER}\n"] * (referenced and not all(is_reference(passage.ref) for passage in passages))
         for passage in passages:
             try:
                 lines.append(f"{passage.ref}\t" * referenced + write_words(passage.words, rules) + "\n")

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from girsa import Analyzer, Context, GirsaError, Prediction, Report, Segment, Selection
 from girsa.analysis.context import ready
 from girsa.analysis.units import CONTEXT_WORDS
-from girsa.corpus.index import Integers, phrase_range
+from girsa.corpus.index import phrase_range
 from girsa.corpus.texts import Place
 from girsa.text.language import HEBREW, apparent_language
 from girsa.text.letters import ALPHABET, fold_finals
@@ -30,7 +30,6 @@ _ALIKE = {letter: [other for other in ALPHABET if letter + other in LOOK_ALIKES]
 _NEW_WORD = 10.0
 """A word that the corpus lacks is likelier than its letters alone suggest, since it has a context to fit."""
 _PLANTED, _TESTED_SEGMENTS = 0.02, 400
-_SCANNED = 2000
 
 
 def look_alikes(word: str) -> list[str]:
@@ -73,20 +72,9 @@ class Proofread(Analyzer):
         others = (other for other in look_alikes(word) if not spelled_alike(word, other)) if word.isalpha() else ()
         return list(dict.fromkeys(filter(None, map(self._settings.form, others))))
 
-    def _elsewhere(self, start: int, end: int, hidden: tuple[int, int]) -> Integers:
-        """Of these postings, a sample of those that are outside a witness."""
-        tokens = self._settings.index.arrays.postings[start:end][:: (end - start) // _SCANNED + 1]
-        return tokens[(tokens < hidden[0]) | (tokens >= hidden[1])]
-
     def _is_attested(self, first: str, second: str, hidden: tuple[int, int]) -> bool:
         stems = self._settings.index.stem(first), self._settings.index.stem(second)
-        return all(stems) and len(self._elsewhere(*phrase_range(self._settings.index.arrays, *stems), hidden)) > 0
-
-    def _forms_elsewhere(self, word: str, hidden: tuple[int, int]) -> list[int]:
-        """The word's form, if another witness has it in any spelling."""
-        stem, starts = self._settings.index.stem(word), self._settings.index.arrays.stem_starts
-        form = self._settings.form(word)
-        return [form] if form and len(self._elsewhere(starts[stem], starts[stem + 1], hidden)) else []
+        return all(stems) and self._settings.is_outside(*phrase_range(self._settings.index.arrays, *stems), hidden)
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Prediction]:
         inks, spots = _running(batch)
@@ -98,7 +86,8 @@ class Proofread(Analyzer):
             ):
                 continue
             sides = inks[max(at - CONTEXT_WORDS, 0) : at][::-1], inks[at + 1 : at + 1 + CONTEXT_WORDS]
-            own = self._forms_elsewhere(self._settings.spelling(word).plain, hidden)
+            form = self._settings.form(self._settings.spelling(word).plain)
+            own = [form] if form and self._settings.has_elsewhere(form, hidden) else []
             before, after = ([LOST if ink == word and not own else ink for ink in side] for side in sides)
             question = Question(LOST, before, after, place, hidden=hidden)
             if doubt := self._doubt(question, word, rivals, own):

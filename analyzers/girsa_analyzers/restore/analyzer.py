@@ -83,7 +83,7 @@ class Restore(Analyzer):
 
     def prepare(self, context: Context) -> None:
         if not context.index.witnesses:
-            context.notice("The database has no Hebrew texts to draw on; add some with `girsa import`.")
+            context.notice("The database has no Hebrew texts to draw on; import some first.")
         self._load(context)
         self._languages = {language_code(name) for name in self.parameters.languages.split(",")}
         pinned = context.resolved["encoder"]
@@ -109,7 +109,7 @@ class Restore(Analyzer):
         if language == HEBREW:
             language = apparent_language([*filter(None, map(_surviving, near))])
         if language not in self._languages:
-            return f"the text is {'Hebrew' if language == HEBREW else 'not Hebrew'}, and `languages` does not list {language}"
+            return f"the text is {'not ' * (language != HEBREW)}Hebrew, and `languages` does not list {language}"
         if ink == GAP and not question.letters and not (_has_ink(before) and _has_ink(after)):
             return "a gap of unknown length, without text on both sides ([?] asks for one word)"
         if not (surviving(ink) or _has_ink(before) or _has_ink(after)):

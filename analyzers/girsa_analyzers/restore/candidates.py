@@ -65,11 +65,9 @@ class Gatherer:
         index, found = self.settings.index, {}
         best = parallels.tokens[np.argsort(-(parallels.left + parallels.right), kind="stable")[:_RESPELLED]]
         for word in map(index.forms.__getitem__, dict.fromkeys(index.arrays.tokens[best].tolist())):
-            if (spelling := self.settings.spelling(word)).possible and respelled(self.settings, word, ink) not in (
-                None,
-                word,
-            ):
-                share = sum(share for text, share in habits.spell(spelling, 0.02).items() if obeys(text, ink))
+            if respelled(self.settings, word, ink) not in (None, word):
+                spellings = habits.spell(self.settings.spelling(word), 0.02)
+                share = sum(share for text, share in spellings.items() if obeys(text, ink))
                 found[word] = min(_UNEXPECTED_HABIT + 2 * share, 1.0)
         return found
 
@@ -162,7 +160,7 @@ def _gather(
     given: Integers,
     kinship: Floats,
 ) -> tuple[Integers, Floats]:
-    """The `excused` forms need not fit the ink. `kinship` is each given form's weight as a relative of the best parallel's word."""
+    """The `excused` forms need not fit the ink. `kinship` is how near each given form is to the best parallel's."""
     votes, echo = cast_votes(corpus, statistics, setting), echoes(setting)
     forms = _choose(corpus, setting, parallels, votes, echo, excused, given)
     rows = features(corpus, statistics, setting, parallels, votes, echo, forms)

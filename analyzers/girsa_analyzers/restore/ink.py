@@ -28,5 +28,6 @@ def respelled(settings: Settings, text: str, ink: str) -> str | None:
     if obeys(text, ink):
         return text
     words = text.split()
-    choices = [any_scribes(settings.spelling(w)) if at in (0, len(words) - 1) else [w] for at, w in enumerate(words)]
+    ends = (0, len(words) - 1)
+    choices = [any_scribes(settings.spelling(w).plain) if at in ends else [w] for at, w in enumerate(words)]
     return next((other for other in map(" ".join, product(*choices)) if obeys(other, ink)), None)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from girsa import Lacuna, Word
@@ -53,10 +54,19 @@ def outward(words: Iterable[Word], step: int) -> list[str]:
     return [ink for at, ink in enumerate(inks) if ink != GAP or inks[at - 1 : at] != [GAP]] if GAP in inks else inks
 
 
+def _shares_its_gap(lacuna: Lacuna) -> bool:
+    """A wide gap with letters at both ends is stored as two words. Each is only an edge of it."""
+    signs = [word.signs for word in (*lacuna.before[-1:], lacuna.word, *lacuna.after[:1])]
+    return any(
+        first.endswith(GAP) and second.startswith(GAP) and GAP not in (first, second)
+        for first, second in pairwise(signs)
+    )
+
+
 def ask(lacuna: Lacuna) -> Question:
     word, before, after = lacuna.word, outward(reversed(lacuna.before), -1), outward(lacuna.after, 1)
     ink, lost = word.ink(), _estimate(word)
-    if not lost:
+    if not lost or _shares_its_gap(lacuna):
         return Question(ink, before, after, lacuna.place)
     # Where the letters are gone, their number is the editor's guess: a soft constraint, unlike traces on the page.
     signs = "".join(GAP if mark & RESTORED else sign for sign, mark in zip(word.signs, word.marks, strict=True))

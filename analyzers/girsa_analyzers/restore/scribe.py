@@ -47,11 +47,11 @@ def spelling_of(word: str, count: Callable[[str], int]) -> Spelling:
 
 
 @lru_cache(1 << 16)
-def any_scribes(word: Spelling) -> list[str]:
-    """Every spelling that habits could give the word, the plainest first."""
-    found = [word.plain]
-    for pattern, replacement in (_RULES[habit][0] for habit in word.possible):
-        found += [pattern.sub(replacement, text) for text in found]
+def any_scribes(plain: str) -> list[str]:
+    """Every spelling that habits could give a word, the plainest first."""
+    found = [plain]
+    for (pattern, replacement), _ in _RULES:
+        found += [pattern.sub(replacement, text) for text in found if pattern.search(text)]
     return found
 
 

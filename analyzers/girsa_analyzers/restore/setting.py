@@ -29,7 +29,7 @@ VAVS, YODS, NUNS, ACRONYMS, SCHOOL = range(5)
 
 _RAREST_WORD, _SURVIVING_LETTER = 10.0, 1.8
 _WITNESSES, _WORDS_OF_A_SCRIBE, _MOST_INKS = 16, 1500, 1 << 18
-_TRAITS = 8
+_TRAITS, _SCANNED = 8, 500
 
 
 class Setting(NamedTuple):
@@ -65,6 +65,16 @@ class Settings:
 
     def count(self, word: str) -> int:
         return int(self.index.arrays.form_counts[self.form(word)])
+
+    def is_outside(self, start: int, end: int, hidden: tuple[int, int]) -> bool:
+        """Whether a sample of these postings has one that is not hidden."""
+        tokens = self.index.arrays.postings[start:end][:: (end - start) // _SCANNED + 1]
+        return bool(((tokens < hidden[0]) | (tokens >= hidden[1])).any())
+
+    def has_elsewhere(self, form: int, hidden: tuple[int, int]) -> bool:
+        """In any spelling."""
+        stem, starts = self.index.arrays.form_stems[form], self.index.arrays.stem_starts
+        return self.is_outside(starts[stem], starts[stem + 1], hidden)
 
     def _spelling(self, word: str) -> Spelling:
         return spelling_of(word, self.count)

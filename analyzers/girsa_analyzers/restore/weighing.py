@@ -23,6 +23,7 @@ UNFITTED = (1.0, 0.0, 0.0, 0.3, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 """Where a corpus is too small to fit on, and towards which a fit is drawn."""
 
 _PROPOSED, _WINDOW, _TYPICAL = 20, 6, -6.0
+_FEWEST_EXAMPLES = 100
 _UNLISTED = 1e-3
 """The encoder's probability is renormalised over the words that fit, plus this for words that it lacks."""
 
@@ -96,7 +97,7 @@ def fit_weights(examples: Sequence[tuple[Doubles, NDArray[np.bool_]]]) -> list[f
     """From the rows of each masked word, and which of them are right."""
     from scipy.optimize import minimize
 
-    if not examples:
+    if len(examples) < _FEWEST_EXAMPLES:
         return list(UNFITTED)
     rows, right = (np.concatenate(column) for column in zip(*examples, strict=True))
     sizes = np.array([len(own) for _, own in examples])

@@ -80,6 +80,12 @@ class WordModel:
         for at, opinion in self._adviser.opinions(questions) if self._adviser else enumerate([None] * len(questions)):
             proposed = {word: self.settings.form(word) for word in (opinion.best if opinion else ())}
             found = self.gather(questions[at], [form for form in proposed.values() if form])
+            if opinion and (hidden := questions[at].hidden):
+                # What only the hidden text has is new to the corpus, as the word in a real lacuna may be.
+                kept = np.array([self.settings.has_elsewhere(form, hidden) for form in found.forms.tolist()], np.bool_)
+                unknown = set(found.forms[~kept].tolist())
+                proposed = {word: form * (form not in unknown) for word, form in proposed.items()}
+                found = found._replace(forms=found.forms[kept], features=found.features[np.append(kept, True)])
             words, joint = [*map(index.forms.__getitem__, found.forms.tolist())], None
             from_corpus = ranking.probabilities("words", found.features)
             if opinion:
@@ -121,7 +127,7 @@ class WordModel:
     def as_written(self, word: str, habits: Habits, ink: str | None = None) -> dict[str, float]:
         """How this scribe may spell a word, as far as the ink allows."""
         if not (spelling := self.settings.spelling(word)).possible:
-            return {word: 1.0}
+            return {(ink and len(ink) > 1 and respelled(self.settings, word, ink)) or word: 1.0}
         shares = habits.spell(spelling, 1.0 if spelling.followed else 0.02)
         shares[word] = shares.get(word, 1e-3)
         if ink and len(ink) > 1:

@@ -56,7 +56,7 @@ class Reuse(Analyzer):
         letters = "".join(inks[: legible[:_MOST_WORDS][-1] + 1] if legible else [])
         if (count := len(surviving(letters))) < noisy.FEWEST_LETTERS:
             raise GirsaError(
-                f"{count} legible letters are too few to judge; it takes {noisy.FEWEST_LETTERS}. Try `girsa search`"
+                f"{count} legible letters are too few to judge; it takes {noisy.FEWEST_LETTERS}. Try a search"
             )
         pieces = (
             letters.translate(dict.fromkeys(map(ord, UNREAD[1:]), " ")).split() if is_damaged(letters) else [letters]

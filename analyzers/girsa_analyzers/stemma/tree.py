@@ -81,7 +81,7 @@ def grow(
     rows = overlapping(table, overlap)
     if len(rows) < 3:
         raise NoTree(
-            f"no three witnesses share {overlap} legible words with each other; `--set overlap=N` asks for fewer"
+            f"no three witnesses share {overlap} legible words with each other; the parameter overlap asks for fewer"
         )
     sigla = [row.row.siglum for row in rows]
     variants, shared = tally(table, compare(table, list(combinations(rows, 2)), classifier, decided))

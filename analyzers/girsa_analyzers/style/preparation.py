@@ -102,7 +102,9 @@ def check_enough(blocks: Sequence[Block]) -> None:
     sizes = {name: len(list(group)) for name, group in groupby(sorted(block.style_class for block in blocks))}
     if len(sizes) < 2:
         found = f"only {next(iter(sizes))!r} has enough" if sizes else "no text has a class"
-        raise GirsaError(f"style needs text of at least two classes, and {found}; import with --style-class")
+        raise GirsaError(
+            f"style needs text of at least two classes, and {found}; give texts a style class when you import them"
+        )
     if short := [name for name, size in sizes.items() if size < FEWEST_BLOCKS]:
         raise GirsaError(
             f"each class needs at least {BLOCK * FEWEST_BLOCKS} words, and these have fewer: {', '.join(short)}"

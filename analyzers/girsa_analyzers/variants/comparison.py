@@ -12,8 +12,8 @@ from girsa_analyzers.variants.classifier import Classifier
 
 ORTHOGRAPHICAL = "orthographical"
 
-Decisions = Mapping[tuple[int, str, str], str]
-"""Reviewed categories, by the second row's passage and the two readings."""
+Decisions = Mapping[tuple[int, str, str], tuple[int, str]]
+"""The number and category of each review, by the second row's passage and the two readings."""
 
 
 @dataclass
@@ -26,9 +26,9 @@ class Comparison:
 
 
 def decisions(context: Context, work: str) -> Decisions:
-    query = """SELECT passage_id, counterpart, quoted, value FROM reviews
-               WHERE topic = 'variants' AND work = %s ORDER BY created_at"""
-    return {(row["passage_id"], row["counterpart"], row["quoted"]): row["value"] for row in context.sql(query, [work])}
+    query = """SELECT passage_id, counterpart, quoted, review_id, value FROM reviews
+               WHERE topic = 'variants' AND work = %s ORDER BY review_id"""
+    return {(a, b, c): (id, value) for a, b, c, id, value in (row.values() for row in context.sql(query, [work]))}
 
 
 def compare(
@@ -49,7 +49,7 @@ def compare(
             if decided:
                 ours = comparison.first.row.passages[comparison.pairs.first.tokens[at]].id
                 theirs = comparison.second.row.passages[comparison.pairs.second.tokens[at]].id
-                reviewed = decided.get((theirs, one, two)) or decided.get((ours, two, one), category)
+                reviewed = max(decided.get(key, (0, category)) for key in ((theirs, one, two), (ours, two, one)))[1]
                 category, subcategory = reviewed, subcategory if reviewed == category else None
             comparison.categories[at], comparison.subcategories[at] = category, subcategory
     return comparisons

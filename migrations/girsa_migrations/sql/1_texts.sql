@@ -125,7 +125,7 @@ SELECT p.work,  -- The work.
        r.counterpart,  -- For a variant, the reading of the other witness.
        r.passage_id,  -- The passage.
        r.id AS review_id,  -- Counts up. Of two decisions on one thing, the later stands.
-       r.counterpart_passage_id,  -- For an alignment, the passage of the word that it answers to.
+       r.counterpart_passage_id,  -- For a variant or an alignment, the passage of the other word.
        r.counterpart_position  -- That word's position.
 FROM store.review r
 JOIN store.place p ON p.id = r.passage_id

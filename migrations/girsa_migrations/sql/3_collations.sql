@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW store.pair_review AS
-SELECT DISTINCT ON (passage_id, quoted, counterpart) passage_id, quoted, counterpart, value, author
+SELECT DISTINCT ON (passage_id, quoted, counterpart) passage_id, quoted, counterpart, value, author, id
 FROM store.review WHERE topic = 'variants' ORDER BY passage_id, quoted, counterpart, id DESC;
 
 -- Aligned words of two witnesses. A word whose counterpart is lost or was never copied has no row.
@@ -13,18 +13,18 @@ SELECT a.work,  -- The work.
        b.ref AS ref_b,  -- The reference in it.
        x.position AS position_b,  -- The position there, or null if it lacks the word.
        x.word AS word_b,  -- Its reading, or null.
-       CASE x.alignment WHEN 'different' THEN coalesce(review.value, turned.value, c.category)
+       CASE x.alignment WHEN 'different' THEN coalesce(decided.value, c.category)
                         WHEN 'damaged' THEN 'unclassifiable' ELSE x.alignment
        END AS category,  -- same, plus_minus, inversion, morphological, lexical or unclassifiable. Null for differing words until `variants` has run.
-       CASE WHEN coalesce(review.value, turned.value, c.category) = c.category THEN c.subcategory
+       CASE WHEN coalesce(decided.value, c.category) = c.category THEN c.subcategory
        END AS subcategory,  -- The kind of morphological or lexical difference, where it is clear.
-       CASE WHEN x.alignment <> 'different' OR coalesce(review.value, turned.value) IS NOT NULL THEN 1 ELSE c.probability
+       CASE WHEN x.alignment <> 'different' OR decided.value IS NOT NULL THEN 1 ELSE c.probability
        END AS probability,  -- Of the category. It is 1 where a rule or a review decides.
        CASE x.alignment WHEN 'same' THEN 'the same letters'
                         WHEN 'plus_minus' THEN 'one witness has no word here, between legible ones'
                         WHEN 'inversion' THEN 'both have the word, in another order'
                         WHEN 'damaged' THEN 'a word is damaged or restored'
-                        ELSE coalesce('reviewed by ' || coalesce(review.author, turned.author), c.reason)
+                        ELSE coalesce('reviewed by ' || decided.author, c.reason)
        END AS reason,  -- Why it has that category.
        x.alignment,  -- What `collate` found: same, different, plus_minus, inversion or damaged.
        x.number,  -- The order of the pair among those of the two witnesses.
@@ -41,7 +41,9 @@ LEFT JOIN store.pair_class c
 LEFT JOIN store.pair_review review
        ON x.alignment = 'different' AND (review.passage_id, review.quoted, review.counterpart) = (x.passage_id, x.word, x.word_a)
 LEFT JOIN store.pair_review turned
-       ON x.alignment = 'different' AND (turned.passage_id, turned.quoted, turned.counterpart) = (x.passage_a, x.word_a, x.word);
+       ON x.alignment = 'different' AND (turned.passage_id, turned.quoted, turned.counterpart) = (x.passage_a, x.word_a, x.word),
+LATERAL (SELECT CASE WHEN turned.id > coalesce(review.id, 0) THEN turned.value ELSE review.value END AS value,
+                CASE WHEN turned.id > coalesce(review.id, 0) THEN turned.author ELSE review.author END AS author) decided;
 
 -- The analysis that `morphology` gives each word. It does not look at the context.
 CREATE OR REPLACE VIEW morphology AS

@@ -57,7 +57,7 @@ def _runs(connection: Connection, condition: str, *parameters: Any) -> list[Run]
 def get_run(connection: Connection, run_id: int) -> Run:
     found = _runs(connection, "WHERE id = %s", run_id)
     if not found:
-        raise Missing(f"there is no run {run_id}; `girsa jobs` lists them")
+        raise Missing(f"there is no run {run_id} among the jobs")
     return found[0]
 
 

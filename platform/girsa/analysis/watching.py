@@ -10,7 +10,7 @@ import psycopg
 
 from girsa.analysis.dispatch import has_workers
 from girsa.analysis.runs import Run, lineage
-from girsa.db.database import Connection, Database
+from girsa.db.database import Connection, Database, server_url
 from girsa.errors import GirsaError
 
 _PATIENCE_SECONDS = 60
@@ -67,6 +67,7 @@ def _reconnect(database: Database, run_id: int) -> Connection:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
         try:
+            server_url(database.settings)  # starts the local server again
             return database.connect()
         except GirsaError as error:
             if time.monotonic() > deadline:

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from girsa.cli.import_ import DiscardCorrections, import_with_progress
+
 
 def fetch(
     name: Annotated[str | None, typer.Argument(help="Leave it out to list the collections.")] = None,
@@ -14,12 +16,13 @@ def fetch(
     ] = None,
     collection: Annotated[str | None, typer.Option(help="The collection to put it in. By default, its name.")] = None,
     mirror: Annotated[str | None, typer.Option(help="A server with the paths of raw.githubusercontent.com.")] = None,
+    discard_corrections: DiscardCorrections = False,
 ) -> None:
     """Download a public collection, show its licence, and import it."""
     from girsa.cli.display import tell
-    from girsa.cli.import_ import import_with_progress
     from girsa.corpus import fetching
     from girsa.corpus.importing import import_entries
+    from girsa.corpus.sources import Allowed
     from girsa.db.database import Database
 
     if name is None:
@@ -28,4 +31,6 @@ def fetch(
         return
     database, wanted = Database(), fetching.Wanted(title or (), category or (), version)
     entries = fetching.fetch(name, database.settings.home, wanted, collection, mirror or fetching.GITHUB, tell)
-    import_with_progress(lambda progress: import_entries(database, entries, progress=progress))
+    import_with_progress(
+        lambda progress: import_entries(database, entries, Allowed(False, discard_corrections), progress)
+    )

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from girsa.corpus.importing import ImportReport
 
 _SECONDS_BETWEEN_LINES = 5
+DiscardCorrections = Annotated[
+    bool, typer.Option("--discard-corrections", help="Changed passages replace corrections made in the console.")
+]
 
 
 def import_files(
@@ -28,6 +31,7 @@ def import_files(
     style_class: Annotated[str | None, typer.Option(help="The class that style models learn it as.")] = None,
     encoding: Annotated[str | None, typer.Option(help="The encoding of text that is not UTF-8.")] = None,
     replace: Annotated[bool, typer.Option("--replace", help="The file is a newer version of another.")] = False,
+    discard_corrections: DiscardCorrections = False,
 ) -> None:
     """Import transcriptions. Good witnesses go in, and bad files are listed."""
     from girsa.api import Girsa
@@ -37,6 +41,7 @@ def import_files(
             *paths or (),
             manifest=manifest,
             replace=replace,
+            discard_corrections=discard_corrections,
             progress=progress,
             collection=collection,
             work=work,

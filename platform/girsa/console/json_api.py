@@ -13,6 +13,7 @@ from girsa.analysis.restoring import Restoration
 from girsa.console.pages import jobs, scratch
 from girsa.console.parameters import check_encoder, summary
 from girsa.console.site import Db, Editor, Here, Reader, Row
+from girsa.db.database import column
 from girsa.db.reader import records
 from girsa.errors import GirsaError
 
@@ -144,6 +145,7 @@ def steer_job(site: Here, db: Db, _: Editor, run_id: int, action: jobs.Action) -
 @router.get("/results/{view}")
 def results(
     site: Here,
+    db: Db,
     view: Annotated[str, Path(json_schema_extra={"enum": list(_RESULTS)})],
     work: str | None = None,
     witness: str | None = None,
@@ -157,7 +159,10 @@ def results(
         raise GirsaError(f"the view is one of {', '.join(_RESULTS)}")
     side = "_b" if view == "word_pairs" else ""
     wanted = {"work": work, f"witness{side}": witness, f"ref{side}": ref, "run_id": run_id}
-    wanted = {column: own for column, own in wanted.items() if own is not None}
-    condition = " AND ".join(f"{column} = %s" for column in wanted) or "true"
+    wanted = {name: own for name, own in wanted.items() if own is not None}
+    query = "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass"
+    if lacking := wanted.keys() - set(column(db, query, [f"public.{view}"])):
+        raise GirsaError(f"{view} has no {' or '.join(sorted(lacking))} to filter by")
+    condition = " AND ".join(f"{name} = %s" for name in wanted) or "true"
     query = f"SELECT * FROM {view} WHERE {condition} ORDER BY {_RESULTS[view]} LIMIT %s OFFSET %s"
     return records(site.girsa.database, query, [*wanted.values(), limit, offset], seconds=30)

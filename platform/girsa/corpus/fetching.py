@@ -138,6 +138,8 @@ def fetch(
                 if path not in urls:
                     urls[path] = str(book["json_url"])
                     entries.append(Entry(path, "sefaria", collection, style_class=style_class))
+        if not urls:
+            raise GirsaError("Sefaria's index has none of the texts")
         tell(f"Downloading {len(urls):,} files to {folder}.")
         with ThreadPoolExecutor(_AT_ONCE) as pool:
             list(pool.map(lambda path: _download(client, urls[path], path), urls))

@@ -9,7 +9,7 @@ from pathlib import Path
 import psycopg
 
 from girsa.allocation import many_objects
-from girsa.corpus.sources import Fingerprint, store_source
+from girsa.corpus.sources import Allowed, Fingerprint, store_source
 from girsa.db.database import Connection, Database, value
 from girsa.errors import InputError
 from girsa.readers import formats
@@ -31,7 +31,7 @@ def _by_witness(entries: Iterable[Entry]) -> list[list[Entry]]:
     for entry in entries:
         for path in formats.documents_in(entry.path):
             work = entry.work and title(entry.work).work
-            key = (work, entry.witness) if entry.witness else len(groups)
+            key = (work, entry.witness or (path.parent if formats.is_page(path, entry.format) else len(groups)))
             groups.setdefault(key, []).append(replace(entry, path=path))
     return list(groups.values())
 
@@ -54,7 +54,7 @@ def _fingerprint(entry: Entry) -> Fingerprint:
 
 
 def _import_witness(
-    connection: Connection, entries: list[Entry], replacing: bool, advance: Callable[[Path], None]
+    connection: Connection, entries: list[Entry], allowed: Allowed, advance: Callable[[Path], None]
 ) -> ImportReport:
     report, siblings = ImportReport(), [str(entry.path.resolve()) for entry in entries]
     with connection.transaction() as transaction:
@@ -65,12 +65,12 @@ def _import_witness(
                     report.unchanged += 1
                 else:
                     with connection.transaction(), many_objects():
-                        stored = store_source(connection, entry, fingerprint, replacing, siblings)
+                        stored = store_source(connection, entry, fingerprint, allowed, siblings)
                     report.files += bool(stored.changed_passages)
                     report.words += stored.words * bool(stored.changed_passages)
                     report.unchanged += not stored.changed_passages
             except InputError as error:
-                report.errors.append(error)
+                report.errors.append(InputError(error.cause, error.line, error.path or entry.path))
             except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, UnicodeError) as error:
                 report.errors.append(InputError(f"cannot be stored: {error}".splitlines()[0], path=entry.path))
             advance(entry.path)
@@ -86,7 +86,7 @@ def _import_witness(
 def import_entries(
     database: Database,
     entries: Iterable[Entry],
-    replacing: bool = False,
+    allowed: Allowed,
     progress: Callable[[int, int, Path], None] = lambda done, total, path: None,
 ) -> ImportReport:
     """Imports every witness whose files can all be read, and reports the others."""
@@ -102,7 +102,7 @@ def import_entries(
     with database.connect() as connection:
         connection.execute("SET gin_pending_list_limit = '64MB'")
         for group in witnesses:
-            one = _import_witness(connection, group, replacing, advance)
+            one = _import_witness(connection, group, allowed, advance)
             report.files += one.files
             report.words += one.words
             report.unchanged += one.unchanged

@@ -1,6 +1,5 @@
 """Stores one file's passages. One that is already there keeps its id, and gets a revision if it changed."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -11,13 +10,13 @@ from girsa.corpus.recutting import Inked, digest, recut
 from girsa.corpus.terms import OVERLAP, add_terms, running_keys
 from girsa.db.bulk import copy_rows, copy_text, new_ids
 from girsa.db.database import Connection
+from girsa.errors import InputError
 from girsa.readers.document import Passage
 from girsa.text.references import Reference, follows
 from girsa.text.word import Word, is_damaged
+from girsa.text.writing import essence
 
 _BLOCK = 200
-
-log = logging.getLogger(__name__)
 
 
 class Source(NamedTuple):
@@ -26,6 +25,7 @@ class Source(NamedTuple):
     format: str
     convention: str | None
     referenced: bool
+    discard_corrections: bool
 
 
 class Placed(NamedTuple):
@@ -105,17 +105,24 @@ def store_passages(connection: Connection, source: Source, passages: Sequence[Pl
     drafts = list(_drafts(passages))
     matches = _matches(drafts, stored, source.referenced)
     ids = iter(new_ids(connection, "passage", len(drafts) - len(matches)))
+    overruled = []
     for at, draft in enumerate(drafts):
         if old := matches.get(at):
             draft.changed = draft.digest != old.digest
             draft.id, draft.revision = old.id, old.revision + draft.changed
-            if old.author:
-                _keep_correction(connection, draft, old)
+            if old.author and _contradicts_correction(connection, draft):
+                overruled.append(old)
         else:
             draft.id = next(ids)
     kept = {draft.id for draft in drafts}
     withdrawn = [old for old in stored if old.id not in kept and old.source]
     changed = [draft for draft in drafts if draft.changed]
+    if (overruled := overruled + [old for old in withdrawn if old.author]) and not source.discard_corrections:
+        listed = "; ".join(f"{old.ref} by {old.author}" for old in overruled[:20])
+        raise InputError(
+            f"has changed passages that were corrected since its last import ({len(overruled)}: {listed}). "
+            "Put the corrections into it, or use --discard-corrections"
+        )
 
     _write_passages(connection, source, drafts, matches, withdrawn)
     revisions = [(d.id, d.revision, d.placed.passage.source, d.digest) for d in changed]
@@ -149,16 +156,14 @@ def _read(words: Sequence[Word]) -> list[str]:
     return [word.letters for word in words if not (word.deleted or word.surplus)]
 
 
-def _keep_correction(connection: Connection, draft: _Draft, old: _Stored) -> None:
-    """A correction stands until the file's own text of the passage changes."""
+def _contradicts_correction(connection: Connection, draft: _Draft) -> bool:
+    """Where the file's own text of a corrected passage is as it was, the draft takes the corrected words."""
+    words = texts.load_passage(connection, draft.id).words
     if draft.changed:
-        log.warning(
-            "%s: the file's new text replaces a correction by %s, which stays in the history.", old.ref, old.author
-        )
-        return
-    words = texts.load_passage(connection, old.id).words
+        return essence(words) != essence(draft.placed.passage.words)
     draft.placed = draft.placed._replace(passage=draft.placed.passage._replace(words=words))
     draft.ink = [word_rows.encode(word)[1] for word in words]
+    return False
 
 
 def _write_passages(

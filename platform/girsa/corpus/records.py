@@ -95,6 +95,12 @@ def save_record(connection: Connection, witness_id: int, new: Record, seen: str)
                     WHERE {passage} IN (SELECT id FROM store.passage WHERE witness_id = %s)""",
                 [new.siglum, len(old.siglum) + 1, witness_id],
             )
+        connection.execute(
+            """UPDATE store.artifact x SET content = jsonb_set(content, '{base}', to_jsonb(%s::text))
+               FROM store.run r, store.witness w WHERE r.id = x.run_id AND r.analyzer = 'collate'
+                 AND w.id = %s AND x.unit_id = w.work_id AND content ->> 'base' = %s""",
+            [new.siglum, witness_id, old.siglum],
+        )
         for field in ("licence", "credit"):
             if getattr(new, field) != getattr(old, field):
                 query = f"UPDATE store.source SET {field} = %s WHERE witness_id = %s"

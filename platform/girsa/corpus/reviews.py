@@ -57,8 +57,9 @@ def _record(
             raise Conflict(_CORRECTED)
         newer = connection.execute(
             """SELECT author, verdict, value FROM store.review
-               WHERE (passage_id, revision, position, topic) = (%s, %s, %s, %s) AND id > %s ORDER BY id DESC""",
-            [*spot, topic, signature.seen],
+               WHERE (passage_id, topic) = (%s, %s) AND id > %s AND ((revision, position) = (%s, %s)
+                     OR (topic, quoted, counterpart) = ('variants', %s, %s)) ORDER BY id DESC""",
+            [spot.passage_id, topic, signature.seen, *spot[1:], quoted, counterpart],
         ).fetchone()
         if newer:
             raise Conflict("nothing was recorded, since {} has just {} {} here".format(*newer).replace(" None", " it"))
@@ -96,28 +97,31 @@ def review_reading(connection: Connection, spot: Spot, reading: str, accepted: b
 
 
 def review_pair(
-    connection: Connection, spots: list[Spot], against: str | None, category: str, signature: Signature
+    connection: Connection,
+    spots: list[Spot],
+    against: str | None,
+    category: str,
+    signature: Signature,
+    shown: str | None = None,
 ) -> tuple[str, str]:
-    """Records the category of the differing pair that has one of these words as `word_b`. Returns its two words."""
+    """Records the category of the differing pair that has one of these words as `word_b`. Returns its two words.
+
+    `shown` is the `word_a` that the author saw.
+    """
     if category not in CATEGORIES:
         raise GirsaError(f"the category is one of {', '.join(CATEGORIES)}")
-    query = """SELECT DISTINCT word_b, word_a, category FROM word_pairs WHERE (passage_id, position_b) = (%s, %s)
+    query = """SELECT DISTINCT word_b, word_a, category, passage_id_a, a.revision, position_a
+               FROM word_pairs JOIN store.passage a ON a.id = passage_id_a WHERE (passage_id, position_b) = (%s, %s)
                AND witness_a = coalesce(%s, witness_a) AND alignment = 'different'"""
     found: list[Any] = [(spot, *row) for spot in spots for row in connection.execute(query, [*spot[::2], against])]
     if len(found) != 1:
         several = "several pairs there; name the other witness with --against"
         raise GirsaError(f"the witness has {several if found else 'no pair of differing words there'}")
-    spot, word_b, word_a, before = found[0]
-    _record(
-        connection,
-        spot,
-        signature,
-        "variants",
-        "accepted" if category == before else "corrected",
-        word_b,
-        category,
-        word_a,
-    )
+    spot, word_b, word_a, before, *other = found[0]
+    if shown not in (None, word_a):
+        raise Conflict("the word has been aligned with another since you opened it, so nothing was recorded")
+    verdict = "accepted" if category == before else "corrected"
+    _record(connection, spot, signature, "variants", verdict, word_b, category, word_a, Spot(*other))
     return word_a, word_b
 
 
@@ -135,6 +139,11 @@ def review_alignment(connection: Connection, spot: Spot, other: Spot | None, sig
         counterpart,
         other,
     )
+
+
+def withdraw_alignment(connection: Connection, spot: Spot, signature: Signature) -> None:
+    """Leaves the word to the collation again."""
+    _record(connection, spot, signature, "alignment", "rejected", _word_at(connection, spot).text, None)
 
 
 def review_lost(

@@ -36,7 +36,7 @@ class Selection:
                GROUP BY w.id, work.name ORDER BY work.name COLLATE "C", w.siglum COLLATE "C" """
         ).fetchall()
         if not rows:
-            raise GirsaError("the database has no texts yet; add some with `girsa import`")
+            raise GirsaError("the database has no texts yet; import some first")
         titles = [title(work) for work in self.works]
         _check("collection", self.collections, (name for row in rows for name in row[3]))
         _check("work", [named.work for named in titles], (row[1] for row in rows))

@@ -27,6 +27,12 @@ class Fingerprint(NamedTuple):
     """Covers the file's place and the options of its import too."""
 
 
+class Allowed(NamedTuple):
+    replace: bool = False
+    """A file may be a newer version of one from another path."""
+    discard_corrections: bool = False
+
+
 class Stored(NamedTuple):
     words: int
     changed_passages: int
@@ -41,7 +47,7 @@ def identity(entry: Entry, document: Document) -> tuple[Title, str]:
 def read_entry(entry: Entry) -> tuple[str, list[Document]]:
     """Of a file with several witnesses, the entry's siglum chooses one."""
     format, documents = formats.read(entry.path, entry.format, Options(entry.convention, entry.encoding))
-    if entry.witness and len(documents) > 1:
+    if entry.witness and (len(documents) > 1 or any(each.one_of_several for each in documents)):
         sigla = [document.witness or "" for document in documents]
         if entry.witness not in sigla:
             raise InputError(f"has the witnesses {', '.join(sigla)}; name one of them, or none", path=entry.path)
@@ -50,11 +56,12 @@ def read_entry(entry: Entry) -> tuple[str, list[Document]]:
 
 
 def store_source(
-    connection: Connection, entry: Entry, fingerprint: Fingerprint, replace: bool, siblings: Collection[str]
+    connection: Connection, entry: Entry, fingerprint: Fingerprint, allowed: Allowed, siblings: Collection[str]
 ) -> Stored:
     """`siblings` are the paths of the files imported with this one, which it never replaces."""
     format, documents = read_entry(entry)
-    stored = [_store(connection, entry, (format, each), fingerprint, replace, siblings) for each in documents]
+    _warn_of_copies(connection, entry, documents)
+    stored = [_store(connection, entry, (format, each), fingerprint, allowed, siblings) for each in documents]
     return Stored(sum(each.words for each in stored), sum(each.changed_passages for each in stored))
 
 
@@ -63,7 +70,7 @@ def _store(
     entry: Entry,
     content: tuple[str, Document],
     fingerprint: Fingerprint,
-    replace: bool,
+    allowed: Allowed,
     siblings: Collection[str],
 ) -> Stored:
     (format, document), path = content, entry.path.resolve()
@@ -82,20 +89,25 @@ def _store(
     source_id = source_id or next((id for id, _, digest in others if digest == fingerprint.content), None)
     if others and not source_id:
         named = bool(entry.witness or document.witness)
-        source_id = _earlier_version(connection, {row[0]: row[1] for row in others}, path, placed, named, replace)
-    if not source_id:
-        _warn_of_copies(connection, path, witness_id)
+        source_id = _earlier_version(
+            connection, {row[0]: row[1] for row in others}, path, placed, named, allowed.replace
+        )
+        apart = all(Path(known).parent != path.parent for _, known, _ in others)
+        if not source_id and apart and format in formats.PAGES and not entry.witness:
+            raise InputError(f"another folder of pages is the witness {siglum!r}; name this one's with --witness")
     facts = [str(path), *fingerprint, format, document.referenced, document.convention]
     licence = "; ".join(dict.fromkeys(filter(None, [entry.licence, document.licence]))) or None
     facts += [licence, entry.credit or document.credit]
-    columns = "path, digest, request, format, referenced, convention, licence, credit"
-    slots = ", ".join(["%s"] * len(facts))
+    columns, slots = "path, digest, request, format, referenced, convention, licence, credit", ", ".join(["%s"] * 6)
     if source_id:
+        slots += ", coalesce(%s, licence), coalesce(%s, credit)"
         connection.execute(f"UPDATE store.source SET ({columns}) = ({slots}) WHERE id = %s", [*facts, source_id])
     else:
-        insert = f"INSERT INTO store.source ({columns}, witness_id) VALUES ({slots}, %s) RETURNING id"
+        insert = f"INSERT INTO store.source ({columns}, witness_id) VALUES ({slots}, %s, %s, %s) RETURNING id"
         source_id = value(connection, insert, [*facts, witness_id])
-    source = Source(source_id, witness_id, format, document.convention, document.referenced)
+    source = Source(
+        source_id, witness_id, format, document.convention, document.referenced, allowed.discard_corrections
+    )
     changed = store_passages(connection, source, placed)
     if changed:
         connection.execute("UPDATE store.witness SET stamp = gen_random_uuid() WHERE id = %s", [witness_id])
@@ -164,13 +176,16 @@ def _witness(connection: Connection, work: str, siglum: str, entry: Entry, docum
     return int(witness_id)
 
 
-def _warn_of_copies(connection: Connection, path: Path, witness_id: int) -> None:
-    for work, siglum in connection.execute(
-        """SELECT work.name, siglum FROM store.source s JOIN store.witness w ON w.id = s.witness_id
-           JOIN store.work ON work.id = w.work_id WHERE s.path = %s AND w.id <> %s""",
-        [str(path), witness_id],
-    ):
-        log.warning("%s is already the witness %r of %r; `girsa remove` takes that away.", path, siglum, work)
+def _warn_of_copies(connection: Connection, entry: Entry, documents: list[Document]) -> None:
+    """Of a file that comes in again under another name."""
+    names = {(within.work, siglum) for within, siglum in (identity(entry, each) for each in documents)}
+    query = """SELECT work.name, siglum FROM store.source s JOIN store.witness w ON w.id = s.witness_id
+               JOIN store.work ON work.id = w.work_id WHERE s.path = %s"""
+    known = connection.execute(query, [str(entry.path.resolve())]).fetchall()
+    several = any(each.one_of_several for each in documents)
+    for work, siglum in known if names - set(known) else ():
+        if (work, siglum) not in names and (not several or siglum in {name for _, name in names}):
+            log.warning("%s is already the witness %r of %r; `girsa remove` takes that away.", entry.path, siglum, work)
 
 
 def _earlier_version(
@@ -199,8 +214,8 @@ def _earlier_version(
         return None
     if not replace:
         raise InputError(
-            f"its witness already has {sources[source_id]}, with the same name or passages. Use --replace if this "
-            "file is a newer version of that one, or --witness to import it as another witness",
+            f"its witness already has {Path(sources[source_id]).name}, with the same name or passages. "
+            "Use --replace if this file is a newer version of that one, or --witness to import it as another witness",
             path=path,
         )
     return source_id

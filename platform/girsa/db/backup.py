@@ -10,10 +10,11 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import IO, Any
 
-from psycopg import sql
+from psycopg import errors, sql
 
 from girsa.db.database import Connection, Database, column, known_revisions, schema_revision, value
 from girsa.db.vectors import index_vectors
+from girsa.db.views import view_names
 from girsa.errors import GirsaError
 
 _CONTENTS, _BLOCK = "girsa-backup.json", 1 << 20
@@ -77,10 +78,21 @@ def is_empty(connection: Connection) -> bool:
     return not any(value(connection, f"SELECT true FROM {table} LIMIT 1") for table in tables)
 
 
+def _users_relations(connection: Connection) -> list[str]:
+    query = """SELECT oid::regclass::text FROM pg_class WHERE relkind IN ('r', 'v', 'm') AND relname <> ALL(%s)
+               AND relnamespace::regnamespace::text !~ '^(store|private|pgmq|information_schema|pg_.*)$'"""
+    return column(connection, query, [view_names()])
+
+
 def _load(connection: Connection, archive: zipfile.ZipFile, contents: dict[str, Any]) -> None:
     with connection.transaction():
         tables = _tables(connection)
-        connection.execute(f"TRUNCATE {', '.join(tables)} CASCADE")
+        try:
+            connection.execute(f"TRUNCATE {', '.join(tables)}" + ", private.session" * ("private.account" in tables))
+        except errors.FeatureNotSupported as error:
+            raise GirsaError(
+                f"a table of your own refers to what would be discarded: {error.diag.message_detail}"
+            ) from None
         for name in column(
             connection, "SELECT indexname FROM pg_indexes WHERE schemaname = 'store' AND indexname ~ '^hnsw_'"
         ):
@@ -121,6 +133,8 @@ def restore(database: Database, path: Path, replace: bool = False) -> None:
             if not is_empty(connection) and (older or not replace):
                 advice = "restore a backup from an older Girsa into an empty one" if older else "--replace discards it"
                 raise GirsaError(f"this database is not empty; {advice}")
+            if older and (own := _users_relations(connection)):
+                raise GirsaError(f"restore a backup from an older Girsa into an empty database; this one has {own[0]}")
             if older:
                 connection.execute("DROP SCHEMA store, pgmq CASCADE; DROP TABLE private.session, private.account")
                 upgrade(database.url, contents["schema"])

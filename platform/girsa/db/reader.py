@@ -15,6 +15,8 @@ from psycopg.conninfo import conninfo_to_dict
 from girsa.db.database import Database, connect
 from girsa.errors import GirsaError
 
+_AFTER_THE_END = re.compile(r";(?:\s++|--[^\n;']*+|/\*[^*;']*+\*/)*+$")
+
 
 @dataclass
 class Table:
@@ -89,7 +91,7 @@ def limited(database: Database, statement: str, limits: Limits) -> tuple[list[st
 
     Only a query is run. It cannot lift the timeout once it has begun, whereas a DO block could catch it.
     """
-    statement = re.sub(r";\s*(--[^\n;']*\s*)*$", "", statement.strip())
+    statement = _AFTER_THE_END.sub("", statement.strip())
     if not statement or "\0" in statement:
         raise GirsaError("the query is empty, or has a NUL character")
     with connect(reader_url(database)) as connection:

@@ -36,6 +36,15 @@ def _rewriter(name: str, rules: Sequence[Sequence[str]]) -> sql.Composed:
     return _FUNCTION.format(sql.Identifier(name), expression)
 
 
+def _scripts() -> list[str]:
+    found = sorted((files("girsa_migrations") / "sql").iterdir(), key=lambda file: file.name)
+    return [file.read_text("utf-8") for file in found]
+
+
+def view_names() -> list[str]:
+    return [name for script in _scripts() for _, name, _ in _VIEW.findall(script)]
+
+
 def install_views(connection: Connection) -> None:
     """Runs each file of girsa_migrations/sql. The comments in a view become its comments in the database."""
     reader = sql.Identifier(value(connection, "SELECT name FROM private.reader"))
@@ -44,8 +53,7 @@ def install_views(connection: Connection) -> None:
     connection.execute(_translator("fold_finals", FINALS_TABLE))
     connection.execute(_rewriter("levelled", LEVELLING))
     connection.execute(_rewriter("skeleton", [("(?<=.)[וי](?=.)", "")]))
-    for file in sorted((files("girsa_migrations") / "sql").iterdir(), key=lambda file: file.name):
-        script = file.read_text("utf-8")
+    for script in _scripts():
         connection.execute(script)
         for purpose, name, body in _VIEW.findall(script):
             view = sql.Identifier(name)

@@ -33,7 +33,9 @@ def _tokens(content: Any) -> Iterator[tuple[str, list[Any]]]:
         for row in table
         for cell in row
     )
-    by_witness = len(table) == len(sigla) and (marked or any(len(row) != len(sigla) for row in table))
+    if not marked and len(sigla) > 1 and {len(table), *map(len, table)} == {len(sigla)}:
+        raise InputError("its table is square, so a row may be a witness or a word; import CollateX's input instead")
+    by_witness = len(table) == len(sigla)
     for siglum, row in zip(sigla, table if by_witness else zip(*table, strict=True), strict=True):
         yield str(siglum), [token for cell in row for token in cell or ()]
 
@@ -44,9 +46,11 @@ def read(path: Path, options: Options) -> list[Document]:
         for siglum, listed in _tokens(content):
             tokens = [{"t": token} if isinstance(token, str) else token for token in listed]
             lines = Lines({}, {}, all("ref" in token for token in tokens))
+            # Tokens that bring their own spaces may be parts of a word.
+            between = "" if any(token["t"] != token["t"].strip() for token in tokens) else " "
             for number, ((ref, _), group) in enumerate(groupby(tokens, lambda t: (t.get("ref"), t.get("break"))), 1):
                 lines.refs[number] = str(ref if lines.referenced else number)
-                lines.texts[number] = " ".join(" ".join(token["t"] for token in group).split())
+                lines.texts[number] = " ".join(between.join(token["t"] for token in group).split())
                 check_length(lines.texts[number])
             documents.append(document_of(lines, options))
             documents[-1].witness = siglum

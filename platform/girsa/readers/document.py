@@ -40,6 +40,8 @@ class Document:
     """False where the references only count lines or paragraphs."""
     work: str | None = None
     witness: str | None = None
+    one_of_several: bool = False
+    """Whether the file names other witnesses too, even ones without text."""
     kind: str = "manuscript"
     language: str | None = None
     convention: str | None = None

@@ -9,7 +9,7 @@ from girsa import plugins
 from girsa.errors import GirsaError, InputError
 from girsa.readers.document import LARGEST_FILE, TOO_DEEP, Document, Options, Reader
 
-_PAGES = ("alto", "page")
+PAGES = ("alto", "page")
 """Formats with a file for each page, of which some may be blank."""
 _BESIDE_TEXTS = re.compile(r"[.]|~\$|(mets\.xml|thumbs\.db|desktop\.ini|.*\.(jpe?g|png|tiff?))$", re.IGNORECASE)
 
@@ -25,6 +25,13 @@ def _reader(name: str) -> Reader:
 
 def format_of(path: Path) -> str | None:
     return next((name for name in plugins.installed("reader") if _reader(name).claims(path)), None)
+
+
+def is_page(path: Path, format: str | None) -> bool:
+    try:
+        return format in PAGES if format else any(_reader(name).claims(path) for name in PAGES)
+    except (InputError, OSError):
+        return False  # reading it will say why
 
 
 def documents_in(path: Path) -> Iterator[Path]:
@@ -67,6 +74,6 @@ def read(path: Path, format: str | None, options: Options) -> tuple[str, list[Do
     documents = [
         each for each in (found if isinstance(found, list) else [found]) if any(p.words for p in each.passages)
     ]
-    if not documents and format not in _PAGES:
+    if not documents and format not in PAGES:
         raise InputError("holds no text", path=path)
     return format, documents

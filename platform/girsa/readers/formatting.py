@@ -25,8 +25,10 @@ class Run(NamedTuple):
 
 
 def with_signs(runs: Iterable[Run]) -> str:
-    """Raised numbers and Latin letters are those of verses and notes, and are left out."""
-    parts = []
+    """Among Hebrew, raised numbers and Latin letters are those of verses and notes, and are left out."""
+    runs, parts = list(runs), list[str]()
+    if not HEBREW_LETTER.search(whole := "".join(run.text for run in runs)) and any(map(str.isalnum, whole)):
+        return whole
     for (struck, raised), group in groupby(runs, lambda run: run[1:]):
         for piece in re.split(r"([\t\n])", "".join(run.text for run in group)):
             if piece in "\t\n" or not (struck or raised) or not piece.strip():
@@ -36,7 +38,7 @@ def with_signs(runs: Iterable[Run]) -> str:
                     piece = f"{bracket.opening}{piece}{bracket.closing}"
                 parts.append(piece)
             else:
-                parts.append(" " * (piece != piece.strip()) if any(parts) else piece)
+                parts.append(" " if any(parts) else piece)
     return "".join(parts)
 
 

@@ -4,13 +4,14 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from girsa.errors import InputError
 from girsa.readers.document import Document, Options, Reader, check_length
 from girsa.readers.formatting import Run, with_signs
-from girsa.readers.plain import Lines, document_of, has_editorial_signs
+from girsa.readers.plain import Lines, document_of
 from girsa.readers.xml import Element, has_root, parse_xml, text_of
 
 log = logging.getLogger(__name__)
@@ -51,6 +52,11 @@ def _page_lines(page: Element) -> Iterator[_Line]:
             yield _Line(text_of(line.find("{*}TextEquiv/{*}Unicode")) or " ".join(words), kind(region), kind(line))
 
 
+@lru_cache(64)
+def _warn_once(folder: Path, region: str) -> None:
+    log.warning("%s: left out the regions that are not the main text: %s.", folder.name, region)
+
+
 def _document(path: Path, pages: list[list[_Line]], options: Options) -> list[Document]:
     """A blank page gives no document. The witness is named after the folder that holds its pages."""
     if not pages:
@@ -58,20 +64,16 @@ def _document(path: Path, pages: list[list[_Line]], options: Options) -> list[Do
     name = number[1] if (number := _FOLIO.search(path.stem)) else path.stem
     lines, settings, skipped = Lines({}, {}, True), [], set()
     for count, page in enumerate(pages, 1):
-        folio, filled = name if len(pages) == 1 else f"{name}.{count}", [line for line in page if line.text.strip()]
-        skipped |= {line.region.strip() for line in filled if _NOT_THE_TEXT.search(line.region)}
-        for at, line in enumerate((line for line in filled if not _NOT_THE_TEXT.search(line.region)), 1):
+        folio = name if len(pages) == 1 else f"{name}.{count}"
+        skipped |= {line.region.strip() for line in page if line.text.strip() and _NOT_THE_TEXT.search(line.region)}
+        for at, line in enumerate((line for line in page if not _NOT_THE_TEXT.search(line.region)), 1):
             check_length(line.text)
             settings.append({"folio": folio, "line": str(at)})
             lines.refs[len(settings)] = f"{folio}:{at}"
             lines.texts[len(settings)] = with_signs([Run(line.text, raised=bool(_BETWEEN_LINES.search(line.kind)))])
-    if skipped:
-        log.warning("%s: left out the regions that are not the main text: %s.", path.name, ", ".join(sorted(skipped)))
-    if not options.convention and any(map(has_editorial_signs, lines.texts.values())):
-        log.warning(
-            "%s: what stands in [ ] or ( ) is not counted as ink. --convention gives them their meaning.", path.name
-        )
-    document = document_of(lines, options._replace(convention=options.convention or "printed"))
+    for region in sorted(skipped):
+        _warn_once(path.resolve().parent, region)
+    document = document_of(lines, options)
     for passage, setting in zip(document.passages, settings, strict=True):
         passage.words[:] = [word._replace(folio=setting["folio"], line=setting["line"]) for word in passage.words]
     return [replace(document, witness=path.resolve().parent.name, kind="manuscript")] * any(

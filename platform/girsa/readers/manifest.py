@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.sheets import column_name, sheet_rows
+from girsa.readers.sheets import AMBIGUOUS, column_name, sheet_rows
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def table_rows(path: Path, first_column: str, encoding: str | None = None) -> li
     for at, (_, cells) in enumerate(rows):
         if first_column in (header := [*map(column_name, cells)]):
             return [
-                (line, {name: cell for name, cell in zip(header, row, strict=False) if cell})
+                (line, {name: cell.removeprefix(AMBIGUOUS) for name, cell in zip(header, row, strict=False) if cell})
                 for line, row in rows[at + 1 :]
             ]
     raise InputError(f"has no header row with a column {first_column!r}", path=path)

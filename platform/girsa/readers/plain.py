@@ -20,6 +20,11 @@ _HEBREW_REFERENCE = re.compile(rf"(?:[א-ת]+ ){{0,2}}{_NUMERAL}[:,.] ?{_NUMERAL
 _SPACED = re.compile(r"\s*((?:\d ?)?(?:[A-Za-z][A-Za-z.' ]{0,40})?\d[!-'*-;A-Za-z–]*)[)]?\s+(.*)")
 
 _NAMED_IN_HEBREW = re.compile(r"\s*((?:[א-ת]+ ){1,3})(\d+[:.,]\d+\w?)\s+(.*)")
+_QUOTED = re.compile('"(?:[^"]++|"")*+"')
+"""As a spreadsheet saves a cell that has gershayim."""
+HEADER = "ref\ttext"
+_HEBREW_HEADING = re.compile(r"\s*(?:קטע|טור|עמוד|דף|פרק) (?:\d+\w?|[א-ת]['׳]?|[א-ת][\"״][א-ת]):?\s*")
+_LATIN = re.compile("[A-Za-z]")
 _OTHER_SCRIPT = re.compile("[\u0370-\u082f]")
 
 
@@ -36,15 +41,12 @@ def is_reference(label: str) -> bool:
     return not mostly_text and bool(re.search("[0-9A-Za-z]", label) or _HEBREW_REFERENCE.fullmatch(label))
 
 
-def has_editorial_signs(text: str) -> bool:
-    return bool(_EDITORIAL.search(text))
-
-
-def _split(line: str) -> tuple[str, str] | None:
-    """The reference and the text, if the line begins with something like a reference."""
+def _split(line: str, labelled: bool) -> tuple[str, str] | None:
+    """The reference and the text, if the line begins with something like a reference, or a header says it does."""
     label, tab, text = line.partition("\t")
+    text = text.strip()[1:-1].replace('""', '"') if '""' in text and _QUOTED.fullmatch(text.strip()) else text
     label = visible(label[:200]).strip().removeprefix('"').removesuffix('"')
-    if tab and is_reference(label):
+    if tab and (is_reference(label) or (labelled and label)):
         return label, text
     if (named := _NAMED_IN_HEBREW.fullmatch(line)) and known_title(named[1]):
         return named[1] + named[2], named[3]
@@ -52,9 +54,13 @@ def _split(line: str) -> tuple[str, str] | None:
     return (spaced[1].rstrip("."), spaced[2]) if spaced else None
 
 
-def _is_heading(line: str) -> bool:
-    """A line in Latin script alone, such as a title, the names of columns, or "Frg. 2"."""
+def is_remark(line: str) -> bool:
+    """In Latin script alone, such as a title, the names of columns, "Frg. 2" or "om."."""
     return not HEBREW_LETTER.search(line) and not _is_lacuna(line) and not _OTHER_SCRIPT.search(line)
+
+
+def is_hebrew_heading(line: str) -> bool:
+    return len(line) < 40 and bool(_HEBREW_HEADING.fullmatch(visible(line)))
 
 
 def _is_lacuna(line: str) -> bool:
@@ -75,10 +81,8 @@ def _convention(texts: dict[int, str], name: str | None) -> Convention:
     return convention("printed")
 
 
-def _rows(lines: dict[int, str]) -> Lines:
-    splits = {}
-    for number, line in lines.items():
-        splits[number] = _split(line)
+def _rows(lines: dict[int, str], labelled: bool) -> Lines:
+    splits = {number: _split(line, labelled) for number, line in lines.items()}
     referenced = sum(map(bool, splits.values())) * 2 >= len(lines)
     if not referenced:
         return Lines({number: str(count) for count, number in enumerate(lines, 1)}, lines, False)
@@ -99,14 +103,16 @@ def read(path: Path, options: Options) -> Document:
 def from_lines(given: Iterable[str], options: Options) -> Document:
     lines: dict[int, str] = {}
     headings: dict[int, str] = {}
-    heading = ""
+    heading, labelled = "", False
     for number, line in enumerate(given, 1):
         check_length(line, number)
-        if not _is_heading(line):
+        if not ((named := is_hebrew_heading(line)) or is_remark(line)):
             lines[number], headings[number] = line, heading
-        elif re.search("[A-Za-z]", line) and "\t" not in line.strip("\t") and not line.endswith("\t"):
+        elif named or (_LATIN.search(line) and "\t" not in line.strip("\t") and not line.endswith("\t")):
             heading = " ".join(visible(line).split()).rstrip(":")[:60]
-    rows = _rows(lines)
+        else:
+            labelled |= line.strip().lower() == HEADER
+    rows = _rows(lines, labelled)
     sectioned = len(set(headings.values())) > 1 and all(re.fullmatch(r"\d+\w?", ref) for ref in rows.refs.values())
     return document_of(rows, options, headings if sectioned else {})
 
@@ -123,6 +129,8 @@ def document_of(lines: Lines, options: Options, sections: Mapping[int, str] = {}
             words = parse(text, rules)
         except InputError as error:
             raise InputError(error.cause, line=number) from None
+        if _LATIN.search(text) and sum(bool(_LATIN.match(word.letters)) for word in words) > max(len(words) / 2, 2):
+            raise InputError("is mostly in Latin script, so it may be a note; remove it, or its Hebrew", number)
         ref = f"{section}, {refs[number]}" if section else refs[number]
         passages.append(Passage(ref, texts[number], words, after_break=bool(passages) and section != heading))
         heading = section

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import Counter
+from collections.abc import Iterable
 from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ Rows = list[tuple[int, list[str]]]
 """Each with its line."""
 
 _MOST_CELLS = 20_000_000
-AMBIGUOUS = "#"
+AMBIGUOUS = "\ufffc"
 """Begins a cell that Excel has turned into a date or a decimal."""
 
 
@@ -28,9 +29,23 @@ def _delimited(text: str, delimiter: str) -> Rows:
     csv.field_size_limit(LONGEST_PASSAGE)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
     try:
-        return [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except csv.Error as error:
         raise InputError(f"not a well-formed table: {error}", reader.line_num) from None
+    for line, cells in rows if delimiter == "\t" else ():
+        if any("\t" in cell and "\n" in cell for cell in cells):
+            raise InputError("a cell begins with a quotation mark that closes here, rows later; remove it", line)
+    return rows
+
+
+def check_merged(rows: Rows, merged: Iterable[tuple[int, int]]) -> None:
+    """By line and column, cells that spread sideways. They may be titles, or headings that begin at the margin."""
+    first = next((line for line, cells in rows if sum(map(bool, cells)) > 1), 0)
+    by_line = dict(rows)
+    for line, column in merged:
+        cells = by_line.get(line, [])
+        if line >= first and any(cells[column : column + 1]) and (column or any(cells[1:])):
+            raise InputError("a cell spreads over several columns, so its witness cannot be told; split it", line)
 
 
 def _delimiter(text: str) -> str:
@@ -82,7 +97,11 @@ def _workbook(path: Path) -> Rows:
     filled = [name for name, rows in sheets.items() if any(any(cells) for _, cells in rows)]
     if len(filled) > 1:
         raise InputError(f"has several sheets ({', '.join(filled)}); save each as a file of its own")
-    return sheets[filled[0]] if filled else []
+    if not filled:
+        return []
+    ranges = book[filled[0]].merged_cells.ranges
+    check_merged(sheets[filled[0]], [(own.min_row, own.min_col - 1) for own in ranges if own.max_col > own.min_col])
+    return sheets[filled[0]]
 
 
 def sheet_rows(path: Path, encoding: str | None = None) -> Rows:

@@ -5,47 +5,34 @@ from collections import defaultdict
 from pathlib import Path
 
 from girsa.errors import InputError
+from girsa.readers.columns import columns_of, header_of, is_header
 from girsa.readers.document import Document, Options, Reader, check_length
-from girsa.readers.plain import Lines, document_of, is_reference
+from girsa.readers.plain import Lines, document_of, is_remark
 from girsa.readers.sheets import AMBIGUOUS, Rows, column_name, sheet_rows
 from girsa.text.letters import HEBREW_LETTER, visible
 
-_PLACES = re.compile(
-    r"refs?\.?|reference|id|book|tractate|chapter|verse|mishnah|section|paragraph|fragment|folio|page|column|line|no\.?|#"
-    "|מקום|מראה_מקום|הפניה|ספר|מסכת|פרק|פסוק|דף|שורה"
-)
-_TEXTS = re.compile("text|transcription|hebrew|hebrew_text|content|טקסט|נוסח|תעתיק")
-_SIGLA = re.compile("witness|siglum|manuscript|ms|עד|עד_נוסח|כתב_יד")
-_OTHERS = re.compile("notes?|comments?|remarks?|translation|english|הערה|הערות|תרגום")
 _CLOCK = re.compile(r"(\d+):(\d\d)(?::00)?(?: AM)?")
+_DATE = re.compile(r"\d+:\d\d(:\d\d)? PM|\d+-[A-Z][a-z]{2}(-\d+)?|\d\d?[./]\d\d?[./]20\d\d|20\d\d-\d\d-\d\d")
 
 
-def _is_text(cell: str) -> bool:
-    return len(HEBREW_LETTER.findall(cell)) > 1 or bool(re.search(r"[\[\]◦…]", cell))
-
-
-def _header(rows: Rows) -> tuple[list[str], Rows]:
-    """Rows of one cell above it are titles. A table of references and text needs none."""
-    start = next((at for at, (_, cells) in enumerate(rows) if any(cells[1:])), None)
-    named = (at for at, (_, cells) in enumerate(rows[:20]) if sum(map(bool, cells)) > 1 and any(
-        _PLACES.fullmatch(name) or _TEXTS.fullmatch(name) for name in map(column_name, cells)
-    ))  # fmt: skip
-    if (start := next(named, start)) is None:
-        raise InputError("has one column; a table needs references and text. Save plain lines as .txt")
-    line, cells = rows[start]
-    names, filled = [*map(column_name, cells)], [cell for cell in cells if cell]
-    if any(_PLACES.fullmatch(name) or _TEXTS.fullmatch(name) for name in names) or not any(map(_is_text, cells)):
-        return [visible(cell) for cell in cells], rows[start + 1 :]
-    if len(filled) == 2 and is_reference(filled[0]):
-        return [
-            "" if not cell else "ref" if at == cells.index(filled[0]) else "text" for at, cell in enumerate(cells)
-        ], rows[start:]
-    raise InputError("needs a header row, with ref above the references and a siglum above each text", line)
+def joined(tables: list[Rows]) -> Rows:
+    """The tables of one document, if each only goes on from the one before."""
+    header, seen = [*map(column_name, header_of(tables[0])[0])], set[tuple[str, ...]]()
+    for rows in tables if len(tables) > 1 else ():
+        first = next((cells for _, cells in rows if any(cells[1:])), [])
+        has_header = is_header(first) or not HEBREW_LETTER.search("".join(first))
+        if len(first) != len(header) or (has_header and [*map(column_name, first)] != header):
+            raise InputError("has tables with different columns; save each as a file of its own")
+        body = [(line, cells) for line, cells in rows if any(cells[1:]) and not (has_header and cells is first)]
+        if seen & (starts := {tuple(cells[:1]) for _, cells in body if cells[0]}):
+            raise InputError("its tables repeat references; give each its chapter or fragment, as in 2:1")
+        seen |= starts
+    return [(number, cells) for number, (_, cells) in enumerate((row for rows in tables for row in rows), 1)]
 
 
 def _reference(parts: list[str], line: int) -> str:
     for part in parts:
-        if part.startswith(AMBIGUOUS) or re.fullmatch(r"\d+:\d\d(:\d\d)? PM|\d+-[A-Z][a-z]{2}", part):
+        if part.startswith(AMBIGUOUS) or _DATE.fullmatch(part):
             raise InputError(
                 f"a spreadsheet has turned the reference into {part.lstrip(AMBIGUOUS)}; format the column as text", line
             )
@@ -57,47 +44,33 @@ def _reference(parts: list[str], line: int) -> str:
 
 
 def documents_of(rows: Rows, options: Options) -> list[Document]:
-    header, rows = _header(rows)
+    if not rows:
+        return []
+    header, rows = header_of(rows)
     names = [*map(column_name, header)]
     for line, cells in rows:
         if any(cells[len(header) :]):
             raise InputError("has more cells than the header; put quotes around text that has the separator", line)
         cells += [""] * (len(header) - len(cells))
     rows = [(line, cells) for line, cells in rows if [*map(column_name, cells[: len(names)])] != names]
-    places, texts, sigla = (
-        [at for at, name in enumerate(names) if kind.fullmatch(name)] for kind in (_PLACES, _TEXTS, _SIGLA)
-    )
-    if not places and all(is_reference(cells[0]) for _, cells in rows if cells[0]):
-        places = [0] * any(cells[0] for _, cells in rows)
-    one_text = len(texts) == 1
-    texts = texts if one_text else [
-        at for at, name in enumerate(names)
-        if at not in places + sigla and not _OTHERS.fullmatch(name) and any(_is_text(cells[at]) for _, cells in rows)
-    ]  # fmt: skip
-    if not texts or not all(header[at] for at in texts) or len({header[at] for at in texts}) < len(texts):
-        raise InputError("needs a column of Hebrew text, and a siglum of its own above each such column")
-    witnesses: dict[str, Lines] = defaultdict(lambda: Lines({}, {}, bool(places)))
-    last, siglum = [""] * len(places), ""
+    columns = columns_of(header, rows)
+    witnesses: dict[str, Lines] = defaultdict(lambda: Lines({}, {}, bool(columns.places)))
+    last, siglum = [""] * len(columns.places), ""
     for count, (line, cells) in enumerate(rows, 1):
         # A merged or empty cell repeats the one above.
-        last, siglum = (
-            [cells[at] or above for at, above in zip(places, last, strict=True)],
-            (sigla and cells[sigla[0]]) or siglum,
-        )
-        for at in (at for at in texts if cells[at]):
+        last = [cells[at] or above for at, above in zip(columns.places, last, strict=True)]
+        siglum = siglum if columns.siglum is None else cells[columns.siglum] or siglum
+        for at in (at for at in columns.texts if not is_remark(cells[at])):
             if not all(last):
                 raise InputError("has text but no reference", line)
-            ref, own = _reference(last, line) or str(count), witnesses[siglum if one_text else header[at]]
+            ref, own = _reference(last, line) or str(count), witnesses[header[at] if columns.named_above else siglum]
             before = next(reversed(own.refs), None)
-            number = before if before is not None and own.refs[before] == ref and not one_text else line
-            own.refs[number], own.texts[number] = (
-                ref,
-                f"{own.texts.get(number, '')} {' '.join(cells[at].split())}".strip(),
-            )
+            number = before if before is not None and own.refs[before] == ref and columns.named_above else line
+            own.refs[number], own.texts[number] = ref, " ".join(f"{own.texts.get(number, '')} {cells[at]}".split())
             check_length(own.texts[number], line)
     documents = [document_of(lines, options) for lines in witnesses.values()]
     for document, siglum in zip(documents, witnesses, strict=True):
-        document.witness = siglum or None
+        document.witness, document.one_of_several = siglum or None, columns.several
     return documents
 
 
@@ -110,6 +83,7 @@ def of_one_work(documents: list[Document], path: Path) -> list[Document]:
     work = next((document.work for document in documents if document.work), path.stem)
     for document in documents:
         document.work = work if document.witness else document.work
+        document.one_of_several |= len(documents) > 1
     return documents
 
 

@@ -132,6 +132,7 @@ def read(path: Path, options: Options) -> Document:
         referenced=body.referenced,
         work=next(filter(None if ours else known_title, titles), None),
         witness=next((description.get("n") for description in exported), None),
+        kind="edition" if ours and root.find("{*}text[@type='edition']") is not None else "manuscript",
         language=next(filter(None, declared), None),
         licence=text_of(root.find(".//{*}availability")),
         credit=_credit(root),

@@ -10,12 +10,15 @@ from girsa.errors import InputError
 from girsa.readers import plain, table
 from girsa.readers.document import Document, Options, Reader
 from girsa.readers.formatting import Run, check_archive, with_signs
+from girsa.readers.sheets import Rows, check_merged
 from girsa.text.letters import HEBREW_LETTER, visible
 
 log = logging.getLogger(__name__)
 
 _RUNS = ".//w:r[not(ancestor::w:txbxContent)]"
-_MOST_STYLES = 20
+_MOVED = "w:rPr/w:position[@w:val >= 4 or @w:val <= -4]"
+"""By two points or more."""
+_MOST_STYLES, _MOST_COLUMNS = 20, 63
 
 
 class _Text:
@@ -41,18 +44,44 @@ class _Text:
             ]
             on = {
                 name
-                for name in ("hidden", "strike", "double_strike", "superscript", "subscript", "underline", "italic")
+                for name in (
+                    "hidden",
+                    "strike",
+                    "double_strike",
+                    "superscript",
+                    "subscript",
+                    "underline",
+                    "italic",
+                    "cs_italic",
+                )
                 if next((own for font in fonts if (own := getattr(font, name)) is not None), False)
             }
             if "hidden" not in on:
-                self.unread |= on & {"underline", "italic"} if HEBREW_LETTER.search(run.text) else set()
-                yield Run(run.text, bool(on & {"strike", "double_strike"}), bool(on & {"superscript", "subscript"}))
+                if HEBREW_LETTER.search(run.text):
+                    self.unread |= {name.removeprefix("cs_") for name in on} & {"underline", "italic"}
+                moved = run.rPr is not None and run.xpath(_MOVED)
+                raised = bool(moved or on & {"superscript", "subscript"})
+                yield Run(run.text, bool(on & {"strike", "double_strike"}), raised)
 
     def of(self, paragraph: Any) -> str:
         return with_signs(self._runs(paragraph))
 
     def is_title(self, paragraph: Any) -> bool:
         return (paragraph.style or "").startswith(("Title", "Subtitle", "Heading"))
+
+
+def _rows(element: Any, text: _Text) -> Rows:
+    """Each cell stands in the column that it begins in."""
+    rows, merged = Rows(), []
+    for line, row in enumerate(element.tr_lst, 1):
+        cells = [""] * min(row.grid_before, _MOST_COLUMNS)
+        for cell in row.tc_lst:
+            merged += [(line, len(cells))] * (cell.grid_span > 1)
+            cells += [" ".join(map(text.of, cell.xpath("./w:p"))).strip()]
+            cells += [""] * (min(cell.grid_span, _MOST_COLUMNS) - 1)
+        rows += [(line, cells)] * any(map(visible, cells))
+    check_merged(rows, merged)
+    return rows
 
 
 def read(path: Path, options: Options) -> list[Document]:
@@ -65,16 +94,20 @@ def read(path: Path, options: Options) -> list[Document]:
         if body.xpath(".//w:ins[w:r] | .//w:del[w:r] | .//w:moveFrom | .//w:moveTo"):
             raise InputError("has tracked changes, which may be yours or a scribe's; accept or reject them first")
         # A title in Hebrew would be taken for text. One in Latin script divides fragments, as in a text file.
+        paragraphs = [
+            (paragraph, text.of(paragraph))
+            for paragraph in body.xpath(".//w:p[not(ancestor::w:tbl or ancestor::w:txbxContent)]")
+        ]
         lines = [
             line
-            for paragraph in body.xpath(".//w:p[not(ancestor::w:tbl or ancestor::w:txbxContent)]")
-            for line in text.of(paragraph).split("\n")
-            if not (text.is_title(paragraph) and HEBREW_LETTER.search(line))
+            for paragraph, own in paragraphs
+            for line in own.split("\n")
+            if plain.is_hebrew_heading(line) or not (text.is_title(paragraph) and HEBREW_LETTER.search(line))
         ]
-        rows = [
-            [" ".join(map(text.of, cell.xpath("./w:p"))).strip() for cell in row.tc_lst]
-            for row in body.xpath(".//w:tr")
-        ]
+        tables = [_rows(each, text) for each in body.xpath(".//w:tbl[not(ancestor::w:txbxContent)]")]
+        outside = [own for own, words in paragraphs if HEBREW_LETTER.search(words) and not text.is_title(own)]
+        is_mixed = len(outside) > 1 or any(own.xpath("preceding::w:tbl") for own in outside)
+        boxed = HEBREW_LETTER.search("".join(body.xpath(".//w:txbxContent//w:t/text()")))
     except InputError:
         raise
     except Exception as error:
@@ -85,12 +118,14 @@ def read(path: Path, options: Options) -> list[Document]:
             path,
             " and ".join(sorted(text.unread)),
         )
-    if not any(HEBREW_LETTER.search(cell) for row in rows for cell in row):
+    if boxed:
+        log.warning("%s: left out what stands in text boxes.", path)
+    tables = [rows for rows in tables if any(HEBREW_LETTER.search(cell) for _, cells in rows for cell in cells)]
+    if not tables:
         return [plain.from_lines(lines, options)]
-    if sum(bool(HEBREW_LETTER.search(line)) for line in lines) > 1:
+    if is_mixed:
         raise InputError("has Hebrew text both in a table and outside it; keep one of the two")
-    numbered = [(number, row) for number, row in enumerate(rows, 1) if any(map(visible, row))]
-    return table.of_one_work(table.documents_of(numbered, options), path)
+    return table.of_one_work(table.documents_of(table.joined(tables), options), path)
 
 
 READER = Reader(lambda path: path.suffix.lower() == ".docx" and path.is_file(), read)

@@ -106,6 +106,8 @@ def _from_table(name: str, text: str) -> Convention:
             raise ValueError(
                 f"{key} must be a {type(kinds[key]).__name__.replace('tuple', 'list').replace('dict', 'table')}"
             )
+        if isinstance(value, list) and not all(isinstance(sign, str) for sign in value):
+            raise ValueError(f"{key} must be a list of signs in quotes")
     brackets = []
     for meaning, pairs in table.pop("brackets", {}).items():
         if meaning not in MEANINGS:

@@ -12,6 +12,7 @@ from girsa.text.spelling import numeral_value
 
 _NAMED = re.compile(r"(.*?[^\W\d_].*?)[\s.]+(\d.*)")
 _NUMBERED = re.compile(r"(\d+:\d+):(\d.*)")
+_FRAGMENT = re.compile(r"fr(a?g(ment)?s?)?\.?|קטע", re.IGNORECASE)
 _NUMBER = re.compile(r"\d{1,9}")
 
 
@@ -131,6 +132,8 @@ def follows(before: Reference, after: Reference) -> bool:
     if before.division != after.division:
         return False
     earlier, later = numbers(before.locator), numbers(after.locator)
+    if earlier[:1] != later[:1] and _FRAGMENT.fullmatch(before.division):
+        return False
     for level, (first, second) in enumerate(zip(earlier, later, strict=False)):
         if first != second:
             next_unit = second == first + 1 or ("/" in before.locator and second == first + 2)

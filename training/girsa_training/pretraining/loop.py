@@ -1,5 +1,6 @@
 """The training loop. Every process makes the same batch and takes its share, whatever their number."""
 
+import math
 import shutil
 import time
 from collections.abc import Callable, Sequence
@@ -42,8 +43,10 @@ class Learner:
         """Returns the mean loss of a masked word."""
         accelerator, device, recipe = self.accelerator, self.accelerator.device, self.recipe
         lengths = [len(each.tokens) for each in batch]
-        share = -(-len(batch) // accelerator.num_processes) * max(lengths)
-        parts = by_length(lengths, min(recipe.tokens_at_once or tokens_at_once(device), share))
+        # Parts of equal size, as many for each process, so that none waits for another.
+        share = math.ceil(len(batch) / accelerator.num_processes)
+        rounds = math.ceil(share * max(lengths) / (recipe.tokens_at_once or tokens_at_once(device)))
+        parts = by_length(lengths, math.ceil(share / rounds) * max(lengths))
         masks, total = sum(len(each.places) for each in batch), torch.zeros((), device=device)
         self.model.train()
         for number in range(accelerator.process_index, len(parts), accelerator.num_processes):

@@ -12,7 +12,7 @@ from girsa.console.site import Db, Editor, Row, rows, witness_by_id
 from girsa.corpus.reviews import Signature, Spot, review_reading
 from girsa.corpus.texts import Passage, load_passages
 from girsa.db.database import Connection, column, value
-from girsa.errors import Missing
+from girsa.errors import GirsaError, Missing
 from girsa.text.references import reference, title
 
 router = APIRouter()
@@ -120,6 +120,7 @@ def passage_named(db: Connection, work: str, witness: str, ref: str) -> int:
         db,
         """SELECT p.id FROM store.place p WHERE work = %(work)s AND %(witness)s IN (witness, '') AND ordinal IS NOT NULL
              AND (%(ref)s IN (ref, '') OR starts_with(ref, %(ref)s || ':')
+                  OR regexp_replace(ref, '(?<=\\d)[a-z/].*', '') IN (%(ref)s, division || ' ' || %(ref)s)
                   OR division IN (%(ref)s, nullif(%(division)s, '')))
            ORDER BY ref <> %(ref)s, CASE %(witness)s WHEN '' THEN (
                SELECT count(*) FROM store.segment s JOIN store.source f ON f.id = s.source_id
@@ -151,6 +152,8 @@ def judge_reading(
     typed: Annotated[str, Form()] = "",
     note: Annotated[str, Form()] = "",
 ) -> Response:
+    if not (reject or accept or typed.strip()):
+        raise GirsaError("type a reading, or accept or reject a candidate")
     signature = Signature(account.name, note.strip(), seen)
     review_reading(db, Spot(passage_id, revision, position), reject or accept or typed, not reject, signature)
     return see_other(back)

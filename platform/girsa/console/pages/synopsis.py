@@ -11,10 +11,10 @@ from girsa.console.pages.reader import passage_named
 from girsa.console.paging import page_of
 from girsa.console.rendering import PAGE, render, see_other
 from girsa.console.site import Db, Editor, Here, Row, rows, witness_by_id
-from girsa.corpus.reviews import CATEGORIES, Signature, Spot, review_alignment, review_pair
+from girsa.corpus.reviews import CATEGORIES, Signature, Spot, review_alignment, review_pair, withdraw_alignment
 from girsa.corpus.selection import Selection
 from girsa.corpus.texts import Passage, load_passages
-from girsa.db.database import value
+from girsa.db.database import column, value
 from girsa.errors import GirsaError, Missing
 
 router = APIRouter()
@@ -26,6 +26,13 @@ FILTERS = {
     "AND subcategory IS DISTINCT FROM 'orthographical'",
     **{name: f"category = '{name}'" for name in ("lexical", "morphological", "plus_minus", "inversion")},
 }
+
+_OUTDATED = """SELECT r.id AS run_id, w.siglum
+               FROM (SELECT r.* FROM store.run r JOIN store.artifact x ON x.run_id = r.id AND r.analyzer = 'collate'
+                     JOIN store.witness b ON b.work_id = x.unit_id AND b.siglum = x.content ->> 'base'
+                     WHERE b.id = %(id)s ORDER BY r.id DESC LIMIT 1) r
+               JOIN store.witness w ON r.stamps ->> w.id::text <> w.stamp::text
+               WHERE w.work_id = (SELECT work_id FROM store.witness WHERE id = %(id)s) ORDER BY 2"""
 
 Column = tuple[int, int]
 """A position in the base, and 0 for that word itself or the number of a word added after it."""
@@ -59,7 +66,7 @@ def _lines(passage: Passage, pairs: Sequence[Row]) -> Iterator[tuple[list[Column
     pieces = -(-len(columns) // _WIDTH)
     for piece in range(pieces):
         own = columns[len(columns) * piece // pieces : len(columns) * (piece + 1) // pieces]
-        yield own, {siglum: row for siglum, row in cells.items() if any(column in row for column in own)}
+        yield own, {siglum: row for siglum, row in cells.items() if any(each in row for each in own)}
 
 
 def _chosen(db: Db, passages: Sequence[Passage], pairs: Sequence[Row], passage_id: int, position: int) -> Row | None:
@@ -76,11 +83,11 @@ def _chosen(db: Db, passages: Sequence[Passage], pairs: Sequence[Row], passage_i
     middle = sum(
         (passages.index(own), n) < ([p.id for p in passages].index(pair["passage_id_a"]), anchor) for own, n, _ in words
     )
-    query = """SELECT * FROM reviews WHERE (passage_id, position) = (%s, %s) AND topic IN ('variants', 'alignment')
-               ORDER BY review_id DESC"""
+    query = """SELECT * FROM reviews WHERE passage_id = %s AND topic IN ('variants', 'alignment')
+               AND (position = %s OR (topic, quoted, counterpart) = ('variants', %s, %s)) ORDER BY review_id DESC"""
     return pair | {
         "near": words[max(middle - _NEAR, 0) : middle + _NEAR + 1],
-        "reviews": rows(db, query, [passage_id, position]),
+        "reviews": rows(db, query, [passage_id, position, pair["word_b"], pair["word_a"]]),
     }
 
 
@@ -122,6 +129,7 @@ def synopsis(
         "pair": _chosen(db, passages, pairs, passage, position),
         "running": value(db, active, [str(base_id)]),
         "others": value(db, others, [base_id]),
+        "outdated": rows(db, _OUTDATED, {"id": base_id}),
     }
     return render(
         request, "synopsis", base=base, page=page, sigla=witness, filters=FILTERS, categories=CATEGORIES, **found
@@ -141,7 +149,8 @@ def judge_pair(
     run: Annotated[int, Form()],
     back: Annotated[str, Form()],
     category: Annotated[str, Form()] = "",
-    counterpart: Annotated[str, Form(pattern=r"^(\d+ \d+ \d+|none)?$")] = "",
+    word_a: Annotated[str, Form()] = "",
+    counterpart: Annotated[str, Form(pattern=r"^(\d+ \d+ \d+|none|withdraw)?$")] = "",
     note: Annotated[str, Form()] = "",
 ) -> Response:
     base, spot, signature = (
@@ -150,14 +159,42 @@ def judge_pair(
         Signature(account.name, note.strip(), seen),
     )
     if category:
-        review_pair(db, [spot], base["siglum"], category, signature)
+        review_pair(db, [spot], base["siglum"], category, signature, word_a)
         return see_other(back)
     if not counterpart:
         raise GirsaError("choose the word that it answers to")
-    review_alignment(db, spot, None if counterpart == "none" else Spot(*map(int, counterpart.split())), signature)
-    earlier = runs.get_run(db, run)
-    chosen = Selection(**earlier.selection | {"works": earlier.selection["works"] or [base["work"]]})
-    runs.submit(db, "variants", chosen, earlier.parameters, runs.submit(db, "collate", chosen, earlier.parameters))
+    with db.transaction():
+        if counterpart == "withdraw":
+            withdraw_alignment(db, spot, signature)
+        else:
+            other = None if counterpart == "none" else Spot(*map(int, counterpart.split()))
+            review_alignment(db, spot, other, signature)
+        _collate_again(db, base, run)
+    site.girsa.workers.ensure(db)
+    return see_other(back)
+
+
+def _collate_again(db: Db, base: Row, run_id: int) -> None:
+    """As that run did, and with the classifier that the work last had. Sigla may have changed since."""
+    earlier = runs.get_run(db, run_id)
+    query = (
+        "SELECT siglum FROM store.witness WHERE id = ANY(%s) AND work_id = (SELECT id FROM store.work WHERE name = %s)"
+    )
+    sigla = column(db, query, [list(earlier.scope), base["work"]]) if earlier.selection["witnesses"] else []
+    chosen = Selection(
+        **earlier.selection | {"works": earlier.selection["works"] or [base["work"]], "witnesses": sigla}
+    )
+    parameters = earlier.parameters | ({"base": base["siglum"]} if earlier.parameters["base"] else {})
+    query = "SELECT parameters ->> 'model' FROM store.run WHERE analyzer = 'variants' AND scope ? %s ORDER BY id DESC"
+    model = {"model": name} if (name := value(db, query, [str(base["id"])])) else {}
+    runs.submit(db, "variants", chosen, parameters | model, runs.submit(db, "collate", chosen, parameters))
+
+
+@router.post("/synopsis/{base_id}/again")
+def collate_again(
+    site: Here, db: Db, _: Editor, base_id: int, run: Annotated[int, Form()], back: Annotated[str, Form()]
+) -> Response:
+    _collate_again(db, witness_by_id(db, base_id), run)
     site.girsa.workers.ensure(db)
     return see_other(back)
 

@@ -13,7 +13,7 @@ from girsa import plugins
 from girsa.console.parameters import Posted
 from girsa.console.rendering import address, render, see_other
 from girsa.console.site import LARGEST_UPLOAD, Db, Editor, Here, Site, names
-from girsa.corpus.sources import KINDS, identity, read_entry
+from girsa.corpus.sources import KINDS, Allowed, identity, read_entry
 from girsa.errors import GirsaError, InputError
 from girsa.readers.manifest import Entry
 from girsa.text.conventions import convention_names
@@ -37,7 +37,7 @@ _SHOWN, _KEPT_SECONDS = 12, 86400
 
 def _page(request: Request, db: Db, status: int = 200, **values: object) -> Response:
     choices = {"convention": convention_names(), "format": list(plugins.installed("reader")), "kind": KINDS}
-    blank: dict[str, object] = {"fields": dict.fromkeys(_FIELDS, ""), "file": None, "previews": []}
+    blank: dict[str, object] = {"fields": dict.fromkeys(_FIELDS, ""), "file": None, "previews": [], "ticked": ()}
     return render(
         request, "upload", status, names=names(db), choices=choices, limit=LARGEST_UPLOAD >> 20, **blank | values
     )
@@ -107,14 +107,15 @@ def upload(
             )
         # What is imported is what was previewed: with other settings or another file, the preview comes first.
         if previews and form.get("action") == "import" and form.get("previewed") == previewed:
-            for error in site.girsa.import_files(path, replace="replace" in form, **fields).errors:  # type: ignore[arg-type]
+            allowed = {name: name in form for name in Allowed._fields}
+            for error in site.girsa.import_files(path, **allowed, **fields).errors:  # type: ignore[arg-type]
                 raise error
             shutil.rmtree(path.parents[1])
             return see_other(address("/go", {"work": previews[0]["work"], "witness": previews[0]["siglum"]}))
     except InputError as error:
         cause = (
-            error.cause.replace(f"{path.parents[2]}/", "")
-            .replace("Use --replace", "Tick “newer version”")
+            error.cause.replace("Use --replace", "Tick “newer version”")
+            .replace("use --discard-corrections", "tick “discard”")
             .replace("--", "the field ")
         )
         message = str(InputError(cause, error.line, Path(path.name)))
@@ -126,6 +127,7 @@ def upload(
             file=path,
             previews=previews,
             error=message,
+            ticked=form,
             previewed=previewed,
         )
     return _page(request, db, fields=fields, file=path, previews=previews, previewed=previewed)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
-from girsa.console.rendering import download, render, see_other
+from girsa.console.rendering import address, download, render, see_other
 from girsa.console.site import Db, Here, Reader, rows
 from girsa.db.reader import Limits, limited
 from girsa.errors import Conflict, GirsaError
@@ -32,7 +32,14 @@ def examples() -> dict[str, str]:
 
 def _page(request: Request, db: Db, statement: str, status: int = 200, **values: object) -> Response:
     saved = rows(db, "SELECT * FROM store.saved_query ORDER BY name")
-    found = {"statement": statement, "views": rows(db, _GUIDE), "examples": examples(), "saved": saved, "columns": None}
+    found = {
+        "statement": statement,
+        "views": rows(db, _GUIDE),
+        "examples": examples(),
+        "saved": saved,
+        "columns": None,
+        "opened": "",
+    }
     return render(request, "workbench", status, limits=(ON_A_PAGE, IN_A_FILE), **found | values)
 
 
@@ -40,7 +47,7 @@ def _page(request: Request, db: Db, statement: str, status: int = 200, **values:
 def workbench(request: Request, db: Db, statement: str = "", example: str = "", saved: str = "") -> Response:
     """A link fills the query in, and never runs it."""
     own = rows(db, "SELECT statement FROM store.saved_query WHERE name = %s", [saved])
-    return _page(request, db, own[0]["statement"] if own else examples().get(example, statement))
+    return _page(request, db, own[0]["statement"] if own else examples().get(example, statement), opened=saved)
 
 
 @router.post("")
@@ -52,29 +59,32 @@ def run(
     action: Annotated[str, Form(pattern="^(run|save|csv|json|xlsx)$")],
     statement: Annotated[str, Form()] = "",
     name: Annotated[str, Form()] = "",
+    opened: Annotated[str, Form()] = "",
 ) -> Response:
     try:
         if action == "save":
-            _save(db, account, name.strip(), statement)
-            return _page(request, db, statement)
+            _save(db, account, name.strip(), statement, opened)
+            return see_other(address("/sql", {"saved": name.strip()}))
         columns, found, cut = limited(site.girsa.database, statement, ON_A_PAGE if action == "run" else IN_A_FILE)
         if action == "run":
-            return _page(request, db, statement, columns=columns, rows=found, cut=cut)
+            return _page(request, db, statement, columns=columns, rows=found, cut=cut, opened=opened)
         if cut:
             raise GirsaError(f"a download holds up to {IN_A_FILE.rows:,} rows and about 100 MB; narrow the query")
         write_table(file := io.BytesIO(), action, columns, found)
         return download(file.getvalue(), f"{name.strip() or 'query'}.{action}")
     except GirsaError as error:
-        return _page(request, db, statement, 400, error=str(error))
+        return _page(request, db, statement, 400, error=str(error), opened=opened)
 
 
-def _save(db: Db, account: Reader, name: str, statement: str) -> None:
+def _save(db: Db, account: Reader, name: str, statement: str, opened: str) -> None:
+    """It replaces only the author's own query, and only the one that was opened."""
     if not (0 < len(name) <= 200 and statement.strip()):
         raise GirsaError("give the query a name, of up to 200 characters")
-    query = """INSERT INTO store.saved_query AS q VALUES (%s, %s, %s) ON CONFLICT (name)
-               DO UPDATE SET statement = excluded.statement, created_at = now() WHERE q.author = excluded.author"""
-    if not db.execute(query, [name, statement, account.name]).rowcount:
-        raise Conflict("someone else has saved a query under that name; choose another")
+    query = """INSERT INTO store.saved_query AS q VALUES (%s, %s, %s) ON CONFLICT (name) DO UPDATE
+               SET statement = excluded.statement, created_at = now()
+               WHERE q.author = excluded.author AND q.name = %s"""
+    if not db.execute(query, [name, statement, account.name, opened]).rowcount:
+        raise Conflict("a saved query has that name; choose another or, if it is yours, open it to change it")
 
 
 @router.post("/forget")
