@@ -60,6 +60,7 @@ def main(folder: Path) -> None:
     for manifest in sorted(folder.glob("*.tsv")):
         start = time.perf_counter()
         command = [sys.executable, "-m", "girsa", "import", "--manifest", manifest]
+        command += ["--convention=maagarim"] * (manifest.stem == "sofer-mahir")  # which its manifest does not name
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         peak = os.wait4(process.pid, 0)[2].ru_maxrss >> 10
         seconds = time.perf_counter() - start

@@ -19,6 +19,8 @@ TESTS = [
 def main(encoder: str = "none", words: str = "1500") -> None:
     girsa = Girsa()
     for work, siglum, hide in TESTS:
+        if encoder != "none" and hide == "manuscripts":
+            continue  # an encoder of this corpus has read the other manuscripts
         options = {"encoder": encoder, "hide": hide, "words": words}
         for title, columns, rows, _ in girsa.evaluate("restore", options, work=work, witness=siglum):
             print(f"\n{work}, {siglum}. {title}")

@@ -81,3 +81,7 @@ def test_the_queue_is_worked_by_keyboard_and_the_synopsis_is_corrected(sample, p
     expect(page.locator(".decisions li")).to_have_count(2)
     expect(page.locator("[data-live]")).to_have_count(0, timeout=200_000)
     expect(page.locator("td.plus_minus #chosen")).to_be_visible()
+    page.get_by_label("It answers").select_option("withdraw")
+    page.get_by_role("button", name="Realign").click()
+    expect(page.locator(".decisions li").first).to_contain_text("withdrew")
+    expect(page.locator("td.lexical #chosen")).to_be_visible(timeout=200_000)

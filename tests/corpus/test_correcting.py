@@ -24,7 +24,7 @@ def test_a_correction_is_searched_at_once_and_outlives_imports_until_the_file_ch
     assert rows("SELECT text FROM segments") == [("ואלה שמות בני ישראל הבאים",)]
     assert rows("SELECT editor FROM lacunae") == [("מצרימה",)]
     changed = write("W/A.txt", "1:1\tואלה שמות בני\n1:2\tיעקב הבאים מצרימה")
-    assert "(1: 1:2 by me)" in str(girsa.import_files(changed, work="W").errors[0])
+    assert "(1: A 1:2 by me)" in str(girsa.import_files(changed, work="W").errors[0])
     assert not girsa.import_files(changed, work="W", discard_corrections=True).errors
     assert rows("SELECT revision, author FROM revisions WHERE ref = '1:2' ORDER BY 1") == [
         (1, None),

@@ -52,10 +52,11 @@ def test_a_table_gives_the_same_witnesses_however_it_was_saved(write, witnesses,
         ("ref,text,B\n1,שמע ישראל,שמע נא", "Hebrew in the columns text, B"),
         ("ref,text\n1/2/2026,שמע ישראל", "turned the reference"),
         ('ref\ttext\n1\t"שמע ישראל\n2\tיהוה אחד"\n3\tאמן', "line 3: .*quotation mark"),
-        ("ref,text\n1,the scribe wrote שמע here", "line 2: is mostly in Latin"),
+        ("ref,text\n1,the scribe wrote שמע here", "line 2: seems to be a note"),
+        ("ref,A,B\n1,שמע,נא\nref,B,C\n2,שמע,נא", "line 3: is a second header"),
         ("", "holds no text"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_an_ambiguous_table_is_refused(write, witnesses, content, cause):
     with pytest.raises(GirsaError, match=cause):
@@ -66,6 +67,25 @@ def test_columns_are_told_by_what_they_hold_as_well_as_by_name(girsa, write, wit
     path = write("a.csv", "פרק,משנה,MS,B,C\nא,יב,שמע ישראל,,\n")
     assert witnesses(path) == {"MS": [("א:יב", "שמע ישראל")]}
     assert "has the witnesses MS" in str(girsa.import_files(path, witness="C").errors[0])
+
+
+@pytest.mark.parametrize(
+    ("table", "refs"),
+    [
+        ("ref,A,B|פרק א,,|1,T,T|פרק יא,,|1,T,T", {"A": ["פרק א, 1", "פרק יא, 1"], "B": ["פרק א, 1", "פרק יא, 1"]}),
+        ("line,text|Frg. 1,|Col. i,|1,T|Frg. 2,|1,T", {None: ["Frg. 1, Col. i, 1", "Frg. 2, 1"]}),
+        ("ref,C,Fragment|1:1,לא,T|2:1,,[ca. 5]", {"C": ["1:1"], "Fragment": ["1:1", "2:1"]}),
+        ("Book:,Psalms|text,verse,chapter,book|T,2,1,Ps", {None: ["Ps 1:2"]}),
+        ("verse,word,folio,A,Notes:|1,1,3r,T,T|1,2,3v,T,", {"A": ["1"]}),
+        ("fragment,column,line,text|1,ii,1,T|2,,1,T", {None: ["1:ii:1", "2:1"]}),
+        (",קאופמן,פרמה|ברכות א א,T,", {"קאופמן": ["ברכות א א"]}),
+        ("1,vacat|2,T", {None: ["2"]}),
+    ],
+    ids=range(8),
+)
+def test_layouts_give_their_witnesses_and_references(write, witnesses, table, refs):
+    found = witnesses(write("a.csv", table.replace("|", "\n").replace("T", "שמע ישראל")))
+    assert {siglum: [ref for ref, _ in passages] for siglum, passages in found.items()} == refs
 
 
 def test_a_table_without_a_header_or_in_another_encoding(write, witnesses):
@@ -116,10 +136,10 @@ def test_a_table_in_word_is_read_as_a_table(tmp_path, witnesses):
             cell.text = text
     document.save(tmp_path / "a.docx")
     assert witnesses(tmp_path / "a.docx") == CLEAN
-    for cell, text in zip(document.add_table(1, 3).rows[0].cells, ["1:1", "יהוה אחד", ""], strict=True):
+    for cell, text in zip(document.add_table(1, 3).rows[0].cells, ["", "קאופמן", "פרמה"], strict=True):
         cell.text = text
     document.save(tmp_path / "a.docx")
-    with pytest.raises(GirsaError, match="tables repeat references"):
+    with pytest.raises(GirsaError, match="tables with different columns"):
         witnesses(tmp_path / "a.docx")
     table.cell(2, 1).merge(table.cell(2, 2))
     document.save(tmp_path / "a.docx")
@@ -162,7 +182,7 @@ def test_pages_from_escriptorium_make_one_witness_without_their_margins(girsa, w
         {
             "witnesses": [
                 {"id": "A", "content": "שמע נא ישראל"},
-                {"id": "B", "tokens": [{"t": "שמע "}, {"t": "יש"}, {"t": "ראל"}]},
+                {"id": "B", "tokens": [{"t": "שמע "}, {"t": "ישראל"}]},
             ]
         },
         {"witnesses": ["A", "B"], "table": [[["שמע"], ["שמע"]], [["נא"], []], [["ישראל"], ["ישראל"]]]},

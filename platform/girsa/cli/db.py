@@ -36,7 +36,7 @@ def stop() -> None:
 
     settings = Settings()
     if settings.database_url:
-        raise GirsaError("GIRSA_DATABASE_URL names a shared server, which Girsa does not stop")
+        raise GirsaError("only the local server can be stopped: run this without --demo or GIRSA_DATABASE_URL")
     print("Stopped." if LocalServer(settings.home).stop() else "The local server was not running.")
 
 

@@ -10,13 +10,16 @@ from girsa.corpus.recutting import Inked, digest, recut
 from girsa.corpus.terms import OVERLAP, add_terms, running_keys
 from girsa.db.bulk import copy_rows, copy_text, new_ids
 from girsa.db.database import Connection
-from girsa.errors import InputError
 from girsa.readers.document import Passage
 from girsa.text.references import Reference, follows
 from girsa.text.word import Word, is_damaged
 from girsa.text.writing import essence
 
 _BLOCK = 200
+
+
+class Overruled(Exception):
+    """Its argument names the corrections that a file would undo."""
 
 
 class Source(NamedTuple):
@@ -118,11 +121,7 @@ def store_passages(connection: Connection, source: Source, passages: Sequence[Pl
     withdrawn = [old for old in stored if old.id not in kept and old.source]
     changed = [draft for draft in drafts if draft.changed]
     if (overruled := overruled + [old for old in withdrawn if old.author]) and not source.discard_corrections:
-        listed = "; ".join(f"{old.ref} by {old.author}" for old in overruled[:20])
-        raise InputError(
-            f"has changed passages that were corrected since its last import ({len(overruled)}: {listed}). "
-            "Put the corrections into it, or use --discard-corrections"
-        )
+        raise Overruled([f"{old.ref} by {old.author}" for old in overruled])
 
     _write_passages(connection, source, drafts, matches, withdrawn)
     revisions = [(d.id, d.revision, d.placed.passage.source, d.digest) for d in changed]

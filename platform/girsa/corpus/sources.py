@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from girsa.corpus.passages import Placed, Source, store_passages
+from girsa.corpus.passages import Overruled, Placed, Source, store_passages
 from girsa.db.database import Connection, value
 from girsa.errors import InputError
 from girsa.readers import formats
@@ -61,7 +61,19 @@ def store_source(
     """`siblings` are the paths of the files imported with this one, which it never replaces."""
     format, documents = read_entry(entry)
     _warn_of_copies(connection, entry, documents)
-    stored = [_store(connection, entry, (format, each), fingerprint, allowed, siblings) for each in documents]
+    stored, overruled = [], list[str]()
+    for each in documents:
+        try:
+            stored.append(_store(connection, entry, (format, each), fingerprint, allowed, siblings))
+        except Overruled as error:
+            overruled += [f"{identity(entry, each)[1]} {correction}" for correction in error.args[0]]
+    if overruled:
+        raise InputError(
+            f"has changed passages that were corrected since its last import ({len(overruled)}: "
+            f"{'; '.join(overruled[:50])}). Put the corrections into it, or use --discard-corrections"
+        )
+    if documents and documents[0].columns:
+        log.info("%s: %s", entry.path.name, documents[0].columns)
     return Stored(sum(each.words for each in stored), sum(each.changed_passages for each in stored))
 
 
@@ -182,9 +194,9 @@ def _warn_of_copies(connection: Connection, entry: Entry, documents: list[Docume
     query = """SELECT work.name, siglum FROM store.source s JOIN store.witness w ON w.id = s.witness_id
                JOIN store.work ON work.id = w.work_id WHERE s.path = %s"""
     known = connection.execute(query, [str(entry.path.resolve())]).fetchall()
-    several = any(each.one_of_several for each in documents)
+    chosen = entry.witness and any(each.one_of_several for each in documents)
     for work, siglum in known if names - set(known) else ():
-        if (work, siglum) not in names and (not several or siglum in {name for _, name in names}):
+        if (work, siglum) not in names and (not chosen or siglum in {name for _, name in names}):
             log.warning("%s is already the witness %r of %r; `girsa remove` takes that away.", entry.path, siglum, work)
 
 

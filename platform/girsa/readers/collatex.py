@@ -40,17 +40,22 @@ def _tokens(content: Any) -> Iterator[tuple[str, list[Any]]]:
         yield str(siglum), [token for cell in row for token in cell or ()]
 
 
+def _joined(tokens: list[str], spaced: bool) -> str:
+    """Tokens that bring their own spaces may be parts of a word, which CollateX cuts at any sign but a letter."""
+    text = re.sub(r"(?<=\w)\0(?=\w)", " ", "\0".join(tokens))
+    return " ".join(text.replace("\0", "" if spaced else " ").split())
+
+
 def read(path: Path, options: Options) -> list[Document]:
     content, documents = read_json(path, options.encoding), []
     try:
         for siglum, listed in _tokens(content):
             tokens = [{"t": token} if isinstance(token, str) else token for token in listed]
             lines = Lines({}, {}, all("ref" in token for token in tokens))
-            # Tokens that bring their own spaces may be parts of a word.
-            between = "" if any(token["t"] != token["t"].strip() for token in tokens) else " "
+            spaced = any(token["t"] != token["t"].strip() for token in tokens)
             for number, ((ref, _), group) in enumerate(groupby(tokens, lambda t: (t.get("ref"), t.get("break"))), 1):
                 lines.refs[number] = str(ref if lines.referenced else number)
-                lines.texts[number] = " ".join(between.join(token["t"] for token in group).split())
+                lines.texts[number] = _joined([token["t"] for token in group], spaced)
                 check_length(lines.texts[number])
             documents.append(document_of(lines, options))
             documents[-1].witness = siglum

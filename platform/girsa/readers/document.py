@@ -42,6 +42,8 @@ class Document:
     witness: str | None = None
     one_of_several: bool = False
     """Whether the file names other witnesses too, even ones without text."""
+    columns: str | None = None
+    """For a table, what each column was taken for, in words."""
     kind: str = "manuscript"
     language: str | None = None
     convention: str | None = None

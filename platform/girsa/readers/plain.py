@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ from girsa.text.references import known_title, work_of
 
 _EDITORIAL = re.compile(f"[{re.escape(BRACKETS)}◦^\u0323\u030a\u0307\u05af]")
 _NUMERAL = "[א-ת\"'׳״]{1,4}"
-_HEBREW_REFERENCE = re.compile(rf"(?:[א-ת]+ ){{0,2}}{_NUMERAL}[:,.] ?{_NUMERAL}|[ק-ת]?[י-צ]?[\"״]?[א-ט]?['׳]?")
+COUNTED = '(?=[א-ת])(?:ט["״]?[וז]|[ק-ת]?["״]?[יכלמנסעפצ]?["״]?[א-ט]?)[\'׳]?'
+_HEBREW_REFERENCE = re.compile(rf"(?:[א-ת]+ ){{0,2}}{_NUMERAL}(?:[:,.] ?{_NUMERAL}| ע[\"״][אב])|{COUNTED}")
 # A tab that an editor turned into spaces, or never typed.
 _SPACED = re.compile(r"\s*((?:\d ?)?(?:[A-Za-z][A-Za-z.' ]{0,40})?\d[!-'*-;A-Za-z–]*)[)]?\s+(.*)")
 
@@ -23,7 +25,11 @@ _NAMED_IN_HEBREW = re.compile(r"\s*((?:[א-ת]+ ){1,3})(\d+[:.,]\d+\w?)\s+(.*)")
 _QUOTED = re.compile('"(?:[^"]++|"")*+"')
 """As a spreadsheet saves a cell that has gershayim."""
 HEADER = "ref\ttext"
-_HEBREW_HEADING = re.compile(r"\s*(?:קטע|טור|עמוד|דף|פרק) (?:\d+\w?|[א-ת]['׳]?|[א-ת][\"״][א-ת]):?\s*")
+_SECTION = re.compile(
+    rf"(קטע|טור|עמוד|דף|פרק) (?:\d+\w?|{COUNTED})"
+    r"|(fr|co|ch|fo)(?:a?g|agment|l|lumn|ap|apter|lio)?\.? ?(?:\d+\w?|[ivxl]+)",
+    re.IGNORECASE,
+)
 _LATIN = re.compile("[A-Za-z]")
 _OTHER_SCRIPT = re.compile("[\u0370-\u082f]")
 
@@ -59,13 +65,31 @@ def is_remark(line: str) -> bool:
     return not HEBREW_LETTER.search(line) and not _is_lacuna(line) and not _OTHER_SCRIPT.search(line)
 
 
-def is_hebrew_heading(line: str) -> bool:
-    return len(line) < 40 and bool(_HEBREW_HEADING.fullmatch(visible(line)))
+def section_kind(line: str) -> str | None:
+    """What a heading such as "Frg. 2" or "פרק ב" counts."""
+    found = _SECTION.fullmatch(visible(line).strip().rstrip(":")) if len(line) < 40 else None
+    return (found[1] or found[2].lower()) if found else None
+
+
+class Headings:
+    """The headings that a line stands under: a column's is within a fragment's."""
+
+    def __init__(self) -> None:
+        self._open: dict[str | None, str] = {}
+
+    def add(self, line: str) -> None:
+        if (heading := " ".join(visible(line).split()).rstrip(":")[:60]).lower().strip(".") not in ("vacat", "vac"):
+            kind = section_kind(line)
+            outer = takewhile(lambda other: kind and other and other != kind, self._open)
+            self._open = {other: self._open[other] for other in outer} | {kind: heading}
+
+    def __str__(self) -> str:
+        return ", ".join(self._open.values())
 
 
 def _is_lacuna(line: str) -> bool:
-    text = line.rpartition("\t")[2]
-    return bool(re.search(r"[\[\]<>◦…]|\.\.", text)) and not re.search("[A-Za-z]", text)
+    text = re.sub(r"\bca?\.? ?\d+", "", line.rpartition("\t")[2])
+    return bool(re.search(r"[\[\]<>◦…]|\.\.", text)) and not _LATIN.search(text)
 
 
 def _convention(texts: dict[int, str], name: str | None) -> Convention:
@@ -103,23 +127,23 @@ def read(path: Path, options: Options) -> Document:
 def from_lines(given: Iterable[str], options: Options) -> Document:
     lines: dict[int, str] = {}
     headings: dict[int, str] = {}
-    heading, labelled = "", False
+    heading, labelled = Headings(), False
     for number, line in enumerate(given, 1):
         check_length(line, number)
-        if not ((named := is_hebrew_heading(line)) or is_remark(line)):
-            lines[number], headings[number] = line, heading
+        if not ((named := section_kind(line)) or is_remark(line)):
+            lines[number], headings[number] = line, str(heading)
         elif named or (_LATIN.search(line) and "\t" not in line.strip("\t") and not line.endswith("\t")):
-            heading = " ".join(visible(line).split()).rstrip(":")[:60]
+            heading.add(line)
         else:
             labelled |= line.strip().lower() == HEADER
-    rows = _rows(lines, labelled)
-    sectioned = len(set(headings.values())) > 1 and all(re.fullmatch(r"\d+\w?", ref) for ref in rows.refs.values())
-    return document_of(rows, options, headings if sectioned else {})
+    return document_of(_rows(lines, labelled), options, headings)
 
 
 def document_of(lines: Lines, options: Options, sections: Mapping[int, str] = {}) -> Document:
-    """Reads the marks of lines from any kind of file. `sections` names the fragment that each line is in."""
+    """Reads the marks of lines from any kind of file. `sections` are the lines' headings, which bare numbers need."""
     (refs, texts, referenced), heading = lines, ""
+    if len(set(sections.values())) < 2 or not all(re.fullmatch(rf"\d+\w?|{COUNTED}", ref) for ref in refs.values()):
+        sections = {}
     rules = _convention(texts, options.convention)
     rules = with_formatting(rules) if any(map(has_signs, texts.values())) else rules
     passages: list[Passage] = []
@@ -129,8 +153,9 @@ def document_of(lines: Lines, options: Options, sections: Mapping[int, str] = {}
             words = parse(text, rules)
         except InputError as error:
             raise InputError(error.cause, line=number) from None
-        if _LATIN.search(text) and sum(bool(_LATIN.match(word.letters)) for word in words) > max(len(words) / 2, 2):
-            raise InputError("is mostly in Latin script, so it may be a note; remove it, or its Hebrew", number)
+        latin = [word.letters for word in words if _LATIN.match(word.letters)] if _LATIN.search(text) else []
+        if len(latin) > max(len(words) / 2, 2) or "om" in latin:
+            raise InputError("seems to be a note, in Latin script and Hebrew; remove it, or its Hebrew", number)
         ref = f"{section}, {refs[number]}" if section else refs[number]
         passages.append(Passage(ref, texts[number], words, after_break=bool(passages) and section != heading))
         heading = section

@@ -11,6 +11,7 @@ from typing import Any
 from girsa.errors import InputError
 from girsa.readers.document import LONGEST_PASSAGE, read_text
 from girsa.readers.formatting import Run, check_archive, with_signs
+from girsa.readers.plain import is_remark, section_kind
 from girsa.text.letters import visible
 
 Rows = list[tuple[int, list[str]]]
@@ -22,7 +23,7 @@ AMBIGUOUS = "\ufffc"
 
 
 def column_name(cell: str) -> str:
-    return "_".join(visible(cell).lower().split())
+    return "_".join(visible(cell).lower().strip(" :*").split())
 
 
 def _delimited(text: str, delimiter: str) -> Rows:
@@ -44,7 +45,11 @@ def check_merged(rows: Rows, merged: Iterable[tuple[int, int]]) -> None:
     by_line = dict(rows)
     for line, column in merged:
         cells = by_line.get(line, [])
-        if line >= first and any(cells[column : column + 1]) and (column or any(cells[1:])):
+        if (
+            line >= first
+            and any(cells[column : column + 1])
+            and (column or any(cells[1:]) or not (is_remark(cells[0]) or section_kind(cells[0])))
+        ):
             raise InputError("a cell spreads over several columns, so its witness cannot be told; split it", line)
 
 

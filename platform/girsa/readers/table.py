@@ -5,11 +5,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.columns import columns_of, header_of, is_header
+from girsa.readers.columns import Columns, columns_of, header_of, is_place, part_named
 from girsa.readers.document import Document, Options, Reader, check_length
-from girsa.readers.plain import Lines, document_of, is_remark
+from girsa.readers.plain import Headings, Lines, document_of, is_remark, section_kind
 from girsa.readers.sheets import AMBIGUOUS, Rows, column_name, sheet_rows
-from girsa.text.letters import HEBREW_LETTER, visible
+from girsa.text.letters import visible
+from girsa.text.references import known_title
 
 _CLOCK = re.compile(r"(\d+):(\d\d)(?::00)?(?: AM)?")
 _DATE = re.compile(r"\d+:\d\d(:\d\d)? PM|\d+-[A-Z][a-z]{2}(-\d+)?|\d\d?[./]\d\d?[./]20\d\d|20\d\d-\d\d-\d\d")
@@ -17,17 +18,29 @@ _DATE = re.compile(r"\d+:\d\d(:\d\d)? PM|\d+-[A-Z][a-z]{2}(-\d+)?|\d\d?[./]\d\d?
 
 def joined(tables: list[Rows]) -> Rows:
     """The tables of one document, if each only goes on from the one before."""
-    header, seen = [*map(column_name, header_of(tables[0])[0])], set[tuple[str, ...]]()
-    for rows in tables if len(tables) > 1 else ():
-        first = next((cells for _, cells in rows if any(cells[1:])), [])
-        has_header = is_header(first) or not HEBREW_LETTER.search("".join(first))
-        if len(first) != len(header) or (has_header and [*map(column_name, first)] != header):
+    header = header_of(tables[0])[0]
+    for rows in tables[1:]:
+        first = next((cells for _, cells in rows if any(cells[1:])), header)
+        if len(first) != len(header) or not (_repeats(first, header) or any(map(is_place, first))):
             raise InputError("has tables with different columns; save each as a file of its own")
-        body = [(line, cells) for line, cells in rows if any(cells[1:]) and not (has_header and cells is first)]
-        if seen & (starts := {tuple(cells[:1]) for _, cells in body if cells[0]}):
-            raise InputError("its tables repeat references; give each its chapter or fragment, as in 2:1")
-        seen |= starts
     return [(number, cells) for number, (_, cells) in enumerate((row for rows in tables for row in rows), 1)]
+
+
+def _repeats(cells: list[str], header: list[str]) -> bool:
+    return [*map(column_name, cells[: len(header)])] == [*map(column_name, header)]
+
+
+def _check_row(cells: list[str], header: list[str], columns: Columns, line: int) -> None:
+    texts = [cells[at] for at in columns.texts if cells[at]]
+    sigla = len(texts) > 1 and len(set(texts)) == len(texts) and set(texts) <= set(header)
+    if sigla or (texts and any(part_named(cells[at]) is not None for at in columns.places)):
+        raise InputError("is a second header, unlike the first; save each table as a file of its own", line)
+    if (
+        "חסר" in texts
+        and len(columns.texts) > 1
+        and sum("חסר" in text for text in texts) == texts.count("חסר") < len(texts)
+    ):
+        raise InputError("a cell has only חסר, which may be a note; leave it empty, or give the word a vowel", line)
 
 
 def _reference(parts: list[str], line: int) -> str:
@@ -39,7 +52,7 @@ def _reference(parts: list[str], line: int) -> str:
     parts = [
         f"{int(clock[1])}:{int(clock[2])}" if (clock := _CLOCK.fullmatch(part)) else visible(part) for part in parts
     ]
-    named = len(parts) > 1 and not parts[0][:1].isdigit() and len(parts[0]) > 2
+    named = len(parts) > 1 and (known_title(parts[0]) or (not parts[0][:1].isdigit() and len(parts[0]) > 2))
     return f"{parts[0]} {':'.join(parts[1:])}" if named else ":".join(parts)
 
 
@@ -47,30 +60,39 @@ def documents_of(rows: Rows, options: Options) -> list[Document]:
     if not rows:
         return []
     header, rows = header_of(rows)
-    names = [*map(column_name, header)]
     for line, cells in rows:
         if any(cells[len(header) :]):
             raise InputError("has more cells than the header; put quotes around text that has the separator", line)
         cells += [""] * (len(header) - len(cells))
-    rows = [(line, cells) for line, cells in rows if [*map(column_name, cells[: len(names)])] != names]
+    rows = [(line, cells) for line, cells in rows if not _repeats(cells, header)]
     columns = columns_of(header, rows)
     witnesses: dict[str, Lines] = defaultdict(lambda: Lines({}, {}, bool(columns.places)))
-    last, siglum = [""] * len(columns.places), ""
+    last, siglum, heading = [""] * len(columns.places), "", Headings()
+    sections, latest = dict[int, str](), dict[int, int]()
     for count, (line, cells) in enumerate(rows, 1):
-        # A merged or empty cell repeats the one above.
-        last = [cells[at] or above for at, above in zip(columns.places, last, strict=True)]
+        alone = "".join(cells) if sum(map(bool, cells)) == 1 else ""
+        if section_kind(alone) and (len(last) < 2 or not any(cells[at] for at in columns.places[:-1])):
+            heading.add(alone)
+            latest.clear()
+            continue
+        _check_row(cells, header, columns, line)
+        for level, at in enumerate(columns.places):  # A merged or empty cell repeats the one above.
+            if cells[at] and cells[at] != last[level]:
+                last[level:] = [cells[at]] + [""] * (len(last) - level - 1)
+                latest.clear()
         siglum = siglum if columns.siglum is None else cells[columns.siglum] or siglum
         for at in (at for at in columns.texts if not is_remark(cells[at])):
-            if not all(last):
+            if last and not last[-1]:
                 raise InputError("has text but no reference", line)
-            ref, own = _reference(last, line) or str(count), witnesses[header[at] if columns.named_above else siglum]
-            before = next(reversed(own.refs), None)
-            number = before if before is not None and own.refs[before] == ref and columns.named_above else line
-            own.refs[number], own.texts[number] = ref, " ".join(f"{own.texts.get(number, '')} {cells[at]}".split())
+            own = witnesses[header[at] if columns.named_above else siglum]
+            # A synopsis may give each word a row.
+            number = latest.setdefault(at, line) if columns.named_above and last else line
+            own.refs[number], sections[number] = _reference([*filter(None, last)], line) or str(count), str(heading)
+            own.texts[number] = " ".join(f"{own.texts.get(number, '')} {cells[at]}".split())
             check_length(own.texts[number], line)
-    documents = [document_of(lines, options) for lines in witnesses.values()]
+    documents = [document_of(lines, options, sections) for lines in witnesses.values()]
     for document, siglum in zip(documents, witnesses, strict=True):
-        document.witness, document.one_of_several = siglum or None, columns.several
+        document.witness, document.one_of_several, document.columns = siglum or None, columns.several, columns.in_words
     return documents
 
 

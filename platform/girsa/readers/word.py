@@ -16,6 +16,8 @@ from girsa.text.letters import HEBREW_LETTER, visible
 log = logging.getLogger(__name__)
 
 _RUNS = ".//w:r[not(ancestor::w:txbxContent)]"
+_PARAGRAPHS = ".//w:p[not(ancestor::w:tbl or ancestor::w:txbxContent)]"
+_TABLES = ".//w:tbl[not(ancestor::w:txbxContent)]"
 _MOVED = "w:rPr/w:position[@w:val >= 4 or @w:val <= -4]"
 """By two points or more."""
 _MOST_STYLES, _MOST_COLUMNS = 20, 63
@@ -84,6 +86,22 @@ def _rows(element: Any, text: _Text) -> Rows:
     return rows
 
 
+def _tables(body: Any, text: _Text) -> tuple[list[Rows], list[tuple[int, str]]]:
+    """Those with Hebrew, each under its headings; and other text, with the number of tables before it."""
+    tables, headings, beside = list[Rows](), Rows(), []
+    for element in body.xpath(f"{_PARAGRAPHS} | {_TABLES}") if body.xpath(_TABLES) else ():
+        if element.tag.endswith("}tbl"):
+            rows = _rows(element, text)
+            if any(HEBREW_LETTER.search(cell) for _, cells in rows for cell in cells):
+                tables.append(headings + rows)
+                headings = []
+        elif plain.section_kind(line := text.of(element).strip()):
+            headings.append((0, [line]))
+        elif visible(line) and (tables or not text.is_title(element)):
+            beside.append((len(tables), line))
+    return tables, beside
+
+
 def read(path: Path, options: Options) -> list[Document]:
     import docx
 
@@ -94,19 +112,13 @@ def read(path: Path, options: Options) -> list[Document]:
         if body.xpath(".//w:ins[w:r] | .//w:del[w:r] | .//w:moveFrom | .//w:moveTo"):
             raise InputError("has tracked changes, which may be yours or a scribe's; accept or reject them first")
         # A title in Hebrew would be taken for text. One in Latin script divides fragments, as in a text file.
-        paragraphs = [
-            (paragraph, text.of(paragraph))
-            for paragraph in body.xpath(".//w:p[not(ancestor::w:tbl or ancestor::w:txbxContent)]")
-        ]
         lines = [
             line
-            for paragraph, own in paragraphs
-            for line in own.split("\n")
-            if plain.is_hebrew_heading(line) or not (text.is_title(paragraph) and HEBREW_LETTER.search(line))
+            for paragraph in body.xpath(_PARAGRAPHS)
+            for line in text.of(paragraph).split("\n")
+            if plain.section_kind(line) or not (text.is_title(paragraph) and HEBREW_LETTER.search(line))
         ]
-        tables = [_rows(each, text) for each in body.xpath(".//w:tbl[not(ancestor::w:txbxContent)]")]
-        outside = [own for own, words in paragraphs if HEBREW_LETTER.search(words) and not text.is_title(own)]
-        is_mixed = len(outside) > 1 or any(own.xpath("preceding::w:tbl") for own in outside)
+        tables, beside = _tables(body, text)
         boxed = HEBREW_LETTER.search("".join(body.xpath(".//w:txbxContent//w:t/text()")))
     except InputError:
         raise
@@ -120,11 +132,14 @@ def read(path: Path, options: Options) -> list[Document]:
         )
     if boxed:
         log.warning("%s: left out what stands in text boxes.", path)
-    tables = [rows for rows in tables if any(HEBREW_LETTER.search(cell) for _, cells in rows for cell in cells)]
     if not tables:
         return [plain.from_lines(lines, options)]
-    if is_mixed:
-        raise InputError("has Hebrew text both in a table and outside it; keep one of the two")
+    if any(0 < after < len(tables) for after, _ in beside):
+        raise InputError("has text between its tables that is no heading such as Frg. 2; save each table on its own")
+    if hebrew := [(after, line) for after, line in beside if HEBREW_LETTER.search(line)]:
+        if len(hebrew) > 1 or hebrew[0][0]:
+            raise InputError("has Hebrew text both in a table and outside it; keep one of the two")
+        log.warning("%s: left out the title %.60s", path, hebrew[0][1])
     return table.of_one_work(table.documents_of(table.joined(tables), options), path)
 
 

@@ -14,6 +14,7 @@ from girsa.console.parameters import Posted
 from girsa.console.rendering import address, render, see_other
 from girsa.console.site import LARGEST_UPLOAD, Db, Editor, Here, Site, names
 from girsa.corpus.sources import KINDS, Allowed, identity, read_entry
+from girsa.db.database import value
 from girsa.errors import GirsaError, InputError
 from girsa.readers.manifest import Entry
 from girsa.text.conventions import convention_names
@@ -100,6 +101,11 @@ def upload(
                 {
                     "work": within.work,
                     "siglum": siglum,
+                    "known": value(
+                        db,
+                        "SELECT true FROM store.place WHERE (work, witness) = (%s, %s) LIMIT 1",
+                        [within.work, siglum],
+                    ),
                     "document": document,
                     "counts": counts,
                     "passages": (document.passages[:3] + marked)[:_SHOWN],
@@ -116,9 +122,10 @@ def upload(
         cause = (
             error.cause.replace("Use --replace", "Tick “newer version”")
             .replace("use --discard-corrections", "tick “discard”")
+            .replace("or --witness to import it as", "or name")
             .replace("--", "the field ")
         )
-        message = str(InputError(cause, error.line, Path(path.name)))
+        message = f"in {InputError(cause, error.line, Path(path.name))}"
         return _page(
             request,
             db,
