@@ -14,6 +14,7 @@ CLEAN = "Isa 1:1\tחזון יש[עיהו]\nIsa 1:2\tשמעו שמים\n"
         "\n\n" + CLEAN.replace("\n", "\n \t\n"),
         "My scroll\nref\ttext\n" + CLEAN,
         CLEAN.replace("\t", "   "),
+        CLEAN.replace("\t", ";"),
         CLEAN.replace("\t", "\t\u200f").replace("ו ש", "ו\u00a0ש"),
     ],
 )

@@ -19,7 +19,7 @@ _NUMERAL = "[א-ת\"'׳״]{1,4}"
 COUNTED = '(?=[א-ת])(?:ט["״]?[וז]|[ק-ת]?["״]?[יכלמנסעפצ]?["״]?[א-ט]?)[\'׳]?'
 _HEBREW_REFERENCE = re.compile(rf"(?:[א-ת]+ ){{0,2}}{_NUMERAL}(?:[:,.] ?{_NUMERAL}| ע[\"״][אב])|{COUNTED}")
 # A tab that an editor turned into spaces, or never typed.
-_SPACED = re.compile(r"\s*((?:\d ?)?(?:[A-Za-z][A-Za-z.' ]{0,40})?\d[!-'*-;A-Za-z–]*)[)]?\s+(.*)")
+_SPACED = re.compile(r"\s*((?:\d ?)?(?:[A-Za-z][A-Za-z.' ]{0,40})?\d[!-'*-;A-Za-z–]*)(?:[)]?\s+|[,;](?=[א-ת\[\]]))(.*)")
 
 _NAMED_IN_HEBREW = re.compile(r"\s*((?:[א-ת]+ ){1,3})(\d+[:.,]\d+\w?)\s+(.*)")
 _QUOTED = re.compile('"(?:[^"]++|"")*+"')

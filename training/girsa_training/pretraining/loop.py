@@ -59,8 +59,11 @@ class Learner:
             (loss := -chances.float().sum() / masks).backward()
             total += loss.detach()
         if accelerator.num_processes > 1:
-            for weight in self.model.parameters():
-                weight.grad = accelerator.reduce(torch.zeros_like(weight) if weight.grad is None else weight.grad)
+            # One exchange for all the weights: each has a cost of its own.
+            weights = list(self.model.parameters())
+            flat = torch.cat([(torch.zeros_like(own) if own.grad is None else own.grad).view(-1) for own in weights])
+            for weight, own in zip(weights, accelerator.reduce(flat).split([w.numel() for w in weights]), strict=True):
+                weight.grad = own.view_as(weight)
             total = accelerator.reduce(total)
         if not torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0).isfinite():
             raise GirsaError(f"the training diverged at step {step + 1}; start again with a lower rate")
