@@ -28,7 +28,7 @@ def test_a_scholar_uploads_runs_reviews_and_exports(sample, page, write):
     page.get_by_label("Convention").select_option("djd")
     page.get_by_role("button", name="Preview").click()
     expect(page.locator("td .restored")).to_have_text("[?]")
-    expect(page.locator("td .doubtful")).to_have_text("א֯")
+    expect(page.locator("td .doubtful.circlet")).to_have_text("א")
     page.get_by_role("button", name="Import").click()
 
     page.locator(".lacuna").click()

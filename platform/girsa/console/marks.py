@@ -11,6 +11,12 @@ _SIGNS = re.compile(rf"(\{{\{{|\}}\}}|[][{{}}<>^])|([^\W\d][\u0300-\u036f\u0591-
 _OPENING = {"[": "restored", "{{": "deleted", "^": "added", "<": "supplied", "{": "surplus"}
 
 
+def _doubtful(letter: str) -> str:
+    """The style sheet draws the mark, since a font that lacks it loses the letter too."""
+    shape = " circlet" if letter[-1] in "\u05af\u030a" else ""
+    return f'<span class="doubtful{shape}">{escape(letter.rstrip(DOUBT_MARKS))}</span>'
+
+
 @lru_cache(maxsize=1 << 16)
 def marked(text: str) -> Markup:
     """From the djd notation of `words.text`. The brackets stay, so that colour is not the only sign."""
@@ -23,5 +29,5 @@ def marked(text: str) -> Markup:
             inside.pop()
             parts.append(f"{escape(bracket)}</span>")
         else:
-            parts.append(f'<span class="doubtful">{escape(doubtful)}</span>' if doubtful else escape(bracket or plain))
+            parts.append(_doubtful(doubtful) if doubtful else escape(bracket or plain))
     return Markup("".join(parts) + "</span>" * len(inside))
