@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -25,7 +26,11 @@ DAMAGED, FRAGMENT, PHRASE = (
     "משה קבל תורה מסיני ומסרה ליהושע ויהושע לזקנים וזקנים לנביאים",
     "על שלשה דברים",
 )
-QUERY = "SELECT ref, text FROM words WHERE key = normalise('ליהושע') LIMIT 100"
+QUERIES = [
+    "SELECT ref, text FROM words WHERE witness = '1QIsaa' AND key = normalise('ירושלם')",
+    f"SELECT * FROM search('{PHRASE}') LIMIT 100",
+    "SELECT ref, text FROM words WHERE key = normalise('ליהושע') LIMIT 100",
+]
 SIZES = {
     "restore": ("--witness=4Q22", "--collection=scrolls", "--set=encoder=none"),
     "proofread": ("--witness=4Q22", "--collection=scrolls"),
@@ -87,9 +92,11 @@ def questions():
             def post(path, **fields):
                 client.post(path, data=fields | {"csrf": csrf}).raise_for_status()
 
-            pasted = {"convention": "djd", "encoder": "none"}
             for arguments, *calls in (
-                (["sql", QUERY], lambda: girsa.sql(QUERY), lambda: post("/sql", action="run", statement=QUERY)),
+                *(
+                    (["sql", query], partial(girsa.sql, query), partial(post, "/sql", action="run", statement=query))
+                    for query in QUERIES
+                ),
                 (
                     ["search", PHRASE],
                     lambda: girsa.search(PHRASE),
@@ -98,12 +105,12 @@ def questions():
                 (
                     ["restore", DAMAGED, "--encoder=none"],
                     lambda: girsa.restore(DAMAGED, encoder="none"),
-                    lambda: post("/scratch", action="restore", text=DAMAGED, **pasted),
+                    lambda: post("/scratch", action="restore", text=DAMAGED, convention="djd"),
                 ),
                 (
                     ["identify", FRAGMENT],
                     lambda: girsa.identify(FRAGMENT),
-                    lambda: post("/scratch", action="identify", text=FRAGMENT, **pasted),
+                    lambda: post("/scratch", action="identify", text=FRAGMENT, convention="djd"),
                 ),
             ):
                 calls = [lambda: command(*arguments, GIRSA_DATABASE_URL=girsa.database.url), *calls]
@@ -114,7 +121,7 @@ def questions():
 
 def pages():
     girsa = Girsa()
-    paths = ["/", "/witnesses", "/collations", "/jobs", "/reviews", "/lost", "/sql", "/upload", "/export", "/scratch"]
+    paths = ["/", "/witnesses", "/collations", "/jobs", "/reviews", "/lost", "/sql", "/upload", "/export/synopsis", "/scratch"]
     paths += ["/stemma?work=Mishnah", "/search?query=אמר", "/search?query=אמר רבי יוחנן"]
     with girsa.database.connect() as connection:
         for id, passage in connection.execute(
