@@ -121,7 +121,18 @@ def questions():
 
 def pages():
     girsa = Girsa()
-    paths = ["/", "/witnesses", "/collations", "/jobs", "/reviews", "/lost", "/sql", "/upload", "/export/synopsis", "/scratch"]
+    paths = [
+        "/",
+        "/witnesses",
+        "/collations",
+        "/jobs",
+        "/reviews",
+        "/lost",
+        "/sql",
+        "/upload",
+        "/export/synopsis",
+        "/scratch",
+    ]
     paths += ["/stemma?work=Mishnah", "/search?query=אמר", "/search?query=אמר רבי יוחנן"]
     with girsa.database.connect() as connection:
         for id, passage in connection.execute(
