@@ -81,7 +81,9 @@ def test_a_trained_encoder_serves_workers_and_exports_to_transformers(girsa, say
     girsa.run("restore", work="X")
     assert rows("SELECT candidate, evidence LIKE '%%tiny gives%%' FROM restorations WHERE rank = 1") == [("הגן", True)]
     cli("model", "export", "tiny", tmp_path / "out")
-    assert pipeline("fill-mask", str(tmp_path / "out"))("אמר הקב\"ה [MASK] א' ירד הגשם")[0]["token_str"] == "למשה"
+    fill = pipeline("fill-mask", str(tmp_path / "out"))
+    assert fill("הלך המלך אל [MASK] א' ירד הגשם")[0]["token_str"] == "הגן"
+    assert fill.tokenizer.tokenize('אמר הקב"ה למשה') == ["אמר", 'הקב"ה', "למשה"]
     cli("model", "add", "copy", tmp_path / "out")
     cli("model", "remove", "tiny")
     assert rows("SELECT name, kind, scores FROM models") == [("copy", "encoder", model.details["scores"])]
