@@ -50,6 +50,21 @@ def load_record(connection: Connection, witness_id: int) -> Record:
     return Record(*(cell or "" for cell in row))
 
 
+def _rename_in_collations(connection: Connection, witness_id: int, old: str, new: str) -> None:
+    for side, passage in (("a", "passage_a"), ("b", "passage_id")):
+        connection.execute(
+            f"""UPDATE store.word_pair SET siglum_{side} = %s || substr(siglum_{side}, %s)
+                WHERE {passage} IN (SELECT id FROM store.passage WHERE witness_id = %s)""",
+            [new, len(old) + 1, witness_id],
+        )
+    connection.execute(
+        """UPDATE store.artifact x SET content = jsonb_set(content, '{base}', to_jsonb(%s::text))
+           FROM store.run r, store.witness w WHERE r.id = x.run_id AND r.analyzer = 'collate'
+             AND w.id = %s AND x.unit_id = w.work_id AND content ->> 'base' = %s""",
+        [new, witness_id, old],
+    )
+
+
 def save_record(connection: Connection, witness_id: int, new: Record, seen: str) -> None:
     """`seen` is the digest of the record that the editor started from."""
     new = Record(*(" ".join(cell.split()) for cell in astuple(new)))
@@ -89,18 +104,8 @@ def save_record(connection: Connection, witness_id: int, new: Record, seen: str)
             )
         except UniqueViolation:
             raise GirsaError(f"the work has a witness {new.siglum!r} already") from None
-        for side, passage in (("a", "passage_a"), ("b", "passage_id")) if new.siglum != old.siglum else ():
-            connection.execute(
-                f"""UPDATE store.word_pair SET siglum_{side} = %s || substr(siglum_{side}, %s)
-                    WHERE {passage} IN (SELECT id FROM store.passage WHERE witness_id = %s)""",
-                [new.siglum, len(old.siglum) + 1, witness_id],
-            )
-        connection.execute(
-            """UPDATE store.artifact x SET content = jsonb_set(content, '{base}', to_jsonb(%s::text))
-               FROM store.run r, store.witness w WHERE r.id = x.run_id AND r.analyzer = 'collate'
-                 AND w.id = %s AND x.unit_id = w.work_id AND content ->> 'base' = %s""",
-            [new.siglum, witness_id, old.siglum],
-        )
+        if new.siglum != old.siglum:
+            _rename_in_collations(connection, witness_id, old.siglum, new.siglum)
         for field in ("licence", "credit"):
             if getattr(new, field) != getattr(old, field):
                 query = f"UPDATE store.source SET {field} = %s WHERE witness_id = %s"

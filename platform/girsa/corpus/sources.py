@@ -47,7 +47,7 @@ def identity(entry: Entry, document: Document) -> tuple[Title, str]:
 def read_entry(entry: Entry) -> tuple[str, list[Document]]:
     """Of a file with several witnesses, the entry's siglum chooses one."""
     format, documents = formats.read(entry.path, entry.format, Options(entry.convention, entry.encoding))
-    if entry.witness and (len(documents) > 1 or any(each.one_of_several for each in documents)):
+    if entry.witness and any(each.one_of_several for each in documents):
         sigla = [document.witness or "" for document in documents]
         if entry.witness not in sigla:
             raise InputError(f"has the witnesses {', '.join(sigla)}; name one of them, or none", path=entry.path)

@@ -81,9 +81,8 @@ def header_of(rows: Rows) -> tuple[list[str], Rows]:
         return [visible(cell) for cell in cells], headings + rows[start + 1 :]
     if len(filled) == 2 and is_reference(filled[0]):
         first = cells.index(filled[0])
-        return ["" if not cell else "ref" if at == first else "text" for at, cell in enumerate(cells)], headings + rows[
-            start:
-        ]
+        header = ["" if not cell else "ref" if at == first else "text" for at, cell in enumerate(cells)]
+        return header, headings + rows[start:]
     raise InputError("needs a header row, with ref above the references and a siglum above each text", line)
 
 

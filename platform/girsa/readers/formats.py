@@ -71,9 +71,10 @@ def read(path: Path, format: str | None, options: Options) -> tuple[str, list[Do
         raise InputError(TOO_DEEP, path=path) from None
     except (GirsaError, OSError) as error:
         raise InputError(str(error), path=path) from None
-    documents = [
-        each for each in (found if isinstance(found, list) else [found]) if any(p.words for p in each.passages)
-    ]
+    named = found if isinstance(found, list) else [found]
+    for each in named:
+        each.one_of_several |= len(named) > 1
+    documents = [each for each in named if any(p.words for p in each.passages)]
     if not documents and format not in PAGES:
         raise InputError("holds no text", path=path)
     return format, documents

@@ -105,7 +105,6 @@ def of_one_work(documents: list[Document], path: Path) -> list[Document]:
     work = next((document.work for document in documents if document.work), path.stem)
     for document in documents:
         document.work = work if document.witness else document.work
-        document.one_of_several |= len(documents) > 1
     return documents
 
 
