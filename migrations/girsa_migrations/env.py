@@ -1,8 +1,9 @@
-"""Runs migrations in one transaction, one process at a time, and then reinstalls the views."""
+"""Runs migrations in one transaction, one process at a time, and then renews the views and all that is derived."""
 
 from alembic import context
 from sqlalchemy import NullPool, create_engine, text
 
+from girsa.corpus.upgrading import catch_up
 from girsa.db.database import connect, known_revisions, schema_revision, server_url
 from girsa.db.setup import prepare
 from girsa.db.tables import metadata
@@ -33,3 +34,4 @@ with connect(url) as guard:
         context.run_migrations()
         if before != schema_revision(driver) == known_revisions()[-1]:
             install_views(driver)
+            catch_up(driver)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from girsa.analysis.units import Segment as Segment
     from girsa.analysis.units import Work as Work
     from girsa.api import Girsa as Girsa
+    from girsa.corpus.grounds import Texts as Texts
     from girsa.corpus.selection import Selection as Selection
     from girsa.corpus.texts import Witness as Witness
     from girsa.errors import GirsaError as GirsaError
@@ -42,6 +43,7 @@ _MODULES = {
     ),
     "analysis.units": ("Lacuna", "Segment", "Work"),
     "api": ("Girsa",),
+    "corpus.grounds": ("Texts",),
     "corpus.selection": ("Selection",),
     "corpus.texts": ("Witness",),
     "errors": ("GirsaError",),

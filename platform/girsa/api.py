@@ -1,17 +1,20 @@
 """The Python interface. The commands call this too."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace as with_fields
 from pathlib import Path
 from typing import Any
 
-from girsa.analysis import runs
+from girsa.analysis import runs, vectors
 from girsa.analysis.analyzer import Analyzer, Report, configured, for_evaluation
 from girsa.analysis.context import Context, ready
+from girsa.analysis.local_workers import LocalWorkers
+from girsa.analysis.planning import submit
+from girsa.analysis.refreshing import Refresh, RefreshRequest, plan_refresh
 from girsa.analysis.restoring import Restoration, restore_texts, typed_words
 from girsa.analysis.runs import Run
-from girsa.analysis.watching import LocalWorkers, watch
+from girsa.analysis.watching import watch, work_here
 from girsa.corpus import search
 from girsa.corpus.importing import ImportReport, import_entries
 from girsa.corpus.revision import corpus_revision
@@ -19,7 +22,7 @@ from girsa.corpus.selection import Selection
 from girsa.corpus.sources import Allowed
 from girsa.db import reader
 from girsa.db.database import Database, column
-from girsa.errors import GirsaError
+from girsa.errors import GirsaError, WouldWithdraw
 from girsa.exports.files import replacing
 from girsa.exports.works import choose_format, export_work
 from girsa.readers.manifest import Entry, read_manifest
@@ -32,8 +35,11 @@ log = logging.getLogger("girsa")
 Names = str | Sequence[str]
 
 
-def selection(collection: Names = (), work: Names = (), witness: Names = ()) -> Selection:
-    return Selection(*([names] if isinstance(names, str) else list(names) for names in (collection, work, witness)))
+def selection(collection: Names = (), work: Names = (), witness: Names = (), range: Names = ()) -> Selection:
+    def listed(names: Names) -> list[str]:
+        return [names] if isinstance(names, str) else list(names)
+
+    return Selection(listed(collection), listed(work), listed(witness), listed(range))
 
 
 class Girsa:
@@ -50,47 +56,93 @@ class Girsa:
         manifest: str | Path | None = None,
         replace: bool = False,
         discard_corrections: bool = False,
+        withdraw: bool | Callable[[WouldWithdraw], bool] = False,
         progress: Callable[[int, int, Path], None] = lambda done, total, path: None,
         **fields: str | None,
     ) -> ImportReport:
-        """Imports files and folders, or what a manifest lists. `fields` are a manifest's columns, and overrule it."""
+        """Imports files and folders, or what a manifest lists. `fields` are a manifest's columns, and overrule it.
+
+        `withdraw` lets a newer file lack much of its witness. As a function, it is asked about each such file.
+        """
         given = {name: value for name, value in fields.items() if value}
         if "convention" in given:
             conventions.convention(given["convention"])
         entries = [Entry(Path(path)) for path in paths] + (read_manifest(Path(manifest)) if manifest else [])
         entries = [with_fields(entry, **given) for entry in entries]  # type: ignore[arg-type]
-        report = import_entries(self.database, entries, Allowed(replace, discard_corrections), progress)
+        allowed = Allowed(replace, discard_corrections, withdraw is True)
+        report = self.import_entries(entries, allowed, progress, withdraw if callable(withdraw) else None)
         if not (report.files or report.unchanged or report.errors):
             raise GirsaError("nothing to import: name files, a folder that has some, or a manifest")
         return report
 
-    def start(
+    def import_entries(
         self,
-        analyzer: str,
-        parameters: Mapping[str, Any] | None = None,
-        *,
-        collection: Names = (),
-        work: Names = (),
-        witness: Names = (),
+        entries: Sequence[Entry],
+        allowed: Allowed,
+        progress: Callable[[int, int, Path], None],
+        consent: Callable[[WouldWithdraw], bool] | None,
+    ) -> ImportReport:
+        report = import_entries(self.database, entries, allowed, progress, consent)
+        self.renew_quick(report.work_ids)
+        return report
+
+    def start(
+        self, analyzer: str, parameters: Mapping[str, Any] | None = None, *, force: bool = False, **selected: Names
     ) -> int:
-        """Queues a run and returns its id at once."""
+        """Queues a run and returns its id at once. It computes what is not current or, with `force`, everything."""
         with self.database.connect() as connection:
-            run_id = runs.submit(connection, analyzer, selection(collection, work, witness), parameters or {})
-            if runs.get_run(connection, run_id).active:
-                self.workers.ensure(connection)
+            run_id = submit(connection, analyzer, selection(**selected), parameters or {}, force)
+            self.workers.ensure(connection)
         return run_id
 
     def wait(self, run_id: int) -> Run:
-        return watch(self.workers, run_id)[-1]
+        return watch(self.workers, [run_id])[-1]
 
-    def run(self, analyzer: str, parameters: Mapping[str, Any] | None = None, **selected: Names) -> Run:
+    def run(
+        self, analyzer: str, parameters: Mapping[str, Any] | None = None, *, force: bool = False, **selected: Names
+    ) -> Run:
         """Runs an analyzer through the workers and waits. Raises GirsaError unless every chunk is done."""
-        *earlier, run = watch(self.workers, self.start(analyzer, parameters, **selected))
-        if run.state != "done":
-            with self.database.connect() as connection:
-                errors = [error for each in (*earlier, run) for error in runs.failures(connection, each.id)]
-            raise GirsaError("\n".join([f"run {run.id} of {analyzer} is {run.state}", *errors[:3]]))
-        return run
+        lineage = watch(self.workers, [self.start(analyzer, parameters, force=force, **selected)])
+        if problems := self._problems(lineage):
+            raise GirsaError("\n".join(problems))
+        return lineage[-1]
+
+    def _problems(self, lineage: Sequence[Run]) -> list[str]:
+        unfinished = [run for run in lineage if run.state != "done"]
+        if not unfinished:
+            return []
+        with self.database.connect() as connection:
+            errors = [error for run in unfinished for error in runs.failures(connection, run.id)]
+        last = unfinished[-1]
+        return [f"run {last.id} of {last.analyzer} is {last.state}", *errors[:3]]
+
+    def start_refresh(self, wanted: RefreshRequest) -> Refresh:
+        """Queues the runs that renew void and improvable results, and returns at once."""
+        with self.database.connect() as connection:
+            refresh = plan_refresh(connection, wanted)
+            self.workers.ensure(connection)
+        return refresh
+
+    def refresh(self, analyzer: Names = (), *, only_void: bool = False, **selected: Names) -> list[Run]:
+        """Renews the results that are void or improvable, and only those, and waits. Returns the runs that it took."""
+        analyzers = [analyzer] if isinstance(analyzer, str) else analyzer
+        refresh = self.start_refresh(RefreshRequest(selection(**selected), analyzers, only_void))
+        lineage = watch(self.workers, refresh.run_ids)
+        if problems := refresh.problems + self._problems(lineage):
+            raise GirsaError("\n".join(problems))
+        return lineage
+
+    def renew_quick(self, work_ids: Collection[int]) -> None:
+        """After a change to these works: renews at once what takes a moment, such as a chapter's collation."""
+        with self.database.connect() as connection:
+            refresh = plan_refresh(connection, RefreshRequest(only_quick=True, work_ids=work_ids))
+        if not refresh.run_ids:
+            return
+        lineage = work_here(self.workers, refresh.run_ids)
+        if renewed := dict.fromkeys(run.analyzer for run in lineage if run.state == "done"):
+            log.info("Renewed the results of %s.", ", ".join(renewed))
+        if problems := self._problems(lineage):
+            log.warning("Some results could not be renewed: %s.", problems[0])
 
     def analyzer(self, name: str, parameters: Mapping[str, Any] | None = None) -> Analyzer:
         """An analyzer ready in this process. It is kept until the parameters, the corpus or the models change."""
@@ -132,20 +184,15 @@ class Girsa:
     ) -> list[dict[str, Any]]:
         """The segments nearest to a text, under the model of the last `embed`, or the last with this encoder."""
         wanted = configured("embed", {"encoder": encoder}).asked if encoder else None
+        chosen = selection(**selected)
+        self._embed_new_text(wanted, chosen)
         with self.database.connect() as connection:
-            last = connection.execute(
-                """SELECT parameters, resolved FROM store.run r
-                   WHERE analyzer = 'embed' AND question = coalesce(%s, question)
-                   AND EXISTS (SELECT FROM store.embedding WHERE run_id = r.id) ORDER BY id DESC LIMIT 1""",
-                [wanted],
-            ).fetchone()
-        if last is None:
-            raise GirsaError("there are no vectors of that model yet; `girsa run embed` makes them")
-        if self._analyzers.get("similar", (None,))[0] != last:
-            context, analyzer = Context(self.database, log.warning), configured("embed", last[0])
-            context.resolved = last[1]
+            last = vectors.last_run(connection, wanted)
+        if self._analyzers.get("similar", (None,))[0] != (last.parameters, last.resolved):
+            context, analyzer = Context(self.database, log.warning), configured("embed", last.parameters)
+            context.resolved = last.resolved or {}
             analyzer.prepare(context)
-            self._analyzers["similar"] = last, analyzer
+            self._analyzers["similar"] = (last.parameters, last.resolved), analyzer
         embedder: Any = self._analyzers["similar"][1]
         inks = [
             ink
@@ -154,7 +201,17 @@ class Girsa:
         ]
         if not inks or not (vector := embedder.embed([inks])[0]).any():
             raise GirsaError("the text is too short to judge: the model knows none of its words")
-        return search.nearest(self.database, vector.tolist(), embedder.model, selection(**selected), limit)
+        return search.nearest(self.database, vector.tolist(), embedder.model, chosen, limit)
+
+    def _embed_new_text(self, question: str | None, chosen: Selection) -> None:
+        """Text that has come into a selection since `embed` ran on it gets its vectors now, if that is quick."""
+        with self.database.connect() as connection:
+            run_ids = vectors.plan_catching_up(connection, question)
+        if run_ids:
+            work_here(self.workers, run_ids)
+        with self.database.connect() as connection:
+            if notice := vectors.lacking_notice(connection, vectors.last_run(connection, question), chosen):
+                log.warning(notice)
 
     def export(
         self,

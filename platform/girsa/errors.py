@@ -1,6 +1,7 @@
 """Errors whose message is meant for the user, and is shown without a traceback."""
 
 from pathlib import Path
+from typing import Self
 
 
 class GirsaError(Exception):
@@ -13,6 +14,10 @@ class InputError(GirsaError):
     def __init__(self, cause: str, line: int | None = None, path: Path | None = None) -> None:
         super().__init__(cause, line, path)
         self.cause, self.line, self.path = cause, line, path
+
+    def at(self, path: Path) -> Self:
+        """The same error, in this file unless it names another."""
+        return type(self)(self.cause, self.line, self.path or path)
 
     def __str__(self) -> str:
         place = [str(self.path)] if self.path else []
@@ -27,3 +32,18 @@ class Missing(GirsaError):
 
 class Conflict(GirsaError):
     """Someone else changed the same thing first."""
+
+
+class NeedsConsent(InputError):
+    """An import that would lose something unless it is allowed to. It is not made."""
+
+    option: str
+    """The field of `girsa.corpus.sources.Allowed` that allows it."""
+
+
+class WouldWithdraw(NeedsConsent):
+    option = "withdraw"
+
+
+class WouldDiscardCorrections(NeedsConsent):
+    option = "discard_corrections"

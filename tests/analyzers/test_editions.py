@@ -103,7 +103,7 @@ def test_the_tree_groups_the_samples_families_and_names_who_is_left_out(sample, 
     assert {"A", "Print"} < {text.text for text in etree.parse(export("tree", "svg", "Mishnah")).iter("{*}text")}
 
     add("Scrap", "Avot 1:1\tמשה קבל תורה", work="Mishnah")
-    assert rows("SELECT * FROM stemmata") == []
+    assert rows("SELECT run_id > 3, result_state FROM stemmata") == [(True, "current")]
 
 
 def test_simulated_traditions_are_recovered(girsa, corpus):

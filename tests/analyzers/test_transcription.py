@@ -51,7 +51,7 @@ def test_an_export_keeps_hands_pages_and_reviews_and_on_request_the_accepted_rea
     with girsa.database.connect() as connection:
         review_reading(connection, Spot(1, 1, 3), "אמר משה", True, Signature("me", "see <B>"))
     girsa.export("transcription", tmp_path / "out.xml")
-    assert "corrected אמר משה for אמ[...], word 3. see &lt;B&gt;" in (tmp_path / "out.xml").read_text()
+    assert "gave the reading אמר משה, at word 3, אמ[...]. see &lt;B&gt;" in (tmp_path / "out.xml").read_text()
     girsa.export("transcription", tmp_path / "out.txt", {"accepted": True, "convention": "leiden"})
     assert (tmp_path / "out.txt").read_text() == "1\tר׳ ⟦נא⟧ אמ[ר] [משה] לו\n"
     with pytest.raises(GirsaError, match="at 1, the printed convention cannot mark letters as deleted"):

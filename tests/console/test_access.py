@@ -36,10 +36,10 @@ def test_each_role_may_do_only_its_own_work(visit, add, rows):
     assert status(reader, "/passages/1/correct", revision=1, text="אחר") == status(reader, "/jobs/new/collate") == 403
     assert status(editor, "/jobs/new/restore", **{"set.encoder": "/etc"}) == 403
     assert status(editor, "/accounts", action="change", name="editor", role="admin") == 403
-    assert status(editor, "/witnesses/1/remove", siglum="A", reviews=0) == 403
+    assert status(editor, "/witnesses/1/remove", siglum="A", corrections=0) == 403
     assert status(admin, "/accounts", action="remove", name="reader", role="reader") == 200
     assert reader.get("/").url.path == "/login"
-    assert status(admin, "/witnesses/1/remove", siglum="A", reviews=0) == 200
+    assert status(admin, "/witnesses/1/remove", siglum="A", corrections=0) == 200
     assert rows("TABLE witnesses") == []
 
 

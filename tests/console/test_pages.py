@@ -26,7 +26,7 @@ def test_every_linked_page_and_cookbook_query_answers_before_and_after_the_analy
     before = crawl()
     for step in STEPS:
         sample.run(step.analyzer, step.parameters, work=step.works)
-    assert {"/stemma.svg?work", "/synopsis/", "/jobs/"} <= crawl().keys() - before.keys()
+    assert {"/stemma.svg?work&run", "/synopsis/", "/jobs/"} <= crawl().keys() - before.keys()
     assert len(examples()) == 20
     for question, statement in examples().items():
         assert re.search(r">[1-9]\d* rows\.<", admin.submit("/sql", "/sql", action="run", statement=statement).text), (
@@ -45,14 +45,16 @@ def test_two_editors_cannot_overwrite_each_other_unawares(visit, add, rows):
     reader, reading = "/witnesses/1?passage=1&position=2", "/passages/1/reading"
     opened = [second.get(path) for path in (reader, "/passages/1/correct", "/witnesses/1/record")]
     first.submit(reader, reading, typed="ישראל")
-    assert "first has just corrected ישראל" in second.submit(reader, reading, opened[0], typed="עמי").text
+    assert (
+        "first gave the reading ישראל here a moment ago" in second.submit(reader, reading, opened[0], typed="עמי").text
+    )
     assert rows("SELECT accepted, accepted_by FROM lacunae") == [("ישראל", "first")]
 
     first.submit("/passages/1/correct", text="שמע [?] יהוה אלהינו אחד")
     late = second.submit("/passages/1/correct", page=opened[1], text="שמעו נא")
     assert (late.status_code, "שמעו נא</textarea>" in late.text) == (409, True)
-    assert rows("SELECT author, value, outdated FROM reviews") == [("first", "ישראל", True)]
-    assert rows("SELECT accepted FROM lacunae") == [(None,)]
+    assert rows("SELECT author, value, outdated FROM reviews") == [("first", "ישראל", False)]
+    assert rows("SELECT accepted FROM lacunae") == [("ישראל",)]
 
     record = {"siglum": "A", "kind": "manuscript", "language": "he", "collections": "x; y"}
     first.submit("/witnesses/1/record", **record, shelfmarks="T-S 1; T-S 2")
@@ -91,8 +93,6 @@ def test_the_synopsis_outlives_a_new_siglum_and_a_correction(visit, girsa, add):
     editor.submit("/witnesses/1/record", siglum="M", kind="manuscript", language="he", collections="x")
     editor.submit("/passages/2/correct", text="ויאמר הנגיד אל עבדיו")
     assert 'href="/synopsis/1"' in editor.get("/collations").text
-    assert editor.submit("/synopsis/1", "/synopsis/1/again").status_code == 200
-    girsa.wait(3)
     assert "הנגיד" in editor.get("/synopsis/1?ref=1:1").text
 
 

@@ -3,7 +3,7 @@ import pytest
 from girsa import GirsaError
 from girsa.corpus.correcting import correct
 from girsa.corpus.removing import remove_witnesses
-from girsa.corpus.reviews import Signature, Spot, review_alignment, review_pair, review_reading, withdraw_alignment
+from girsa.corpus.reviews import Signature, Spot, review_alignment, review_pair, review_reading, withdraw
 
 ME = Signature("me")
 
@@ -31,7 +31,7 @@ def test_a_correction_is_searched_at_once_and_outlives_imports_until_the_file_ch
         (2, "me"),
         (3, None),
     ]
-    with pytest.raises(GirsaError, match="1 reviews and corrections"):
+    with pytest.raises(GirsaError, match="1 corrections"):
         remove_witnesses(connection, [1])
 
 
@@ -70,8 +70,7 @@ def test_a_corrected_alignment_holds_in_reruns_and_exports(girsa, add, rows, con
 def test_a_withdrawn_alignment_leaves_no_trace_and_the_later_category_stands_either_way(girsa, add, rows, connection):
     add("A", "1:1\tויאמר המלך אל עבדיו הטובים")
     add("B", "1:1\tויאמר השר אל עבדיו")
-    review_alignment(connection, Spot(2, 1, 2), None, ME)
-    withdraw_alignment(connection, Spot(2, 1, 2), ME)
+    withdraw(connection, review_alignment(connection, Spot(2, 1, 2), None, ME).id, "me")
     for base, passage, category in (("A", 2, "lexical"), ("B", 1, "unclassifiable")):
         girsa.run("collate", {"base": base})
         review_pair(connection, [Spot(passage, 1, 2)], base, category, ME)

@@ -1,10 +1,10 @@
 import json
 
-import psycopg
 import pytest
 
 from girsa import GirsaError, Selection
 from girsa.corpus.index import open_index
+from girsa.corpus.reviews import Signature, Spot, review_alignment
 from girsa.corpus.revision import corpus_revision
 
 
@@ -36,13 +36,9 @@ def test_a_changed_file_makes_revisions_and_reviews_outlive_them(girsa, add, row
     add("A", "1\tשמע ישראל\n2\tיהוה אלהינו\n3\tיהוה אחד")
     ids = dict(rows("SELECT ref, passage_id FROM passages"))
     with girsa.database.connect() as connection:
-        connection.execute(
-            """INSERT INTO store.review (passage_id, revision, position, last_position, quoted, topic, verdict, author)
-               SELECT id, 1, 1, 1, 'x', 'restore', 'accepted', 'me' FROM store.passage"""
-        )
-        add("A", "1\tשמע ישראל\n2\tיי אלהינו\n4\tואהבת")
-        with pytest.raises(psycopg.IntegrityError):
-            connection.execute("DELETE FROM store.witness")
+        for passage_id in ids.values():
+            review_alignment(connection, Spot(passage_id, 1, 1), None, Signature("me"))
+    add("A", "1\tשמע ישראל\n2\tיי אלהינו\n4\tואהבת")
     assert rows("SELECT ref, revision, text FROM passages ORDER BY ordinal") == [
         ("1", 1, "שמע ישראל"), ("2", 2, "יי אלהינו"), ("4", 1, "ואהבת")
     ]  # fmt: skip

@@ -8,9 +8,10 @@ import typer
 def worker(
     processes: Annotated[int | None, typer.Option(min=1, help="By default, one for each core, up to 8.")] = None,
     until_idle: Annotated[bool, typer.Option("--until-idle", help="End when no run has work left.")] = False,
+    lock: Annotated[tuple[int, str] | None, typer.Option(hidden=True, help="A locked file: descriptor, name.")] = None,
 ) -> None:
     """Work on runs, with one process for each core or GPU, until stopped."""
     from girsa.db.database import Database
-    from girsa_workers.supervisor import Supervisor
+    from girsa_workers.supervisor import Lock, Supervisor
 
-    Supervisor(Database(), processes).run(until_idle)
+    Supervisor(Database(), processes, Lock(*lock) if lock else None).run(until_idle)

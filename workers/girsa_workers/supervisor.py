@@ -1,5 +1,6 @@
 """Starts worker processes, vouches for them to the database, and replaces those that die or hang."""
 
+import fcntl
 import logging
 import os
 import secrets
@@ -11,6 +12,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import psycopg
 from kombu.exceptions import KombuError
@@ -21,6 +23,7 @@ from girsa.errors import GirsaError
 
 _TICK_SECONDS = 0.1
 _IDLE_SECONDS = 2
+_PATIENCE_SECONDS = 600
 _MOST_PROCESSES = 8
 _MOST_FALSE_STARTS = 5
 
@@ -38,6 +41,13 @@ def _gpus() -> list[str]:
     return [] if listing.returncode else listing.stdout.split()
 
 
+class Lock(NamedTuple):
+    """Inherited from the process that started this one: see `girsa.analysis.local_workers`."""
+
+    descriptor: int
+    name: str
+
+
 @dataclass
 class _Process:
     name: str
@@ -47,8 +57,11 @@ class _Process:
 
 
 class Supervisor:
-    def __init__(self, database: Database, processes: int | None) -> None:
+    def __init__(self, database: Database, processes: int | None, lock: Lock | None = None) -> None:
         self._database = database
+        self._lock = lock
+        self._busy_at = time.monotonic()
+        self._has_work = True
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         gpus = _gpus()
         count = processes or database.settings.workers or max(min(cores, _MOST_PROCESSES), len(gpus))
@@ -57,12 +70,11 @@ class Supervisor:
         self._environment.setdefault("OMP_NUM_THREADS", str(max(cores // count, 1)))
         self._environment["C_FORCE_ROOT"] = "1"
         self._processes: list[_Process] = []
+        self._ended: list[str] = []
         self._false_starts = 0
 
     def run(self, until_idle: bool) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        self._processes = [self._start(gpu) for gpu in self._slots]
-        log.info("Started %d worker processes.", len(self._processes))
         try:
             while True:
                 try:
@@ -72,35 +84,57 @@ class Supervisor:
                 except (psycopg.OperationalError, KombuError, Unreachable) as error:
                     if until_idle and isinstance(error, KombuError):
                         raise GirsaError(f"cannot reach the broker: {error}") from None
-                    if until_idle:
-                        return  # whoever waits for a run starts others once the database is back
+                    if until_idle and not self._is_worth_waiting(error):
+                        return
                     log.warning("Waiting for the database or broker: %s", str(error).splitlines()[0])
-                    time.sleep(2)
+                    if not isinstance(error, KombuError):
+                        self._end_processes()  # Their connections are gone too.
+                    time.sleep(1)
         except KeyboardInterrupt:
             pass
         finally:
             self._stop()
 
+    def _is_worth_waiting(self, error: Exception) -> bool:
+        """For a server that is restarting in the middle of a run, and not for a database that is gone."""
+        gone = "does not exist" in str(error) or not self._database.settings.home.exists()
+        return self._has_work and not gone and time.monotonic() < self._busy_at + _PATIENCE_SECONDS
+
     def _supervise(self, connection: Connection, until_idle: bool) -> None:
         connection.execute("SET synchronous_commit = off")
-        busy_at = time.monotonic()
+        if not self._processes:
+            self._hand_back(connection)
+            self._processes = [self._start(gpu) for gpu in self._slots]
+            log.info("Started %d worker processes.", len(self._processes))
         while True:
             self._replace_dead(connection)
             connection.execute(
-                """INSERT INTO store.worker (name, gpu) SELECT * FROM unnest(%s::text[], %s::bool[])
+                """INSERT INTO store.worker (name, gpu, lock_file) SELECT *, %s FROM unnest(%s::text[], %s::bool[])
                    ON CONFLICT (name) DO UPDATE SET seen_at = now()""",
-                [self._names, [bool(process.gpu) for process in self._processes]],
+                [self._lock and self._lock.name, self._names, [bool(process.gpu) for process in self._processes]],
             )
             self._end_hung(connection)
             tend(self._database, connection)
-            if has_work(connection):
-                busy_at = time.monotonic()
-            elif until_idle and time.monotonic() > busy_at + _IDLE_SECONDS:
-                # Sign off before the last look, or a run started just now could count on these workers.
-                connection.execute("DELETE FROM store.worker WHERE name = ANY(%s)", [self._names])
-                if not has_work(connection):
-                    return
+            self._has_work = has_work(connection)
+            if self._has_work:
+                self._busy_at = time.monotonic()
+            elif until_idle and time.monotonic() > self._busy_at + _IDLE_SECONDS and self._sign_off(connection):
+                return
             time.sleep(_TICK_SECONDS)
+
+    def _sign_off(self, connection: Connection) -> bool:
+        """Whether it may end. The last look comes after signing off, or a new run could count on these workers."""
+        connection.execute("DELETE FROM store.worker WHERE name = ANY(%s)", [self._names])
+        if self._lock:
+            fcntl.flock(self._lock.descriptor, fcntl.LOCK_UN)
+        if not has_work(connection):
+            return True
+        try:
+            if self._lock:
+                fcntl.flock(self._lock.descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True  # Another supervisor is being started for that run.
+        return False
 
     @property
     def _names(self) -> list[str]:
@@ -143,15 +177,24 @@ class Supervisor:
             if process.name in hung:
                 process.popen.kill()
 
-    def _stop(self) -> None:
-        """Hands back the chunks under way. Being stopped does not count against them."""
+    def _end_processes(self) -> None:
         for process in self._processes:
             process.popen.kill()
             process.popen.communicate()
+        self._ended += self._names
+        self._processes = []
+
+    def _hand_back(self, connection: Connection) -> None:
+        """The chunks of the processes that were ended. Being stopped does not count against them."""
+        connection.execute(
+            """UPDATE store.chunk SET state = 'pending', attempts = attempts - 1
+               WHERE state = 'running' AND worker = ANY(%s)""",
+            [self._ended],
+        )
+        connection.execute("DELETE FROM store.worker WHERE name = ANY(%s)", [self._ended])
+        self._ended = []
+
+    def _stop(self) -> None:
+        self._end_processes()
         with suppress(GirsaError, psycopg.OperationalError), self._database.connect() as connection:
-            connection.execute(
-                """UPDATE store.chunk SET state = 'pending', attempts = attempts - 1
-                   WHERE state = 'running' AND worker = ANY(%s)""",
-                [self._names],
-            )
-            connection.execute("DELETE FROM store.worker WHERE name = ANY(%s)", [self._names])
+            self._hand_back(connection)

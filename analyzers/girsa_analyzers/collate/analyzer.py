@@ -15,6 +15,9 @@ from girsa_analyzers.collate.pairing import NAMES, Pairs, Side, pair_rows
 from girsa_analyzers.collate.rows import rows_of
 from girsa_analyzers.collate.table import Aligned, Table, align
 
+QUICK_WORDS = 50_000
+"""So many, in all the witnesses together, are collated in about a second."""
+
 
 class CollationParameters(BaseModel):
     base: str | None = Field(None, description="The base witness. By default, the one with most ink.")
@@ -31,16 +34,16 @@ def collate(work: Work, parameters: CollationParameters, context: Context | None
     apart = parameters.hands == "apart"
     rows = [row for witness in work.witnesses for row in rows_of(witness, parameters.layer, apart) if row.inks]
     if len(rows) < 2:
-        raise NothingToCollate(f"{work.name} has only one witness in the selection, and a collation needs two")
+        raise NothingToCollate(f"{work.title} has only one witness in the selection, and a collation needs two")
     table = align(rows)
     if context:
-        for place in overrule(table, corrections(context, work.name)):
+        for place in overrule(table, corrections(context, work)):
             context.notice(f"{place.witness}, {place.ref}: word {place.position} is too far away to be realigned.")
     base = next((row for row in table.rows if parameters.base in (None, row.row.siglum)), None)
     if base is None:
-        raise NothingToCollate(f"{work.name} has no witness {parameters.base} with text in the selection")
+        raise NothingToCollate(f"{work.title} has no witness {parameters.base} with text in the selection")
     if sum(len(row.forms) for row in table.rows) == table.width:
-        raise NothingToCollate(f"the witnesses of {work.name} have no text in common")
+        raise NothingToCollate(f"the witnesses of {work.title} have no text in common")
     return table, base
 
 
@@ -84,6 +87,9 @@ class Collate(Analyzer):
     def also_selected(self) -> list[str]:
         return [self.parameters.base] if self.parameters.base else []
 
+    def is_quick(self, unit: Work) -> bool:
+        return unit.words <= QUICK_WORDS and (self.parameters.pairs == "base" or len(unit.witnesses) < 10)
+
     def prepare(self, context: Context) -> None:
         self._context = context
 
@@ -104,7 +110,7 @@ class Collate(Analyzer):
                 yield Collation(work, first.row.siglum, second.row.siglum, _records(first, second, pairs))
                 if first is base and not len(pairs.kinds):
                     apart.append(second.row.siglum)
-            summary = f"{work.name}: the base is {base.row.siglum}."
+            summary = f"{work.title}: the base is {base.row.siglum}."
             if apart:
                 summary += f" No text in common with it: {', '.join(apart)}."
             yield Artifact(work, summary, {"base": base.row.siglum, "nothing_in_common": apart})

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from girsa import Context
+from girsa import Context, Work
 from girsa.corpus.texts import Place
 from girsa_analyzers.collate.table import Aligned, Table
 
@@ -20,15 +20,12 @@ class Correction(NamedTuple):
     counterpart: tuple[int, int] | None
 
 
-def corrections(context: Context, work: str) -> list[Correction]:
-    """Of each word, the latest alone. One that is outdated or withdrawn leaves the word to the collation."""
-    query = """SELECT passage_id, position, counterpart_passage_id, counterpart_position
-               FROM (SELECT DISTINCT ON (passage_id, position) * FROM reviews WHERE topic = 'alignment' AND work = %s
-                     ORDER BY passage_id, position, review_id DESC) latest
-               WHERE NOT outdated AND verdict <> 'rejected' ORDER BY review_id"""
-    return [
-        Correction((a, b), (c, d) if c else None) for a, b, c, d in (row.values() for row in context.sql(query, [work]))
-    ]
+def corrections(context: Context, work: Work) -> list[Correction]:
+    found = []
+    for review in context.reviews("alignment", work):
+        counterpart = review["counterpart_passage_id"], review["counterpart_position"]
+        found.append(Correction((review["passage_id"], review["position"]), counterpart if counterpart[0] else None))
+    return found
 
 
 def _move(table: Table, aligned: Aligned, token: int, target: float) -> None:

@@ -29,13 +29,15 @@ class _Edition(Export, Variants):
         pass
 
     def collated(self, work: Work) -> tuple[Table, Aligned]:
-        """Unless told otherwise, with the base that was last asked for in a collation of this work."""
+        """Unless told otherwise, with the base that was last asked for in a collation of this text, or work."""
         parameters = self.parameters
         if parameters.base is None:
             last = self.context.sql(
-                """SELECT parameters ->> 'base' AS base FROM runs
-                   WHERE run_id = (SELECT max(run_id) FROM word_pairs WHERE work = %s AND number = 1)""",
-                [work.name],
+                """SELECT r.parameters ->> 'base' AS base FROM result_sets s JOIN runs r USING (run_id)
+                   WHERE (s.analyzer, s.work, s.unit) = ('collate', %s, 'work') AND s.state <> 'superseded'
+                     AND s.abstention IS NULL
+                   ORDER BY split_part(s.scope, ' (', 1) = %s DESC, s.asked_in DESC LIMIT 1""",
+                [work.name, work.extent.label(work.name) or work.name],
             )
             if last and last[0]["base"] in [witness.siglum for witness in work.witnesses]:
                 parameters = parameters.model_copy(update={"base": last[0]["base"]})
@@ -43,7 +45,7 @@ class _Edition(Export, Variants):
 
     def compared(self, work: Work, table: Table, base: Aligned) -> list[Comparison]:
         others = sorted((row for row in table.rows if row is not base), key=lambda row: row.row.siglum)
-        return compare(table, [(base, row) for row in others], self.classifier, decisions(self.context, work.name))
+        return compare(table, [(base, row) for row in others], self.classifier, decisions(self.context, work))
 
     def method(self, base: Aligned) -> str:
         trained = self.context.resolved["trained"]
@@ -71,7 +73,7 @@ class Synopsis(_Edition):
         sigla = [base.row.siglum, *(comparison.second.row.siglum for comparison in comparisons)]
         columns = synopsis.columns(table, base, comparisons)
         if format == "html":
-            page = {"title": work.name, "method": self.method(base), "sigla": sigla, "lines": synopsis.lines(columns)}
+            page = {"title": work.title, "method": self.method(base), "sigla": sigla, "lines": synopsis.lines(columns)}
             _TEMPLATES.get_template("synopsis.html").stream(page).dump(file, "utf-8")
             return
         _check_size(table)
@@ -95,9 +97,9 @@ class Apparatus(_Edition):
         method = self.method(base) + ("" if self.parameters.spelling else " Differences of spelling are left out.")
         found = entries(base, comparisons, self.parameters.spelling)
         if format == "docx":
-            write_docx(file, work.name, method, base.row, extant(base, comparisons), found)
+            write_docx(file, work.title, method, base.row, extant(base, comparisons), found)
         else:
-            write_tei(file, work.name, method, [base.row, *(each.second.row for each in comparisons)], found)
+            write_tei(file, work.title, method, [base.row, *(each.second.row for each in comparisons)], found)
 
 
 class CollateX(_Edition):
@@ -156,4 +158,4 @@ class Tree(_OfTree):
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
         found = self.tree(work, collate(work, self.parameters, self.context)[0])
-        file.write(picture(work.name, found).encode())
+        file.write(picture(work.title, found).encode())

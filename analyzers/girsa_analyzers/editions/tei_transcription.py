@@ -102,10 +102,8 @@ def write_transcription(
             folio, line, hand = word.folio, word.line, own
             _word(block, word)
         for review in reviews.get(passage.id, ()):
-            said = "{author}, {created_at:%Y-%m-%d}: {verdict} {value} for {quoted}, word {position}. ".format_map(
-                review
-            )
-            kind = "outdated-review" if review["outdated"] else "review"
+            said = "{author}, {created_at:%Y-%m-%d}: {decision}, at word {position}, {quoted}. ".format_map(review)
+            kind = "review" if review["state"] == "standing" else f"{review['state']}-review"
             child(block, "note", (said + (review["note"] or "")).strip(), type=kind, subtype=review["topic"])
         append_text(body, "\n")
     etree.ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True)

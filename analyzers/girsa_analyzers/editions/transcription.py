@@ -36,11 +36,12 @@ class Transcription(Export):
     def _with_accepted(self, passages: Sequence[Passage], names: list[str]) -> list[Passage]:
         query = "SELECT passage_id, position, accepted FROM lacunae WHERE (work, witness) = (%s, %s) AND accepted <> ''"
         readings = {(row["passage_id"], row["position"]): row["accepted"] for row in self._context.sql(query, names)}
-        query = """SELECT ref FROM (SELECT DISTINCT ON (passage_id, position) * FROM reviews WHERE topic = 'restore'
-                   AND (work, witness) = (%s, %s) ORDER BY passage_id, position, review_id DESC) latest
+        query = """SELECT ref FROM (SELECT DISTINCT ON (ref, position) * FROM reviews WHERE topic = 'restore'
+                   AND (work, witness) = (%s, %s) AND state <> 'withdrawn'
+                   ORDER BY ref, position, review_id DESC) latest
                    WHERE outdated AND verdict <> 'rejected'"""
         if refs := dict.fromkeys(row["ref"] for row in self._context.sql(query, names)):
-            self._context.notice(f"Readings accepted before the text changed are left out, at {', '.join(refs)}.")
+            self._context.notice(f"Readings accepted for words that have changed are left out, at {', '.join(refs)}.")
         return [
             replace(passage, words=[
                 each

@@ -1,6 +1,7 @@
 """The analyzer."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ from pydantic import BaseModel, Field
 
 from girsa import Abstention, Analyzer, Context, Segment, Vector
 from girsa.analysis.context import FITTED
+from girsa.corpus.grounds import CorpusSize
 from girsa_analyzers.embed.latent import Latent, fit_latent
-from girsa_analyzers.encoder.locating import NONE, EncoderName, folder_of, pin
+from girsa_analyzers.encoder.locating import NONE, EncoderName, files_of, folder_of, pin
 from girsa_analyzers.network import Floats
 
 
@@ -25,6 +27,9 @@ class Embed(Analyzer):
     class Parameters(BaseModel):
         encoder: EncoderName = Field(NONE, description="An encoder, as for restore. none learns from the corpus.")
 
+    def outside_files(self) -> list[Path]:
+        return files_of(self.parameters.encoder)
+
     def resolve(self, context: Context) -> dict[str, Any]:
         return {"encoder": pin(self.parameters.encoder, context)}
 
@@ -32,7 +37,7 @@ class Embed(Analyzer):
         """Vectors of two fits cannot be compared, so the model lasts until the corpus has grown several times over."""
         if context.resolved["encoder"]:
             return "an encoder"
-        return str(int(context.sql("SELECT sum(words) AS words FROM witnesses")[0]["words"]).bit_length() // 2)
+        return context.fingerprint(CorpusSize())
 
     def fit(self, context: Context) -> dict[str, bytes]:
         return {} if context.resolved["encoder"] else fit_latent(context.index)

@@ -27,6 +27,11 @@ def absolute_if_folder(name: str) -> str:
 EncoderName = Annotated[str, AfterValidator(absolute_if_folder)]
 
 
+def files_of(name: str) -> list[Path]:
+    """Those of an encoder that is a folder."""
+    return list(files_in(Path(name)).values()) if Path(name).is_absolute() and Path(name).is_dir() else []
+
+
 class Pinned(TypedDict):
     name: str
     revision: str

@@ -1,6 +1,6 @@
 """The analyzer: the style paper's six steps, on the results of `style` and `reuse`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,12 +13,7 @@ from girsa_analyzers.style.analyzer import refuse_model
 
 _MOST_REASONS, _BY_NEIGHBOURS = 8, "the style of the text around it"
 
-# Joined in Python: the planner has no statistics yet for rows that were written a moment ago.
 _TEXTS = "SELECT segment_id, ref, position, text FROM segments WHERE (work, witness) = (%s, %s)"
-_STYLES = """SELECT segment_id, jsonb_object_agg(label, score) AS chances, max(evidence) AS phrases FROM predictions
-             WHERE (analyzer, work, witness) = ('style', %s, %s) AND label <> '' GROUP BY 1"""
-_SHARES = """SELECT segment_id, passage_id, revision, details, label, score, run_id FROM predictions
-             WHERE (analyzer, work, witness) = ('reuse', %s, %s)"""
 
 
 class Lost(Analyzer):
@@ -36,10 +31,9 @@ class Lost(Analyzer):
         least_probability: float = Field(0.8, ge=0, le=1, description="The weakest candidate to list.")
 
     def needs(self) -> list[Need]:
-        # Both depend on the whole database and on the latest model, so they are never taken as current.
         return [
-            Need("style", {"model": self.parameters.model}, True),
-            Need("reuse", {"sources": self.parameters.sources, "outside": True}, True),
+            Need("style", {"model": self.parameters.model}, aside=True),
+            Need("reuse", {"sources": self.parameters.sources, "outside": True}, aside=True),
         ]
 
     def prepare(self, context: Context) -> None:
@@ -47,25 +41,38 @@ class Lost(Analyzer):
 
     def _scored(self, witness: Witness) -> tuple[list[Scored], list[str]]:
         """Its selected segments in order, and the collections in which their sources were sought."""
-        texts, styles, shares = (
-            {row["segment_id"]: row for row in self._context.sql(query, [witness.work, witness.siglum])}
-            for query in (_TEXTS, _STYLES, _SHARES)
-        )
+        # Its own text is a ground of every set about a witness.
+        rows = self._context.sql(_TEXTS, [witness.work, witness.siglum], reads=())
+        texts = {row["segment_id"]: row for row in rows}
+        chances: dict[int, dict[str, float]] = defaultdict(dict)
+        phrases: dict[int, str] = defaultdict(str)
+        for row in sorted(self._context.needed("style", witness), key=lambda row: row["label"]):
+            if row["label"]:
+                chances[row["unit_id"]][row["label"]] = row["score"]
+                phrases[row["unit_id"]] += row["evidence"]
         order = {passage.id: number for number, passage in enumerate(witness.passages)}
-        segments, run = [], None
-        for id, share in shares.items():
-            if share["passage_id"] in order:
-                text, style, run = texts[id], styles.get(id, {"chances": {}, "phrases": ""}), share["run_id"]
-                at = text["ref"], text["position"], share["passage_id"], share["revision"]
-                counts = share["details"]["own_words"], share["details"]["in_parallels"]
-                read = text["text"], style["chances"], style["phrases"]
-                segments.append(
-                    Scored(
-                        Place(witness.work, witness.siglum, *at), *read, *counts, share["label"] or None, share["score"]
-                    )
-                )
+        segments, run_id = [], None
+        for share in self._context.needed("reuse", witness):
+            segment_id, run_id = share["unit_id"], share["run_id"]
+            if share["passage_id"] not in order or segment_id not in texts:
+                continue
+            text = texts[segment_id]
+            place = Place(
+                witness.work, witness.siglum, text["ref"], text["position"], share["passage_id"], share["revision"]
+            )
+            scored = Scored(
+                place,
+                text["text"],
+                chances[segment_id],
+                phrases[segment_id],
+                own_words=share["details"]["own_words"],
+                in_parallels=share["details"]["in_parallels"],
+                nearest=share["label"] or None,
+                trigram_share=share["score"],
+            )
+            segments.append(scored)
         segments.sort(key=lambda segment: (order[segment.place.passage_id], segment.place.position))
-        runs = self._context.sql("SELECT models FROM runs WHERE run_id = %s", [run])
+        runs = self._context.sql("SELECT models FROM runs WHERE run_id = %s", [run_id], reads=())
         return segments, [name for row in runs for name in row["models"]["sources"]]
 
     def analyze(self, batch: Sequence[Witness]) -> Iterator[Prediction]:

@@ -139,8 +139,7 @@ def evaluate(context: Context, selection: Selection, style_class: str, sources: 
         )
 
     reviewed = context.sql(
-        """SELECT DISTINCT ON (passage_id, position) verdict FROM reviews
-           WHERE topic = 'lost' AND value = %s AND work = ANY(%s) ORDER BY passage_id, position, created_at DESC""",
+        "SELECT verdict FROM reviews WHERE (topic, state) = ('lost', 'standing') AND value = %s AND work = ANY(%s)",
         [style_class, [*anthologies]],
     )
     if reviewed:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from girsa import Analyzer, Context, GirsaError, Prediction, Report, Segment, Selection
 from girsa.text.letters import HEBREW_LETTER
-from girsa_analyzers.morphology.annotated import annotated_words, records
+from girsa_analyzers.morphology.annotated import ANNOTATED, annotated_words, records
 from girsa_analyzers.morphology.evaluation import evaluate
 from girsa_analyzers.morphology.lexicon import Lexicon
 
@@ -23,7 +23,7 @@ class WithLexicon(Analyzer):
         return {"words.json": json.dumps(records(annotated_words(context)), ensure_ascii=False).encode()}
 
     def fitted_on(self, context: Context) -> str:
-        return context.corpus_revision
+        return context.fingerprint(ANNOTATED)
 
     def prepare(self, context: Context) -> None:
         self.lexicon = Lexicon(json.loads(context.model["words.json"]))

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from girsa import Context
+from girsa import Context, Selection, Texts
 from girsa_analyzers.morphology.lexicon import Record
+
+ANNOTATED = Texts(Selection(), "annotated")
 
 
 class Annotated(NamedTuple):
@@ -19,7 +21,8 @@ class Annotated(NamedTuple):
 def annotated_words(context: Context) -> list[Annotated]:
     rows = context.sql(
         """SELECT split_part(ref, ':', 1), letters, lemma, morphology, count(*) FROM words
-           WHERE lemma IS NOT NULL AND lemma <> '' AND state IN ('extant', 'uncertain') GROUP BY 1, 2, 3, 4"""
+           WHERE lemma IS NOT NULL AND lemma <> '' AND state IN ('extant', 'uncertain') GROUP BY 1, 2, 3, 4""",
+        reads=[ANNOTATED],
     )
     return [Annotated(*row.values()) for row in rows]
 

@@ -58,6 +58,7 @@ class Proofread(Analyzer):
     version = "1"
     unit = "segment"
     chunk_size = 200
+    reads_neighbours = True
 
     class Parameters(BaseModel):
         error_rate: float = Field(0.02, gt=0, lt=0.5, description="The share of words that you expect to be misread.")
@@ -91,8 +92,9 @@ class Proofread(Analyzer):
             before, after = ([LOST if ink == word and not own else ink for ink in side] for side in sides)
             question = Question(LOST, before, after, place, hidden=hidden)
             if doubt := self._doubt(question, word, rivals, own):
-                details = self._citer.details(doubt, question) | {"written": word}
-                yield Prediction(segment, doubt.text, doubt.probability, in_words(details), details, place)
+                details, cited = self._citer.details(doubt, question)
+                details["written"] = word
+                yield Prediction(segment, doubt.text, doubt.probability, in_words(details), details, place, cited)
 
     def _doubt(self, question: Question, word: str, rivals: list[int], own: list[int]) -> Guess | None:
         settings, plain = self._settings, self._settings.spelling(word).plain
@@ -118,7 +120,7 @@ class Proofread(Analyzer):
         )
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
-        if not (selection.collections or selection.works or selection.witnesses):
+        if selection.is_everything:
             raise GirsaError("name the witness to test on, with --witness")
         ready(self, context.hiding({each["id"] for each in context.selected(selection)}))
         random, planted, segments = Random(0), dict[Any, str](), []

@@ -57,6 +57,7 @@ class Quotations(Analyzer):
     version = "1"
     unit = "segment"
     gpu = True
+    reads_neighbours = True
 
     class Parameters(BaseModel):
         bible: str | None = Field(None, description="The witness of the Hebrew Bible. By default, the longest.")
@@ -89,7 +90,8 @@ class Quotations(Analyzer):
             if taken[verse].isdisjoint(words := range(first, last + 1)):
                 taken[verse].update(words)
                 quoted = self.bible.text(int(lows[at]), int(highs[at]) + 1)
-                found.append(Quotation(first, last, round(float(scores[at]), 3), verse, quoted))
+                verses = self.bible.passages_between(int(lows[at]), int(highs[at]))
+                found.append(Quotation(first, last, round(float(scores[at]), 3), verse, quoted, verses))
         return found
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Prediction | Abstention]:
@@ -99,16 +101,19 @@ class Quotations(Analyzer):
         if not (segments := [segment for segment in batch if segment.place.work != BIBLE]):
             return
         matches = self.matches(text := RunningText(segments))
-        for first, last, score, verse, quoted in (
+        for first, last, score, verse, quoted, verses in (
             together(text, matches, tag(self._tagger, text)) if self._tagger else matches
         ):
             end = text.places[last]
             details = {
                 "text": " ".join(text.inks[first : last + 1]),
                 "last_ref": end.ref,
+                "last_passage": end.passage_id,
                 "last_position": end.position,
             }
-            yield Prediction(segments[text.owners[first]], verse, score, quoted, details, text.places[first])
+            segment = segments[text.owners[first]]
+            beyond = text.places[text.starts[text.owners[first] + 1] : last + 1]
+            yield Prediction(segment, verse, score, quoted, details, text.places[first], [*verses, *beyond])
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
         ready(self, context)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from girsa import Context, Selection
+from girsa.corpus.texts import Place
 from girsa.readers.tei import quoted_positions
 from girsa_analyzers.reuse.query import RunningText
 
@@ -29,6 +30,8 @@ class Quotation(NamedTuple):
     verse: str = ""
     """Empty if only the tagger finds it."""
     verse_text: str = ""
+    verses: Sequence[Place] = ()
+    """The passages of the Bible that `verse_text` is from."""
 
 
 def covered(text: RunningText, quotations: Iterable[Quotation], least_score: float = 0) -> Flags:

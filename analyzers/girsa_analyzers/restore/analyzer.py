@@ -14,7 +14,7 @@ from girsa import Abstention, Analyzer, Context, Lacuna, Prediction, Report, Sel
 from girsa.text.language import HEBREW, apparent_language, language_code
 from girsa.text.letters import FINALS
 from girsa.text.word import GAP, ILLEGIBLE, LOST, is_damaged, surviving
-from girsa_analyzers.encoder.locating import CHOICES, DEFAULT, EncoderName, folder_of, pin, witnesses_of
+from girsa_analyzers.encoder.locating import CHOICES, DEFAULT, EncoderName, files_of, folder_of, pin, witnesses_of
 from girsa_analyzers.restore import runs
 from girsa_analyzers.restore.evidence import Citer, in_words
 from girsa_analyzers.restore.fitting import WORDS, fit_encoder
@@ -38,6 +38,7 @@ class Restore(Analyzer):
     version = "2"
     unit = "lacuna"
     gpu = True
+    reads_neighbours = True
 
     class Parameters(BaseModel):
         encoder: EncoderName = Field(DEFAULT, description=CHOICES)
@@ -51,6 +52,9 @@ class Restore(Analyzer):
         words: int = Field(1000, ge=10, description="How many words to mask.")
 
     _adviser: Adviser | None = None
+
+    def outside_files(self) -> list[Path]:
+        return files_of(self.parameters.encoder)
 
     def resolve(self, context: Context) -> dict[str, Any]:
         return {"encoder": pin(self.parameters.encoder, context)}
@@ -151,10 +155,10 @@ class Restore(Analyzer):
     ) -> Iterator[Prediction | Abstention]:
         ranked = [guess for guess in best_first(guesses)[: self.parameters.candidates] if guess.probability > 0]
         for guess in ranked:
-            details = self._citer.details(guess, question)
+            details, cited = self._citer.details(guess, question)
             if together and guess is ranked[0]:
                 details["together"] = {"text": together[1], "probability": round(together[0], 3)}
-            yield Prediction(lacuna, guess.text, guess.probability, in_words(details), details)
+            yield Prediction(lacuna, guess.text, guess.probability, in_words(details), details, cites=cited)
         if not ranked:
             yield Abstention(lacuna, "nothing that the corpus has fits the surviving letters and the size")
         elif _AFTER_FINAL.search(question.ink):

@@ -159,7 +159,7 @@ def _harder(analyzer: Restore, witness: Witness, count: int) -> Report:
 
 def evaluate(analyzer: Restore, context: Context, selection: Selection) -> list[Report]:
     tested, options = context.selected(selection), analyzer.evaluation
-    if not (selection.collections or selection.works or selection.witnesses):
+    if selection.is_everything:
         raise GirsaError("name the witness to test on, with --witness")
     if len(tested) > 1 and selection.witnesses and len({each["work"] for each in tested}) > 1:
         raise GirsaError(f"several works have that siglum; add --work: {', '.join(context.works(selection))}")

@@ -9,6 +9,7 @@ import numpy as np
 
 from girsa.corpus.index import CorpusIndex
 from girsa.corpus.index_builder import BREAK
+from girsa.corpus.texts import Place
 from girsa_analyzers.restore.features import AFTER_LEFT, BEFORE_RIGHT, IN_CONTEXT
 from girsa_analyzers.restore.phrases import Span
 from girsa_analyzers.restore.question import Question
@@ -25,6 +26,7 @@ class Citer:
     def __init__(self, index: CorpusIndex, encoder: str | None) -> None:
         self._index, self._encoder = index, encoder
         self._place = lru_cache(1 << 14)(index.place)
+        self._passages_between = lru_cache(1 << 14)(index.passages_between)
         self._last: tuple[Evidence, Any, Any] | None = None
 
     def _spans(self, evidence: Evidence, stem: int) -> list[Span]:
@@ -38,28 +40,37 @@ class Citer:
             Span(tokens.item(at), tokens.item(at), left.item(at), right.item(at), same_place.item(at)) for at in own
         ]
 
-    def _quote(self, span: Span) -> str:
+    def _quote(self, span: Span) -> tuple[str, list[Place]]:
+        """The span with the words around it, and the passages that they are from."""
         tokens, forms = self._index.arrays.tokens, self._index.forms
         before = tokens[max(span.first - _QUOTED_WORDS, 0) : span.first].tolist()[::-1]
         after = tokens[span.last + 1 : span.last + 1 + _QUOTED_WORDS].tolist()
         before, after = ([forms[n] for n in words[: [*words, BREAK].index(BREAK)]] for words in (before, after))
-        return " ".join([*before[::-1], f"*{self._index.text(span.first, span.last + 1)}*", *after])
+        text = " ".join([*before[::-1], f"*{self._index.text(span.first, span.last + 1)}*", *after])
+        return text, self._passages_between(int(span.first) - len(before), int(span.last) + len(after))
 
-    def _cited(self, spans: Iterable[Span], work: str, most: int) -> list[dict[str, Any]]:
-        """The best places, as long as they are nearly as good as the first."""
+    def _cited(self, spans: Iterable[Span], work: str, most: int) -> tuple[list[dict[str, Any]], list[Place]]:
+        """The best places, as long as they are nearly as good as the first, and the passages that are quoted."""
         cited: dict[object, dict[str, Any]] = {}
+        quoted: list[Place] = []
         best = 0.0
         for span in spans:
             best = best or span.left + span.right
-            if len(cited) < most and span.left + span.right >= 0.75 * best:
-                theirs, witness, ref = place = self._place(span.first)[:3]
-                kind = "witness" if theirs == work else "verse" if theirs == BIBLE else "parallel"
-                kind = kind if span.left + span.right >= _PARALLEL or span.same_place else "phrase"
-                citation = {"kind": kind, "work": theirs, "witness": witness, "ref": ref, "text": self._quote(span)}
-                cited.setdefault(place, citation | {"score": round(span.left + span.right, 1)})
-        return list(cited.values())
+            if len(cited) >= most or span.left + span.right < 0.75 * best:
+                continue
+            theirs, witness, ref = place = self._place(span.first)[:3]
+            if place in cited:
+                continue
+            kind = "witness" if theirs == work else "verse" if theirs == BIBLE else "parallel"
+            kind = kind if span.left + span.right >= _PARALLEL or span.same_place else "phrase"
+            text, passages = self._quote(span)
+            score = round(span.left + span.right, 1)
+            cited[place] = {"kind": kind, "work": theirs, "witness": witness, "ref": ref, "text": text, "score": score}
+            quoted += passages
+        return list(cited.values()), quoted
 
-    def details(self, guess: Guess, question: Question) -> dict[str, Any]:
+    def details(self, guess: Guess, question: Question) -> tuple[dict[str, Any], list[Place]]:
+        """The evidence as data, and the passages that it cites."""
         corpus, evidence, spans, text = self._index.arrays, guess.evidence, guess.spans, guess.text
         details: dict[str, Any] = {}
         if evidence and guess.row is not None:
@@ -76,13 +87,14 @@ class Citer:
                 share = evidence.opinion.best[evidence.words[guess.row]]
             if share:
                 details["encoder"] = {"name": self._encoder, "probability": float(f"{share:.2g}")}
-        details["parallels"] = self._cited(spans, question.place.work, _CITED if guess.probability >= 0.02 else 1)
+        most = _CITED if guess.probability >= 0.02 else 1
+        details["parallels"], cited = self._cited(spans, question.place.work, most)
         details["spellings"] = {
             spelling: round(share / guess.probability, 2)
             for spelling, share in guess.spellings.items()
             if spelling != text and share > _NOTABLE * guess.probability
         }
-        return details
+        return details, cited
 
 
 def in_words(details: dict[str, Any]) -> str:

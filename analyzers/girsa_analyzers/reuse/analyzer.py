@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from girsa import Analyzer, Context, GirsaError, Parallel, Prediction, Report, Segment, Selection, Word
+from girsa import Analyzer, Context, GirsaError, Parallel, Prediction, Report, Segment, Selection, Texts, Word
 from girsa.text.word import UNREAD, is_damaged, surviving
 from girsa_analyzers.reuse import noisy
 from girsa_analyzers.reuse.finder import LEAST_SCORE, Finder
@@ -22,6 +22,7 @@ class Reuse(Analyzer):
     name = "reuse"
     version = "1"
     unit = "segment"
+    reads_neighbours = True
 
     class Parameters(BaseModel):
         sources: str | None = Field(None, description="Collections to search, such as a,b. By default, all.")
@@ -34,10 +35,14 @@ class Reuse(Analyzer):
         return Selection(names(self.parameters.sources))
 
     def resolve(self, context: Context) -> dict[str, Any]:
+        # A score says that the sources have no more of a segment than this.
+        outside = context.selection if self.parameters.outside else None
+        context.rests_on(Texts(Selection(names(self.parameters.sources)), "evidence", outside), voids=True)
         sources = self._sources(context)
         searched = context.sql(
             "SELECT DISTINCT unnest(collections) AS name FROM witnesses WHERE work = ANY(%s) ORDER BY 1",
             [context.works(sources)],
+            reads=(),
         )
         return {"sources": list(sources.collections) or [row["name"] for row in searched]}
 

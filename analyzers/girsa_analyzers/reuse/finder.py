@@ -178,8 +178,9 @@ class Finder:
                     best, source = share, self.index.place(token)
             own = ~set_aside[first:end]
             details = {"own_words": int(own.sum()), "in_parallels": int((explained[first:end] & own).sum())}
-            if source:
-                details |= {"source_passage": source.passage_id, "source_revision": source.revision}
-            yield Prediction(
-                segment, "{0}, {2} ({1})".format(*source) if source else "", round(best, 3), details=details
-            )
+            if source is None:
+                yield Prediction(segment, "", 0.0, details=details)
+                continue
+            details |= {"source_passage": source.passage_id, "source_revision": source.revision}
+            label = f"{source.work}, {source.ref} ({source.witness})"
+            yield Prediction(segment, label, round(best, 3), details=details, cites=[source])

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from girsa import Context, GirsaError, Selection
+from girsa.corpus.grounds import LongestWitness
 from girsa.corpus.index import CorpusIndex
 
 BIBLE = "Hebrew Bible"
@@ -14,7 +15,8 @@ def names(listing: str | None) -> list[str]:
 
 def bible_index(context: Context, siglum: str | None = None) -> CorpusIndex | None:
     """The index of the named witness of the Bible, or else of the longest."""
-    rows = context.sql("SELECT witness FROM witnesses WHERE work = %s ORDER BY words DESC, witness LIMIT 1", [BIBLE])
+    query = """SELECT witness FROM witnesses WHERE work = %s ORDER BY words DESC, witness COLLATE "C" LIMIT 1"""
+    rows = context.sql(query, [BIBLE], reads=[LongestWitness(BIBLE)])
     if not rows:
         return None
     return context.index_of(Selection(works=[BIBLE], witnesses=[siglum or rows[0]["witness"]]))

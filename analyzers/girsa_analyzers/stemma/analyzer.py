@@ -8,6 +8,7 @@ from pydantic import Field
 
 from girsa import Abstention, Artifact, Context, Need, Report, Selection, Work
 from girsa.analysis.context import ready
+from girsa.corpus.grounds import Naming
 from girsa_analyzers.collate import simulation
 from girsa_analyzers.collate.analyzer import NothingToCollate, collate
 from girsa_analyzers.collate.evaluation import excerpt
@@ -18,6 +19,7 @@ from girsa_analyzers.variants.analyzer import Variants, WithClassifier
 from girsa_analyzers.variants.comparison import decisions
 
 _TRADITIONS, _LEAVES = 5, 10
+_QUICK_LEAVES = 20
 
 
 class Stemma(WithClassifier):
@@ -30,27 +32,32 @@ class Stemma(WithClassifier):
         overlap: int | None = Field(None, ge=1, description="The legible words that every two must share. Usually 100.")
         replicates: int = Field(100, ge=1, le=10_000, description="Bootstrap replicates.")
 
+    def is_quick(self, unit: Work) -> bool:
+        return super().is_quick(unit) and len(unit.witnesses) <= _QUICK_LEAVES and self.parameters.replicates <= 100
+
     def needs(self) -> list[Need]:
         return [Need("variants", self.given(Variants.Parameters))]
 
     def tree(self, work: Work, table: Table) -> SimilarityTree:
-        decided = decisions(self.context, work.name)
+        decided = decisions(self.context, work)
         return grow(table, self.classifier, decided, self.parameters.overlap, self.parameters.replicates)
 
     def analyze(self, batch: Sequence[Work]) -> Iterator[Artifact | Abstention]:
         for work in batch:
+            for witness in work.witnesses:
+                self.context.rests_on(Naming(witness.id), voids=True, unit=work)
             try:
                 found = self.tree(work, collate(work, self.parameters, self.context)[0])
             except (NothingToCollate, NoTree) as reason:
                 yield Abstention(work, str(reason))
                 continue
             content = {"newick": found.newick, "witnesses": found.sigla, "left_out": found.left_out}
-            content["svg"] = picture(work.name, found)
+            content["svg"] = picture(work.title, found)
             matrices = {
                 "distances": found.distances.round(5).tolist(),
                 "shared_words": found.shared.astype(int).tolist(),
             }
-            yield Artifact(work, f"{work.name}: {found.newick}\n{found.note}", content | matrices)
+            yield Artifact(work, f"{work.title}: {found.newick}\n{found.note}", content | matrices)
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
         ready(self, context)

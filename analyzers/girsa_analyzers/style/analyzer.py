@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from girsa import Abstention, Analyzer, Context, GirsaError, Prediction, Report, Segment, Selection
+from girsa import Abstention, Analyzer, Context, GirsaError, Prediction, Report, Segment, Selection, Texts
 from girsa_analyzers.encoder.heads import head_in, mixed
 from girsa_analyzers.morphology.annotated import annotated_words, records
 from girsa_analyzers.morphology.lexicon import Lexicon
@@ -44,7 +44,7 @@ class Style(Analyzer):
         return {"trained": trained and trained.id}
 
     def fitted_on(self, context: Context) -> str:
-        return "trained" if context.resolved["trained"] else context.corpus_revision
+        return "trained" if context.resolved["trained"] else context.fingerprint(Texts(Selection(), "labelled"))
 
     def fit(self, context: Context) -> dict[str, bytes]:
         return {} if context.resolved["trained"] else StyleModel.train(labelled_blocks(context)).to_files()

@@ -70,7 +70,7 @@ def _phrases(ink: str) -> set[int]:
 
 def labelled_blocks(context: Context, collections: Sequence[str] = ()) -> list[Block]:
     rows = context.sql(
-        """SELECT work, witness, style_class, array_agg(ink ORDER BY file, ordinal) AS inks
+        """SELECT work, witness, style_class, array_agg(ink ORDER BY sequence) AS inks
            FROM passages JOIN witnesses USING (work, witness)
            WHERE style_class IS NOT NULL AND (cardinality(%s::text[]) = 0 OR collections && %s::text[])
            GROUP BY 1, 2, 3 ORDER BY 1, 2, 3""",

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from girsa import Context, Need, PairClass, Report, Selection, Work
+from girsa import Context, Need, PairClass, Report, Selection, Texts, Work
 from girsa_analyzers.collate.analyzer import Collate, CollationParameters
 from girsa_analyzers.held_out import is_held_out
 from girsa_analyzers.morphology.analyzer import WithLexicon
@@ -22,8 +22,9 @@ class ClassifierParameters(CollationParameters):
 
 def sample_of_words(context: Context) -> list[str]:
     """About as many running words as the paper made its synthetic pairs from, outside the held-out chapters."""
-    passages = "SELECT passage_id FROM passages ORDER BY hashint4(passage_id) LIMIT 3000"
-    return [row["letters"] for row in context.sql(_SAMPLE_OF_WORDS.format(passages)) if not is_held_out(row["ref"])]
+    passages = "SELECT passage_id FROM passages ORDER BY hashtext(ink), work, witness, sequence LIMIT 3000"
+    rows = context.sql(_SAMPLE_OF_WORDS.format(passages), reads=[Texts(Selection())])
+    return [row["letters"] for row in rows if not is_held_out(row["ref"])]
 
 
 class WithClassifier(WithLexicon):
@@ -32,10 +33,15 @@ class WithClassifier(WithLexicon):
     def also_selected(self) -> list[str]:
         return [self.parameters.base] if self.parameters.base else []
 
-    def given(self, *kinds: type[CollationParameters]) -> dict[str, Any]:
-        """Those parameters that the user set, to pass on to what must run first."""
-        names = {name for kind in kinds for name in kind.model_fields}
-        return dict(self.parameters.model_dump(exclude_unset=True, include=names))
+    def given(self, kind: type[CollationParameters]) -> dict[str, Any]:
+        """Its parameters for what must run first. Pairs of all witnesses will do where those of the base are asked."""
+        parameters = dict(self.parameters.model_dump(include=set(kind.model_fields)))
+        if parameters.get("pairs") == "base":
+            del parameters["pairs"]
+        return parameters
+
+    def is_quick(self, unit: Work) -> bool:
+        return self.parameters.model != PAPER and Collate(self.parameters).is_quick(unit)
 
     def resolve(self, context: Context) -> dict[str, Any]:
         name = self.parameters.model
@@ -59,6 +65,7 @@ class Variants(WithClassifier):
 
     name = "variants"
     version = "1"
+    question = ("base",)
 
     class Parameters(ClassifierParameters, Collate.Parameters):
         pass
@@ -68,11 +75,7 @@ class Variants(WithClassifier):
 
     def analyze(self, batch: Sequence[Work]) -> Iterator[PairClass]:
         for work in batch:
-            rows = self.context.sql(
-                "SELECT DISTINCT word_a, word_b FROM word_pairs WHERE work = %s AND alignment = 'different'",
-                [work.name],
-            )
-            pairs = [(row["word_a"], row["word_b"]) for row in rows]
+            pairs = self.context.differing_pairs(work)
             for (first, second), verdict in zip(pairs, self.classifier.classify(pairs), strict=True):
                 yield PairClass(work, first, second, *verdict)
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from girsa import Context
+from girsa import Context, Work
 from girsa_analyzers.collate.pairing import DIFFERENT, NAMES, Pairs, pair_rows, reading
 from girsa_analyzers.collate.table import Aligned, Table
 from girsa_analyzers.variants.classifier import Classifier
 
 ORTHOGRAPHICAL = "orthographical"
 
-Decisions = Mapping[tuple[int, str, str], tuple[int, str]]
-"""The number and category of each review, by the second row's passage and the two readings."""
+Decisions = Mapping[tuple[int, int, str, str], tuple[int, str]]
+"""The number and category of each review, by its word's passage, position and reading, and the other reading."""
 
 
 @dataclass
@@ -25,10 +25,11 @@ class Comparison:
     subcategories: list[str | None]
 
 
-def decisions(context: Context, work: str) -> Decisions:
-    query = """SELECT passage_id, counterpart, quoted, review_id, value FROM reviews
-               WHERE topic = 'variants' AND work = %s ORDER BY review_id"""
-    return {(a, b, c): (id, value) for a, b, c, id, value in (row.values() for row in context.sql(query, [work]))}
+def decisions(context: Context, work: Work) -> Decisions:
+    return {
+        (row["passage_id"], row["position"], row["quoted"], row["counterpart"]): (row["review_id"], row["value"])
+        for row in context.reviews("variants", work)
+    }
 
 
 def compare(
@@ -47,9 +48,10 @@ def compare(
         for at, (one, two) in own.items():
             category, subcategory, _, _ = verdicts[one, two]
             if decided:
-                ours = comparison.first.row.passages[comparison.pairs.first.tokens[at]].id
-                theirs = comparison.second.row.passages[comparison.pairs.second.tokens[at]].id
-                reviewed = max(decided.get(key, (0, category)) for key in ((theirs, one, two), (ours, two, one)))[1]
+                ours = comparison.first.row.place(comparison.pairs.first.tokens[at])
+                theirs = comparison.second.row.place(comparison.pairs.second.tokens[at])
+                keys = (ours.passage_id, ours.position, one, two), (theirs.passage_id, theirs.position, two, one)
+                _, reviewed = max(decided.get(key, (0, category)) for key in keys)
                 category, subcategory = reviewed, subcategory if reviewed == category else None
             comparison.categories[at], comparison.subcategories[at] = category, subcategory
     return comparisons

@@ -40,6 +40,7 @@ def read_labels(path: Path) -> list[tuple[str, Labelled]]:
 
 def reviewed(context: Context) -> list[tuple[str, Labelled]]:
     rows = context.sql(
-        "SELECT ref, counterpart, quoted, value FROM reviews WHERE topic = 'variants' ORDER BY created_at"
+        """SELECT ref, counterpart, quoted, value FROM reviews
+           WHERE topic = 'variants' AND state IN ('standing', 'outdated') ORDER BY review_id"""
     )
     return [(ref, Labelled(*pair)) for ref, *pair in (row.values() for row in rows)]

@@ -6,7 +6,7 @@ SELECT work.name AS work,  -- The work.
              WHERE m.witness_id = w.id ORDER BY 1) AS collections,  -- The collections that it is in.
        w.kind,  -- manuscript or edition.
        w.language,  -- he, arc, jrb or another BCP 47 code.
-       (SELECT sum(word_count) FROM store.passage WHERE witness_id = w.id) AS words,  -- Its rows in the view words.
+       w.words,  -- Its rows in the view words.
        ms.library,  -- Where the manuscript is kept.
        ms.shelfmarks,  -- Its shelfmarks; several for a join.
        ms.date,  -- Its date, as the source gives it.
@@ -23,7 +23,9 @@ LEFT JOIN store.manuscript ms ON ms.id = w.manuscript_id;
 
 CREATE OR REPLACE VIEW store.place AS
 SELECT p.id, p.witness_id, p.source_id, p.ordinal, p.division, p.ref, p.continues, p.revision, p.style_class,
-       p.word_count, p.ink, work.name AS work, w.siglum AS witness, w.work_id
+       p.word_count, p.ink, work.name AS work, w.siglum AS witness, w.work_id,
+       (SELECT start FROM store.source WHERE id = p.source_id) + p.ordinal AS sequence,
+       (SELECT referenced FROM store.source WHERE id = p.source_id) AS referenced
 FROM store.passage p
 JOIN store.witness w ON w.id = p.witness_id
 JOIN store.work ON work.id = w.work_id;
@@ -42,7 +44,8 @@ SELECT p.work,  -- The work.
        s.path AS file,  -- The file that it came from.
        p.ordinal,  -- Its order within that file.
        p.id AS passage_id,  -- An id that stays the same when the text is corrected.
-       p.ink  -- A token for each word: its ink, unpointed, or - if the scribe deleted it or an editor supplied it.
+       p.ink,  -- A token for each word: its ink, unpointed, or - if the scribe deleted it or an editor supplied it.
+       s.start + p.ordinal AS sequence  -- Its order within the witness, whose files are in the order of their pages.
 FROM store.place p
 JOIN store.source s ON s.id = p.source_id
 JOIN store.revision r ON r.passage_id = p.id AND r.number = p.revision
@@ -106,39 +109,6 @@ SELECT p.work,  -- The work.
 FROM store.segment s
 JOIN store.place p ON p.id = s.passage_id
 JOIN store.passage last ON last.id = s.last_passage_id;
-
--- Scholars' decisions. Each keeps the text that it was about.
-CREATE OR REPLACE VIEW reviews AS
-SELECT p.work,  -- The work.
-       p.witness,  -- The siglum.
-       p.ref,  -- The reference of the passage.
-       r.position,  -- The first word concerned, in the revision reviewed.
-       r.last_position,  -- The last word concerned.
-       r.quoted,  -- Those words as they then stood.
-       r.topic,  -- What was judged: restore, variants, alignment or lost.
-       r.verdict,  -- accepted, rejected or corrected.
-       r.value,  -- The reading or category that was judged or given.
-       r.author,  -- Who decided.
-       r.note,  -- Their note.
-       r.created_at,  -- When.
-       r.revision <> p.revision OR r.counterpart_revision IS DISTINCT FROM other.revision AS outdated,  -- Whether the passage has changed since.
-       r.counterpart,  -- For a variant, the reading of the other witness.
-       r.passage_id,  -- The passage.
-       r.id AS review_id,  -- Counts up. Of two decisions on one thing, the later stands.
-       r.counterpart_passage_id,  -- For a variant or an alignment, the passage of the other word.
-       r.counterpart_position  -- That word's position.
-FROM store.review r
-JOIN store.place p ON p.id = r.passage_id
-LEFT JOIN store.passage other ON other.id = r.counterpart_passage_id;
-
-/* For each reading or class at a word, the decision that stands. */
-CREATE OR REPLACE VIEW store.standing AS
-SELECT r.* FROM store.review r JOIN store.passage p ON p.id = r.passage_id AND p.revision = r.revision
-WHERE NOT EXISTS (
-    SELECT FROM store.review later
-    WHERE (later.passage_id, later.revision, later.position, later.topic) = (r.passage_id, r.revision, r.position, r.topic)
-      AND later.id > r.id
-      AND (later.value = r.value OR (r.topic = 'restore' AND 'rejected' NOT IN (later.verdict, r.verdict))));
 
 /* The console's queries pass each row through this, so that none can fill its memory. */
 CREATE OR REPLACE FUNCTION row_fits(whole text) RETURNS boolean LANGUAGE plpgsql AS $$

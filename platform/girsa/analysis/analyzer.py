@@ -23,7 +23,9 @@ class Need(NamedTuple):
     analyzer: str
     parameters: Mapping[str, Any] = {}
     afresh: bool = False
-    """Run it again even if its results are on the present text."""
+    """Run it again even if its results are current."""
+    aside: bool = False
+    """Keep its results apart, so that they replace none of the user's. `Context.needed` reads them."""
 
 
 class Report(NamedTuple):
@@ -44,6 +46,11 @@ class Analyzer(ABC):
     question: ClassVar[tuple[str, ...]] = ()
     """Parameters that ask another question, so that their results stand side by side."""
     chunk_size: ClassVar[int | None] = None
+    reads_neighbours: ClassVar[bool] = False
+    """Whether the result for a lacuna or segment depends on the others of its batch.
+
+    A batch is then always the same stretch of one book of one witness, whichever of its units are wanted.
+    """
 
     class Parameters(BaseModel):
         pass
@@ -61,6 +68,14 @@ class Analyzer(ABC):
     def also_selected(self) -> Sequence[str]:
         """Sigla that its parameters name, which join the selection in the works that have them."""
         return ()
+
+    def outside_files(self) -> Sequence[Path]:
+        """The files that its parameters name. A run after one of them has changed computes everything again."""
+        return ()
+
+    def is_quick(self, unit: Any) -> bool:
+        """Whether this work or witness takes a second or two. Its results are then renewed without being asked."""
+        return False
 
     def resolve(self, context: "Context") -> dict[str, Any]:
         """Chooses models, once for a run. The answer is recorded, and is every worker's `context.resolved`."""

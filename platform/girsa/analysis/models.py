@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from filelock import FileLock
 from psycopg.types.json import Jsonb
 
+from girsa.corpus.changes import models_changed
 from girsa.db.database import Connection, Database, column, value
 from girsa.errors import GirsaError
 
@@ -84,6 +85,8 @@ def save_model(
         former = None if fingerprint else find_model(connection, None, kind)
         if use or (former and former.name == name):
             use_model(connection, kind, model_id)
+        if not fingerprint:
+            models_changed(connection)
     return model_id
 
 
@@ -112,7 +115,9 @@ def named_model(connection: Connection, name: str, kind: str | None = None) -> M
 def use_model(connection: Connection, kind: str, model_id: int | None) -> None:
     """Makes it the default of its kind. With None, the built-in default returns."""
     query = "UPDATE store.model SET in_use = id IS NOT DISTINCT FROM %s WHERE analyzer = %s AND fingerprint = ''"
-    connection.execute(query, [model_id, kind])
+    with connection.transaction():
+        connection.execute(query, [model_id, kind])
+        models_changed(connection)
 
 
 def remove_model(connection: Connection, model: Model) -> None:
@@ -120,9 +125,11 @@ def remove_model(connection: Connection, model: Model) -> None:
                 AND to_jsonb(%s::int) IN (resolved -> 'trained', resolved #> '{encoder,id}')"""
     if run_id := value(connection, active, [model.id]):
         raise GirsaError(f"run {run_id} is using {model.name}; wait for it, or cancel it")
-    connection.execute("DELETE FROM store.model WHERE id = %s", [model.id])
-    if model.in_use and (older := find_model(connection, model.name, model.kind)):
-        use_model(connection, older.kind, older.id)
+    with connection.transaction():
+        connection.execute("DELETE FROM store.model WHERE id = %s", [model.id])
+        if model.in_use and (older := find_model(connection, model.name, model.kind)):
+            use_model(connection, older.kind, older.id)
+        models_changed(connection)
 
 
 def _stored(connection: Connection, model_id: int) -> Iterator[tuple[str, bytes]]:

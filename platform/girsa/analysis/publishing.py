@@ -1,144 +1,307 @@
-"""Stores a chunk's results in place of those of earlier runs."""
+"""Stores a chunk's results as result sets, in place of the earlier sets that have the same keys."""
 
-import json
-import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from girsa.analysis.results import Abstention, Artifact, Collation, PairClass, Parallel, Prediction, Result, Vector
+from girsa.analysis import overlaying
+from girsa.analysis.batches import Subject
+from girsa.analysis.ledger import Ledger, Seen, merged
+from girsa.analysis.results import Abstention, Collation, PairClass, Parallel, Prediction, Result, Vector
+from girsa.analysis.rows import store_rows
 from girsa.analysis.runs import Run
-from girsa.analysis.units import UNITS
-from girsa.corpus.selection import IN_SCOPE
+from girsa.analysis.units import UNITS, Work
+from girsa.corpus import changes
+from girsa.corpus.catalogue import Catalogue
+from girsa.corpus.texts import Place
 from girsa.db.bulk import copy_rows
-from girsa.db.database import Connection, column
+from girsa.db.database import Connection, column, value
+from girsa.db.result_rows import delete_rows, delete_sets, supersede
 from girsa.errors import GirsaError
 
 
-class _Destination(NamedTuple):
-    table: str
-    columns: str
-    rows: Callable[[list[Any]], Iterator[tuple[Any, ...]]]
+@dataclass
+class _NewSet:
+    subject: Subject
+    of_parallels: bool
+    results: list[Result] = field(default_factory=list)
+    cited: dict[int, Place | None] = field(default_factory=dict)
+    """By the passage's id. One within a span has no place of its own."""
+    asked_in: int = 0
+
+    @property
+    def unit_id(self) -> int:
+        return int(self.subject.unit.id)
+
+    def of_kind(self, kind: type) -> list[Any]:
+        return [result for result in self.results if type(result) is kind]
 
 
-def _prediction_rows(predictions: list[Prediction]) -> Iterator[tuple[Any, ...]]:
-    ranks: Counter[object] = Counter()
-    for found in sorted(predictions, key=lambda found: (found.unit.id, -found.score)):
-        if not math.isfinite(found.score):
-            raise GirsaError(f"the score of {found.label!r} is {found.score}")
-        place = found.place or found.unit.place
-        ranks[key := (found.unit.id, place)] += 1
-        details = None if found.details is None else json.dumps(found.details, ensure_ascii=False)
-        anchor = (found.unit.id, place.passage_id, place.revision, place.position)
-        yield *anchor, ranks[key], found.label, float(found.score), found.evidence, details
+class _Rival(NamedTuple):
+    id: int
+    run_id: int
+    unit_id: int
+    asked_in: int
+    is_live: bool
+    has_same_parameters: bool
 
 
-def _pair_rows(collations: list[Collation]) -> Iterator[tuple[Any, ...]]:
-    for collation in collations:
-        head = (collation.unit.id, collation.siglum_a, collation.siglum_b)
-        for number, (alignment, a, word_a, b, word_b) in enumerate(collation.pairs, 1):
-            yield (
-                *(*head, number, alignment),
-                *(a.passage_id, a.revision, a.position if word_a else None, word_a or None),
-                *(b.passage_id, b.revision, b.position if word_b else None, word_b or None),
-            )
+class Publication:
+    """First `store_rows`, which is slow and blocks nobody, and then `store_sets`, in one transaction."""
 
+    def __init__(
+        self, connection: Connection, run: Run, subjects: dict[int, Subject], ledger: Ledger, results: Sequence[Result]
+    ) -> None:
+        self._connection = connection
+        self._run = run
+        self._subjects = subjects
+        self._ledger = ledger
+        self._results = results
+        sets = {(unit_id, False): _NewSet(subject, False) for unit_id, subject in subjects.items()}
+        for result in results:
+            if isinstance(result, Collation | PairClass) and not isinstance(result.unit, Work):
+                raise GirsaError(f"{run.analyzer} returned word pairs or their classes, so its unit must be work")
+            key = (result.unit.id, isinstance(result, Parallel))
+            if key not in sets:
+                sets[key] = _NewSet(subjects[result.unit.id], True)
+            sets[key].results.append(result)
+        self._sets = list(sets.values())
 
-def _parallel_rows(parallels: list[Parallel]) -> Iterator[tuple[Any, ...]]:
-    for found in parallels:
-        row = [found.unit.id, found.kind, found.score, str(found.matched).translate(_BRACES)]
-        for first, last, text in (found.span, found.source):
-            row += (
-                first.passage_id,
-                first.revision,
-                first.position,
-                last.passage_id,
-                last.revision,
-                last.position,
-                text,
-            )
-        yield tuple(row)
+    def store_rows(self) -> int:
+        self._find_citations()
+        return store_rows(self._connection, self._run.id, self._results)
 
-
-_OF_ANOTHER_BASE = """(unit_id, 'base=' || siglum_a) IN (
-    SELECT unit_id, question FROM store.coverage WHERE analyzer = %(analyzer)s AND question <> %(question)s)"""
-_BRACES = str.maketrans("[]()", "{}{}")
-_SPAN = ("passage_id", "revision", "position", "last_passage_id", "last_revision", "last_position", "text")
-
-_DESTINATIONS: dict[type, _Destination] = {
-    Prediction: _Destination(
-        "prediction", "passage_id, revision, position, rank, label, score, evidence, details", _prediction_rows
-    ),
-    Collation: _Destination(
-        "word_pair",
-        "siglum_a, siglum_b, number, alignment, passage_a, revision_a, position_a, word_a, "
-        "passage_id, revision, position, word",
-        _pair_rows,
-    ),
-    PairClass: _Destination(
-        "pair_class",
-        "word_a, word_b, category, subcategory, probability, reason",
-        lambda found: (
-            (c.unit.id, c.word_a, c.word_b, c.category, c.subcategory, c.probability, c.reason) for c in found
-        ),
-    ),
-    Parallel: _Destination(
-        "parallel", ", ".join(["kind, score, matched", *_SPAN, *(f"source_{name}" for name in _SPAN)]), _parallel_rows
-    ),
-    Vector: _Destination(
-        "embedding", "model, vector", lambda found: ((v.unit.id, v.model, json.dumps(list(v.values))) for v in found)
-    ),
-    Artifact: _Destination(
-        "artifact", "summary, content", lambda found: ((a.unit.id, a.summary, json.dumps(a.content)) for a in found)
-    ),
-}
-
-
-def publish(connection: Connection, run: Run, stamps: dict[int, str], results: Sequence[Result]) -> int:
-    """Makes `run` current for these units, except where a later run already is. Returns the rows stored."""
-    for result in results:
-        if type(result) not in (*_DESTINATIONS, Abstention) or result.unit.id not in stamps:
-            raise GirsaError(f"{run.analyzer} returned {result!r:.80}, which is no result for a unit of its batch")
-    reasons = {result.unit.id: result.reason for result in results if isinstance(result, Abstention)}
-    names = {"analyzer": run.analyzer, "question": run.question, "run": run.id, "scope": Jsonb(run.scope)}
-    ids = sorted(stamps)
-    current = column(
-        connection,
-        """INSERT INTO store.coverage AS c (analyzer, question, run_id, unit_id, stamp, abstention)
-           SELECT %(analyzer)s, %(question)s, %(run)s, *
-           FROM unnest(%(ids)s::bigint[], %(stamps)s::text[], %(reasons)s::text[])
-           ON CONFLICT (analyzer, question, unit_id) DO UPDATE
-           SET run_id = excluded.run_id, stamp = excluded.stamp, abstention = excluded.abstention
-           WHERE c.run_id <= excluded.run_id RETURNING unit_id""",
-        names | {"ids": ids, "stamps": [stamps[id] for id in ids], "reasons": [reasons.get(id) for id in ids]},
-    )
-    stored, ours = 0, set(current)
-    for kind, (table, columns, rows) in _DESTINATIONS.items():
-        own = [result for result in results if type(result) is kind and result.unit.id in ours]
-        # A run over some witnesses of a work, or one tractate, leaves the results for the others alone.
-        in_scope = "true"
-        if UNITS[run.unit].stamped and "passage_id" in columns:
-            in_scope = f"passage_id IN (SELECT p.id FROM store.passage p {IN_SCOPE})"
-        spared = f" AND NOT {_OF_ANOTHER_BASE}" if kind is Collation else ""
-        connection.execute(
-            f"""DELETE FROM store.{table} WHERE unit_id = ANY(%(ids)s) AND {in_scope}{spared} AND run_id = ANY(ARRAY(
-                    SELECT id FROM store.run WHERE analyzer = %(analyzer)s AND question = %(question)s))""",
-            names | {"ids": current},
+    def _find_citations(self) -> None:
+        spans: dict[tuple[int, int], list[_NewSet]] = defaultdict(list)
+        for new in self._sets:
+            for result in new.results:
+                if isinstance(result, Prediction):
+                    new.cited |= {place.passage_id: place for place in result.cites}
+                elif isinstance(result, Parallel):
+                    for first, last, _ in (result.span, result.source):
+                        new.cited |= {first.passage_id: first, last.passage_id: last}
+                        if first.passage_id != last.passage_id:
+                            spans[first.passage_id, last.passage_id].append(new)
+        if not spans:
+            return
+        between = self._connection.execute(
+            """SELECT span.first, span.last, p.id FROM unnest(%s::int[], %s::int[]) AS span(first, last)
+               JOIN store.place a ON a.id = span.first JOIN store.place z ON z.id = span.last,
+               LATERAL (SELECT p.id FROM store.source s JOIN store.passage p ON p.source_id = s.id
+                        AND p.ordinal > a.sequence - s.start AND p.ordinal < z.sequence - s.start
+                        WHERE s.witness_id = a.witness_id AND s.start < z.sequence
+                          AND (s.id = a.source_id OR s.start >= a.sequence) OFFSET 0) p
+               WHERE z.sequence > a.sequence + 1""",
+            [[first for first, _ in spans], [last for _, last in spans]],
         )
-        if collations := [result for result in own if isinstance(result, Collation)]:
-            keys = zip(*((c.unit.id, c.siglum_a, c.siglum_b) for c in collations), strict=True)
-            connection.execute(
-                f"""DELETE FROM store.word_pair WHERE {in_scope} AND (unit_id, siglum_a, siglum_b) IN (
-                        SELECT * FROM unnest(%(unit)s::bigint[], %(a)s::text[], %(b)s::text[]))""",
-                names | dict(zip(("unit", "a", "b"), map(list, keys), strict=True)),
-            )
-        if vectors := [result for result in own if isinstance(result, Vector)]:
-            connection.execute(
-                "DELETE FROM store.embedding WHERE model = ANY(%s) AND unit_id = ANY(%s)",
-                [list({vector.model for vector in vectors}), current],
-            )
-        if own:
-            stored += copy_rows(connection, table, f"run_id, unit_id, {columns}", ((run.id, *row) for row in rows(own)))
-    return stored
+        for first, last, passage_id in between.fetchall():
+            for new in spans[first, last]:
+                new.cited.setdefault(passage_id, None)
+
+    def store_sets(self) -> None:
+        changes.lock_result_sets(self._connection)
+        catalogue = Catalogue(self._connection)
+        sets = self._take_their_keys(catalogue)
+        if not sets:
+            return
+        faults = self._faults(sets)
+        bases = _Bases(catalogue, self._ledger)
+        rows = [self._row(new, bases.of(new), faults.get(id(new))) for new in sets]
+        bases.assess()
+        copy_rows(self._connection, "result_set", ", ".join(rows[0]), (list(row.values()) for row in rows))
+        self._record_collations(sets)
+        self._hide_what_is_aside({new.unit_id for new in sets})
+        if UNITS[self._run.unit].is_whole:
+            for unit_id in {new.unit_id for new in sets}:
+                overlaying.arrange(self._connection, self._run.analyzer, self._run.unit, unit_id)
+        changes.results_changed(self._connection)
+
+    def _rivals(self) -> list[_Rival]:
+        """The sets that have the key of one of these. For a work, the same witnesses count as the same selection."""
+        run = self._run
+        key = {"analyzer": run.analyzer, "question": run.question, "purpose": run.purpose}
+        rows = self._connection.execute(
+            """SELECT id, run_id, unit_id, asked_in, basis_id IS NOT NULL,
+                      run_id = ANY(ARRAY(SELECT id FROM store.run WHERE analyzer = %(analyzer)s
+                                         AND parameters = %(parameters)s)), portion, witness_ids,
+                      (question, purpose) = (%(question)s, %(purpose)s)
+               FROM store.result_set WHERE analyzer = %(analyzer)s AND unit_id = ANY(%(ids)s::bigint[])""",
+            key | {"parameters": Jsonb(run.parameters), "ids": list(self._subjects)},
+            prepare=False,
+        )
+        rivals = []
+        for *columns, portion, witness_ids, same_question in rows.fetchall():
+            rival = _Rival(*columns)
+            subject = self._subjects[rival.unit_id]
+            ours = subject.portion and subject.portion.to_json()
+            same_texts = portion and ours and portion["extent"] == ours["extent"] and witness_ids == subject.witness_ids
+            if rival.id in run.renews or (same_question and (portion == ours or same_texts)):
+                rivals.append(rival)
+        return rivals + self._with_the_same_vectors()
+
+    def _with_the_same_vectors(self) -> list[_Rival]:
+        """Two questions may come to one model, and a segment has one vector under each model."""
+        models = {result.model for result in self._results if isinstance(result, Vector)}
+        if not models:
+            return []
+        rows = self._connection.execute(
+            """SELECT s.id, run_id, unit_id, asked_in, true, false
+               FROM store.embedding JOIN store.result_set s USING (run_id, unit_id)
+               WHERE unit_id = ANY(%s::bigint[]) AND model = ANY(%s) AND NOT of_parallels""",
+            [list(self._subjects), list(models)],
+            prepare=False,
+        )
+        return [_Rival(*row) for row in rows]
+
+    def _take_their_keys(self, catalogue: Catalogue) -> list[_NewSet]:
+        """Supersedes earlier sets, and returns those to store. One that was asked for earlier than its rival is not."""
+        run, rivals = self._run, self._rivals()
+        asked_in = dict.fromkeys(self._subjects, run.renewal_of or run.id)
+        for rival in rivals:
+            if rival.id in run.renews or rival.has_same_parameters:
+                asked_in[rival.unit_id] = max(asked_in[rival.unit_id], rival.asked_in)
+        dropped = {
+            rival.unit_id
+            for rival in rivals
+            if rival.is_live and (rival.asked_in, rival.run_id) > (asked_in[rival.unit_id], run.id)
+        }
+        for unit_id, subject in self._subjects.items():
+            if not any(witness_id in catalogue.by_id for witness_id in subject.all_witness_ids):
+                dropped.add(unit_id)  # Its text was removed meanwhile.
+        if dropped:
+            for of_parallels in (False, True):
+                delete_rows(self._connection, run.id, dropped, of_parallels)
+        beaten = [rival for rival in rivals if rival.unit_id not in dropped]
+        delete_sets(self._connection, [rival.id for rival in beaten if not rival.is_live])
+        supersede(self._connection, {rival.id for rival in beaten if rival.is_live})
+        for new in self._sets:
+            new.asked_in = asked_in[new.unit_id]
+        return [new for new in self._sets if new.unit_id not in dropped]
+
+    def _faults(self, sets: Sequence[_NewSet]) -> dict[int, str]:
+        """Why a set is void already, because something changed while it was computed. By the set's identity."""
+        ids = {passage_id for new in sets for passage_id in (*new.subject.passages, *new.cited)}
+        rows = self._connection.execute(
+            "SELECT id, revision, work, witness, ref FROM store.place WHERE id = ANY(%b::int[])",
+            [list(ids)],
+            prepare=False,
+        )
+        now = {passage_id: tuple(facts) for passage_id, *facts in rows.fetchall()}
+        remaining: Collection[int] = self._subjects
+        if not UNITS[self._run.unit].is_whole:
+            query = f"SELECT id FROM store.{self._run.unit} WHERE id = ANY(%s::bigint[])"
+            remaining = set(column(self._connection, query, [list(self._subjects)]))
+
+        def is_as_cited(place: Place) -> bool:
+            return now.get(place.passage_id) == (place.revision, place.work, place.witness, place.ref)
+
+        faults = {}
+        for new in sets:
+            revised = any(now.get(id, (None,))[0] != revision for id, revision in new.subject.passages.items())
+            if revised or new.unit_id not in remaining:
+                faults[id(new)] = "its text changed while it ran"
+            elif not all(is_as_cited(place) for place in new.cited.values() if place):
+                faults[id(new)] = "a text that it cites changed while it ran"
+            elif new.unit_id in self._ledger.lacking:
+                faults[id(new)] = self._ledger.lacking[new.unit_id]
+        return faults
+
+    def _row(self, new: _NewSet, basis_id: int, changed: str | None) -> dict[str, Any]:
+        run, subject = self._run, new.subject
+        place = None if subject.portion else subject.unit.place
+        return {
+            "run_id": run.id,
+            "unit": run.unit,
+            "unit_id": new.unit_id,
+            "of_parallels": new.of_parallels,
+            "analyzer": run.analyzer,
+            "question": run.question,
+            "purpose": run.purpose,
+            "asked_in": new.asked_in,
+            "work_id": subject.asked.portion.work_id,
+            "witness_id": subject.witness_id,
+            "passage_id": place and place.passage_id,
+            "position": place and place.position,
+            "portion": subject.portion and subject.portion.as_parameter(),
+            "scope": subject.scope,
+            "witness_ids": subject.witness_ids,
+            "passages": _array(subject.passages),
+            "cited": _array(new.cited),
+            "basis_id": basis_id,
+            "changed": changed,
+            "quick": subject.quick,
+            "classifies": new.unit_id in self._ledger.classified or bool(new.of_kind(PairClass)),
+            "abstention": next((result.reason for result in reversed(new.of_kind(Abstention))), None),
+        }
+
+    def _record_collations(self, sets: Sequence[_NewSet]) -> None:
+        for new in sets:
+            if collations := new.of_kind(Collation):
+                witnesses = new.subject.unit.witnesses
+                # A row for another layer has a sign after its witness's siglum.
+                named = [witness for witness in witnesses if collations[0].siglum_a.startswith(witness.siglum)]
+                base = max(named or witnesses, key=lambda witness: len(witness.siglum))
+                query = "INSERT INTO store.collation_set (run_id, unit_id, base_id) VALUES (%s, %s, %s)"
+                self._connection.execute(query, [self._run.id, new.unit_id, base.id])
+
+    def _hide_what_is_aside(self, unit_ids: Collection[int]) -> None:
+        """Of a unit's sets, the views show the user's or, where there is none, the latest that was kept aside."""
+        key = {"analyzer": self._run.analyzer, "question": self._run.question, "ids": list(unit_ids)}
+        if not value(
+            self._connection, "SELECT true FROM store.run WHERE analyzer = %(analyzer)s AND purpose <> ''", key
+        ):
+            return
+        self._connection.execute(
+            """UPDATE store.result_set s SET hidden = NOT hidden FROM (
+                   SELECT id, purpose <> first_value(purpose) OVER (
+                       PARTITION BY unit_id ORDER BY purpose <> '', asked_in DESC, run_id DESC) AS hides
+                   FROM store.result_set WHERE (analyzer, question) = (%(analyzer)s, %(question)s)
+                     AND unit_id = ANY(%(ids)s::bigint[]) AND basis_id IS NOT NULL) ranked
+               WHERE s.id = ranked.id AND s.hidden <> hides""",
+            key,
+            prepare=False,
+        )
+
+
+def _array(ids: Iterable[int]) -> str:
+    """Several times quicker than the driver's own writing of a list."""
+    return "{" + ",".join(map(str, ids)) + "}"
+
+
+class _Bases:
+    """Makes a basis for each different list of grounds."""
+
+    def __init__(self, catalogue: Catalogue, ledger: Ledger) -> None:
+        self._catalogue = catalogue
+        self._connection = catalogue.connection
+        self._ledger = ledger
+        self._made: dict[object, int] = {}
+        self._grounds: dict[str, int] = {}
+
+    def of(self, new: _NewSet) -> int:
+        own = (*new.subject.grounds, *self._ledger.by_unit.get(new.unit_id, ()))
+        key = (new.of_parallels, *map(id, own))
+        if key not in self._made:
+            grounds = merged([*self._ledger.general.values(), *own])
+            # A parallel stays true whatever else the sources gain or lose.
+            may_void = not new.of_parallels
+            self._made[key] = self._make([seen._replace(voids=seen.voids and may_void) for seen in grounds.values()])
+        return self._made[key]
+
+    def _make(self, grounds: Sequence[Seen]) -> int:
+        query = "INSERT INTO store.basis (reads_selection) VALUES (%s) RETURNING id"
+        basis_id: int = value(self._connection, query, [self._ledger.reads_selection])
+        rows = [(basis_id, self._ground_id(seen), seen.fingerprint, seen.voids) for seen in grounds]
+        copy_rows(self._connection, "basis_ground", "basis_id, ground_id, seen, voids", rows)
+        return basis_id
+
+    def _ground_id(self, seen: Seen) -> int:
+        if (key := seen.ground.key) not in self._grounds:
+            self._grounds[key] = changes.watch_ground(self._catalogue, seen.ground)
+        return self._grounds[key]
+
+    def assess(self) -> None:
+        self._connection.execute("SELECT store.assess(%s::int[])", [list(self._made.values())])

@@ -20,6 +20,8 @@ class Prediction:
     """Anything that JSON can hold."""
     place: Place | None = None
     """The word that it is about, if not the unit's first."""
+    cites: Sequence[Place] = ()
+    """The places that it quotes or names. It is void once the text of one of them changes."""
 
 
 @dataclass(slots=True)

@@ -1,20 +1,15 @@
 """Runs: one analyzer over one selection, split into chunks."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
 from psycopg.rows import class_row
-from psycopg.types.json import Jsonb
 
-from girsa.analysis.analyzer import Analyzer, configured
-from girsa.analysis.units import UNITS, list_units
-from girsa.corpus.revision import corpus_revision
-from girsa.corpus.selection import Scope, Selection
-from girsa.db.bulk import copy_rows
-from girsa.db.database import Connection, column, value
-from girsa.errors import GirsaError, Missing
+from girsa.analysis.units import UNITS
+from girsa.corpus.scope import Scope
+from girsa.db.database import Connection, column
+from girsa.errors import Missing
 
 ACTIVE = ("queued", "waiting", "running")
 
@@ -39,13 +34,31 @@ class Run:
     units: int
     results: int
     created_at: datetime
+    portions: list[dict[str, Any]]
+    purpose: str
+    renewal_of: int | None
+    renews: list[int]
+    current_units: int
+    """How many units of its selection had current results, and were not computed again."""
 
     def __post_init__(self) -> None:
-        self.scope = {int(witness_id): divisions for witness_id, divisions in self.scope.items()}
+        self.scope = {int(witness_id): passages for witness_id, passages in self.scope.items()}
 
     @property
     def active(self) -> bool:
         return self.state in ACTIVE
+
+    def _counted(self, units: int) -> str:
+        return f"{units:,} {self.unit if units == 1 else UNITS[self.unit].plural}"
+
+    @property
+    def outcome(self) -> str:
+        """How much it has computed, and how much it did not need to."""
+        computed = f"{self.results:,} {'result' if self.results == 1 else 'results'} for {self._counted(self.units)}."
+        if not self.current_units:
+            return computed
+        kept = f"{self._counted(self.current_units)} had current results"
+        return f"{computed} Another {kept}." if self.units else f"Nothing to compute: {kept}."
 
 
 def _runs(connection: Connection, condition: str, *parameters: Any) -> list[Run]:
@@ -65,72 +78,15 @@ def recent_runs(connection: Connection, limit: int, offset: int = 0) -> list[Run
     return _runs(connection, "ORDER BY id DESC LIMIT %s OFFSET %s", limit, offset)
 
 
-def lineage(connection: Connection, run_id: int) -> list[Run]:
-    """The run and all that it waits for, earliest first."""
-    run = get_run(connection, run_id)
-    earlier = {each.id: each for id in run.after for each in lineage(connection, id)}
-    return [*(earlier[id] for id in sorted(earlier)), run]
-
-
-def submit(
-    connection: Connection, name: str, selection: Selection, parameters: Mapping[str, Any], needed: int | None = None
-) -> int:
-    """Records a run, after runs of whatever it needs that is not current. `needed` is one that is queued already."""
-    analyzer = configured(name, parameters)
-    planned = {(run.analyzer, run.question): run.id for run in ([get_run(connection, needed)] if needed else ())}
-    with connection.transaction():
-        return _plan(
-            connection, analyzer, selection, selection.scope(connection, analyzer.also_selected()), planned, ()
-        )
-
-
-def _plan(
-    connection: Connection,
-    analyzer: Analyzer,
-    selection: Selection,
-    scope: Scope,
-    planned: dict[tuple[str, str], int],
-    path: tuple[str, ...],
-) -> int:
-    if analyzer.name in path:
-        raise GirsaError(f"analyzers need each other in a circle: {' → '.join([*path, analyzer.name])}")
-    after = []
-    for need in analyzer.needs():
-        needed = configured(need.analyzer, need.parameters)
-        key = (needed.name, needed.asked)
-        if key not in planned and (need.afresh or not _is_current(connection, needed, list(need.parameters), scope)):
-            planned[key] = _plan(connection, needed, selection, scope, planned, (*path, analyzer.name))
-        after += [planned[key]] if key in planned else []
-    run_id: int = value(
-        connection,
-        """INSERT INTO store.run
-               (analyzer, version, unit, gpu, question, parameters, selection, scope, after, corpus_revision, stamps)
-           VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s,
-                   (SELECT jsonb_object_agg(id, stamp) FROM store.witness WHERE id = ANY(%s))) RETURNING id""",
-        [
-            *(analyzer.name, analyzer.version, analyzer.unit, analyzer.gpu, analyzer.asked),
-            *map(Jsonb, (analyzer.parameters.model_dump(mode="json"), asdict(selection), scope)),
-            *(after, corpus_revision(connection), list(scope)),
-        ],
-    )
-    ids = list(list_units(connection, analyzer.unit, scope))
-    size = analyzer.chunk_size or UNITS[analyzer.unit].chunk_size
-    copy_rows(
-        connection, "chunk", "run_id, unit_ids", ((run_id, ids[at : at + size]) for at in range(0, len(ids), size))
-    )
-    return run_id
-
-
-def _is_current(connection: Connection, analyzer: Analyzer, required: list[str], scope: Scope) -> bool:
-    """Whether every unit has a result from this version, on its present text, with the required parameters."""
-    parameters = analyzer.parameters.model_dump(mode="json", include=set(required))
-    units = list_units(connection, analyzer.unit, scope)
-    covered = connection.execute(
-        """SELECT unit_id, stamp FROM store.coverage c JOIN store.run r ON r.id = c.run_id
-           WHERE c.analyzer = %s AND version = %s AND parameters @> %s AND unit_id = ANY(%s)""",
-        [analyzer.name, analyzer.version, Jsonb(parameters), list(units)],
-    )
-    return set(covered) >= units.items()
+def lineage(connection: Connection, *run_ids: int) -> list[Run]:
+    """The runs and all that they wait for, earliest first."""
+    found: dict[int, Run] = {}
+    waiting = list(run_ids)
+    while waiting:
+        if (run_id := waiting.pop()) not in found:
+            found[run_id] = get_run(connection, run_id)
+            waiting += found[run_id].after
+    return [found[run_id] for run_id in sorted(found)]
 
 
 def cancel(connection: Connection, run_id: int) -> None:
@@ -160,15 +116,21 @@ def failures(connection: Connection, run_id: int) -> list[str]:
     )
 
 
+# The sets that a run made, and those about works and witnesses that it found current.
+_ITS_SETS = """SELECT * FROM store.result_set WHERE run_id = %(run)s
+               UNION ALL
+               SELECT * FROM store.result_set WHERE id IN (SELECT unnest(kept) FROM store.run WHERE id = %(run)s)"""
+
+
 def abstentions(connection: Connection, run_id: int) -> dict[str, int]:
     """How many units the run gave no result for, by reason."""
-    rows = connection.execute(
-        """SELECT abstention, count(*) FROM store.coverage WHERE run_id = %s AND abstention IS NOT NULL
-           GROUP BY 1 ORDER BY 2 DESC, 1""",
-        [run_id],
+    query = (
+        f"SELECT abstention, count(*) FROM ({_ITS_SETS}) s WHERE abstention IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
     )
-    return dict(rows.fetchall())
+    return dict(connection.execute(query, {"run": run_id}).fetchall())
 
 
 def summaries(connection: Connection, run_id: int) -> list[str]:
-    return column(connection, "SELECT summary FROM store.artifact WHERE run_id = %s ORDER BY unit_id", [run_id])
+    query = f"""SELECT summary FROM ({_ITS_SETS}) s JOIN store.artifact USING (run_id, unit_id)
+                WHERE NOT of_parallels ORDER BY unit_id"""
+    return column(connection, query, {"run": run_id})

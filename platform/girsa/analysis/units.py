@@ -1,19 +1,16 @@
 """The records that analyzers are given, and how each kind is listed and loaded."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from psycopg.types.json import Jsonb
-
-from girsa.corpus.selection import IN_SCOPE, Scope
-from girsa.corpus.texts import Passage, Place, Witness, load_passages, load_witnesses
+from girsa.corpus.scope import IN_SCOPE, Extent, Scope, bounds
+from girsa.corpus.texts import Passage, Place, Witness, load_around, load_passages, load_witnesses, stretches
 from girsa.db.database import Connection, column
 from girsa.text.word import Word, is_damaged
 
 CONTEXT_WORDS = 150
-_CONTEXT_PASSAGES = 16
 
 
 @dataclass(slots=True)
@@ -49,6 +46,16 @@ class Work:
     id: int
     name: str
     witnesses: list[Witness]
+    extent: Extent = field(default_factory=Extent)
+
+    @property
+    def title(self) -> str:
+        """Its name, with the book or range if only that is selected."""
+        return ", ".join(filter(None, [self.name, self.extent.label(self.name)]))
+
+    @property
+    def words(self) -> int:
+        return sum(len(passage.words) for witness in self.witnesses for passage in witness.passages)
 
     @property
     def place(self) -> Place:
@@ -60,11 +67,10 @@ Unit = Lacuna | Segment | Witness | Work
 
 def in_context(passages: Sequence[Passage]) -> Iterator[tuple[Passage, list[Word], int]]:
     """Each passage, with the words of the unbroken stretch that it is part of and where it starts in them."""
-    starts = [at for at, passage in enumerate(passages) if not at or not passage.continues]
-    for start, end in zip(starts, [*starts[1:], len(passages)], strict=False):
-        words = [word for passage in passages[start:end] for word in passage.words]
+    for stretch in stretches(passages):
+        words = [word for passage in stretch for word in passage.words]
         offset = 0
-        for passage in passages[start:end]:
+        for passage in stretch:
             yield passage, words, offset
             offset += len(passage.words)
 
@@ -82,13 +88,7 @@ def _lacunae(connection: Connection, ids: list[int], scope: Scope) -> list[Lacun
         [ids],
     )
     wanted = {passage_id: list(group) for passage_id, group in groupby(rows, lambda row: row[0])}
-    passages = load_passages(
-        connection,
-        """WHERE p.id IN (SELECT near.id FROM store.passage own JOIN store.passage near USING (source_id)
-                          WHERE own.id = ANY(%(ids)s)
-                            AND near.ordinal BETWEEN own.ordinal - %(reach)s AND own.ordinal + %(reach)s)""",
-        {"ids": list(wanted), "reach": _CONTEXT_PASSAGES},
-    )
+    passages = load_around(connection, wanted, CONTEXT_WORDS)
     return [
         lacuna_at(id, passage.place(position), words, offset + position - 1, language)
         for passage, words, offset in in_context(passages)
@@ -138,42 +138,79 @@ def _works(connection: Connection, ids: list[int], scope: Scope) -> list[Work]:
 
 class Kind(NamedTuple):
     listing: str
-    """A query for the id of each unit in scope and a stamp that changes with its text."""
+    """A query for the id of each unit in scope."""
     load: Callable[[Connection, list[int], Scope], Sequence[Any]]
     chunk_size: int
     plural: str
-    stamped: bool = False
-    """Lacunae and segments need no stamp: they get new ids when their text changes."""
+    is_whole: bool = False
+    """Works and witnesses are asked for in portions. Lacunae and segments get new ids when their text changes."""
 
 
-def _within_passages(table: str) -> str:
-    return f"""SELECT u.id, '' FROM store.{table} u JOIN store.passage p ON p.id = u.passage_id {IN_SCOPE}
-               ORDER BY p.source_id, p.ordinal, u.position"""
-
-
-_WITNESSES = """SELECT w.id, w.work_id, concat(w.stamp, %(scope)s -> w.id::text) AS stamp FROM store.witness w
-                 WHERE %(scope)s ? w.id::text AND (%(scope)s -> w.id::text = 'null' OR EXISTS (
-                     SELECT FROM store.passage WHERE witness_id = w.id AND %(scope)s -> w.id::text ? division))"""
+_LACUNAE = f"SELECT u.id FROM store.lacuna u JOIN store.passage p ON p.id = u.passage_id WHERE {IN_SCOPE}"
+# A segment is in a range that has any of its passages.
+_SEGMENTS = """SELECT u.id FROM store.segment u JOIN store.source s ON s.id = u.source_id
+               WHERE s.witness_id = ANY(%(whole)s::int[])
+               UNION ALL
+               SELECT u.id FROM store.segment u
+               JOIN store.passage first ON first.id = u.passage_id
+               JOIN store.passage last ON last.id = u.last_passage_id
+               WHERE u.source_id = ANY(ARRAY(SELECT DISTINCT source_id FROM store.passage
+                                             WHERE id = ANY(%(passages)s::int[])))
+                 AND EXISTS (SELECT FROM store.passage p WHERE p.source_id = u.source_id
+                             AND p.ordinal BETWEEN first.ordinal AND last.ordinal
+                             AND p.id + 0 = ANY(%(passages)s::int[]) OFFSET 0)"""
+_WITH_TEXT = """FROM store.witness WHERE id = ANY(%(whole)s::int[]) OR id = ANY(ARRAY(
+                     SELECT witness_id FROM store.passage
+                     WHERE id = ANY(%(passages)s::int[]) AND ordinal IS NOT NULL))"""
 
 UNITS = {
-    "lacuna": Kind(_within_passages("lacuna"), _lacunae, 500, "lacunae"),
-    "segment": Kind(_within_passages("segment"), _segments, 1000, "segments"),
+    "lacuna": Kind(_LACUNAE, _lacunae, 500, "lacunae"),
+    "segment": Kind(_SEGMENTS, _segments, 1000, "segments"),
     "witness": Kind(
-        f"SELECT id, stamp FROM ({_WITNESSES}) w ORDER BY id",
+        f"SELECT id {_WITH_TEXT}",
         lambda connection, ids, scope: load_witnesses(connection, scope, ids),
         1,
         "witnesses",
-        stamped=True,
+        is_whole=True,
     ),
-    "work": Kind(
-        f"SELECT work_id, md5(string_agg(stamp, '' ORDER BY id)) FROM ({_WITNESSES}) w GROUP BY 1 ORDER BY 1",
-        _works,
-        1,
-        "works",
-        stamped=True,
-    ),
+    "work": Kind(f"SELECT DISTINCT work_id {_WITH_TEXT}", _works, 1, "works", is_whole=True),
 }
 
 
-def list_units(connection: Connection, unit: str, scope: Scope) -> dict[int, str]:
-    return dict(connection.execute(UNITS[unit].listing, {"scope": Jsonb(scope)}).fetchall())
+class Located(NamedTuple):
+    """A lacuna or segment, and where it begins."""
+
+    id: int
+    witness_id: int
+    division: str
+
+
+def unit_ids(connection: Connection, unit: str, scope: Scope) -> list[int]:
+    """In no fixed order."""
+    rows = connection.execute(UNITS[unit].listing, bounds(scope), prepare=False, binary=True)
+    return [unit_id for (unit_id,) in rows.fetchall()]
+
+
+def located(connection: Connection, unit: str, ids: Collection[int]) -> list[Located]:
+    """These lacunae or segments in the order of their texts, less any that are gone."""
+    rows = connection.execute(
+        f"""SELECT u.id, p.witness_id, p.division FROM store.{unit} u JOIN store.passage p ON p.id = u.passage_id
+            JOIN store.source s ON s.id = p.source_id
+            WHERE u.id = ANY(%b::bigint[]) ORDER BY p.witness_id, s.start, p.ordinal, u.position""",
+        [list(ids)],
+        prepare=False,
+    )
+    return [Located(*row) for row in rows.fetchall()]
+
+
+def blocks(connection: Connection, unit: str, ids: Collection[int], size: int) -> list[list[int]]:
+    """The batches that these lacunae or segments are in, when each book of a witness is cut into batches of `size`."""
+    wanted = set(ids)
+    own = located(connection, unit, wanted)
+    books: dict[tuple[int, str], list[int]] = {(each.witness_id, each.division): [] for each in own}
+    witnesses: Scope = {witness_id: None for witness_id, _ in books}
+    for each in located(connection, unit, unit_ids(connection, unit, witnesses)):
+        if (book := books.get((each.witness_id, each.division))) is not None:
+            book.append(each.id)
+    cut = (book[start : start + size] for book in books.values() for start in range(0, len(book), size))
+    return [block for block in cut if not wanted.isdisjoint(block)]

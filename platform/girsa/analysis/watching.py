@@ -1,69 +1,55 @@
-"""Waits for a run, and starts workers on this machine when none is up."""
+"""Waits for runs."""
 
-import subprocess
-import sys
+import secrets
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 import psycopg
 
-from girsa.analysis.dispatch import has_workers
+from girsa.allocation import many_objects
+from girsa.analysis.chunks import ChunkWorker
+from girsa.analysis.dispatch import CALLER
+from girsa.analysis.local_workers import LocalWorkers
 from girsa.analysis.runs import Run, lineage
 from girsa.db.database import Connection, Database, server_url
 from girsa.errors import GirsaError
 
 _PATIENCE_SECONDS = 60
+_PAUSE_SECONDS = 0.05
 
 
-@dataclass
-class LocalWorkers:
-    """A supervisor that outlives this process and ends when the work does."""
-
-    database: Database
-    _process: subprocess.Popen[bytes] | None = None
-
-    def ensure(self, connection: Connection) -> None:
-        settings = self.database.settings.model_copy(update={"database_url": self.database.url})
-        log = settings.home / "worker.log"
-        status = self._process.poll() if self._process else 0
-        if status and status > 0:
-            self._process = None
-            raise GirsaError(f"the local workers could not run; see {log}")
-        if status is None or has_workers(connection):
-            return
-        settings.home.mkdir(parents=True, exist_ok=True)
-        with log.open("ab") as output:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "girsa", "worker", "--until-idle"],
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                env=settings.environment(),
-                start_new_session=True,
-            )
-
-
-def watch(workers: LocalWorkers, run_id: int, show: Callable[[list[Run]], None] = lambda runs: None) -> list[Run]:
-    """Returns the run's lineage once it has ended. Rides out a restart of the database."""
+def watch(
+    workers: LocalWorkers, run_ids: Sequence[int], show: Callable[[list[Run]], None] = lambda runs: None
+) -> list[Run]:
+    """Returns the runs' lineage once all of it has ended. Rides out a restart of the database."""
     database = workers.database
     connection = database.connect()
     try:
         while True:
             try:
-                runs = lineage(connection, run_id)
+                runs = lineage(connection, *run_ids)
                 show(runs)
-                if not runs[-1].active:
+                if not any(run.active for run in runs):
                     return runs
                 workers.ensure(connection)
             except psycopg.OperationalError:
-                connection = _reconnect(database, run_id)
-            time.sleep(0.1)
+                connection = _reconnect(database)
+            time.sleep(_PAUSE_SECONDS)
     finally:
         connection.close()
 
 
-def _reconnect(database: Database, run_id: int) -> Connection:
+def work_here(workers: LocalWorkers, run_ids: Sequence[int]) -> list[Run]:
+    """Does quick runs in this process, since starting a worker or waiting for a busy one would take longer."""
+    with workers.database.connect() as connection, many_objects():
+        worker = ChunkWorker(workers.database, connection, f"{CALLER}{secrets.token_hex(4)}")
+        for run in lineage(connection, *run_ids):
+            while worker.take_chunk(run.id):
+                pass
+    return watch(workers, run_ids)  # A worker that was up may have taken some of it.
+
+
+def _reconnect(database: Database) -> Connection:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
         try:
@@ -71,5 +57,5 @@ def _reconnect(database: Database, run_id: int) -> Connection:
             return database.connect()
         except GirsaError as error:
             if time.monotonic() > deadline:
-                raise GirsaError(f"{error}. When it is back, `girsa jobs resume {run_id}` goes on.") from None
+                raise GirsaError(f"{error}. When it is back, `girsa jobs` shows how the run goes on.") from None
             time.sleep(0.5)

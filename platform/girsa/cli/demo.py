@@ -41,7 +41,7 @@ def demo() -> None:
     print("The sample is constructed: well-known ancient texts, with invented witnesses and damage.\n")
     for step in STEPS:
         if step.analyzer in plugins.installed("analyzer"):
-            follow(girsa, girsa.start(step.analyzer, step.parameters, work=step.works), cancel_on_interrupt=True)
+            follow(girsa, [girsa.start(step.analyzer, step.parameters, work=step.works)], cancel_on_interrupt=True)
             print(f"\n{step.heading}")
             with reader.query(girsa.database, step.query) as table:
                 print_table(table.columns, table.rows)

@@ -13,6 +13,7 @@ def evaluate(
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
+    ranges: options.Ranges = None,
     settings: options.Settings = None,
     gold: Annotated[Path | None, typer.Option(help="A table of right answers.")] = None,
     figures: Annotated[Path | None, typer.Option(help="A folder for pictures of the tables that have one.")] = None,
@@ -23,7 +24,7 @@ def evaluate(
     from girsa.cli.display import print_table, tell
     from girsa.exports.tables import to_json
 
-    selected = options.selected(collection, work, witness)
+    selected = options.selected(collection, work, witness, ranges)
     reports = Girsa().evaluate(analyzer, options.parameters(settings), gold, **selected)
     if figures:
         from girsa.exports.figures import draw

@@ -15,6 +15,7 @@ def export(
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
+    ranges: options.Ranges = None,
     settings: options.Settings = None,
     format: Annotated[str | None, typer.Option(help="By default, the output's ending.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
@@ -31,7 +32,7 @@ def export(
             describe_plugin(f"{name} ({', '.join(kind.formats)})", kind)
         return
     girsa, parameters = Girsa(), options.parameters(settings)
-    selected = options.selected(collection, work, witness)
+    selected = options.selected(collection, work, witness, ranges)
     if output:
         girsa.export(what, output, parameters, format, **selected)
         tell(f"Wrote {output}.")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from girsa.cli.import_ import DiscardCorrections, import_with_progress
+from girsa.cli.import_ import DiscardCorrections, Yes, import_with_progress
 
 
 def fetch(
@@ -17,20 +17,19 @@ def fetch(
     collection: Annotated[str | None, typer.Option(help="The collection to put it in. By default, its name.")] = None,
     mirror: Annotated[str | None, typer.Option(help="A server with the paths of raw.githubusercontent.com.")] = None,
     discard_corrections: DiscardCorrections = False,
+    yes: Yes = False,
 ) -> None:
     """Download a public collection, show its licence, and import it."""
+    from girsa.api import Girsa
     from girsa.cli.display import tell
     from girsa.corpus import fetching
-    from girsa.corpus.importing import import_entries
     from girsa.corpus.sources import Allowed
-    from girsa.db.database import Database
 
     if name is None:
         for known, public in fetching.PUBLIC.items():
             print(f"{known}: {public['about']}\n    Licence: {public['licence']}")
         return
-    database, wanted = Database(), fetching.Wanted(title or (), category or (), version)
-    entries = fetching.fetch(name, database.settings.home, wanted, collection, mirror or fetching.GITHUB, tell)
-    import_with_progress(
-        lambda progress: import_entries(database, entries, Allowed(False, discard_corrections), progress)
-    )
+    girsa, wanted = Girsa(), fetching.Wanted(title or (), category or (), version)
+    entries = fetching.fetch(name, girsa.database.settings.home, wanted, collection, mirror or fetching.GITHUB, tell)
+    allowed = Allowed(discard_corrections=discard_corrections, withdraw=yes)
+    import_with_progress(lambda progress, consent: girsa.import_entries(entries, allowed, progress, consent))

@@ -1,12 +1,12 @@
 """Shows a run's progress until it ends, and then how it went."""
 
+from collections.abc import Sequence
 from textwrap import indent
 
 import typer
 
 from girsa.analysis import runs
 from girsa.analysis.runs import Run
-from girsa.analysis.units import UNITS
 from girsa.analysis.watching import watch
 from girsa.api import Girsa
 from girsa.cli.display import progress_bars, tell
@@ -15,7 +15,7 @@ from girsa.db.database import Connection
 _MOST_LINES = 8
 
 
-def follow(girsa: Girsa, run_id: int, cancel_on_interrupt: bool) -> None:
+def follow(girsa: Girsa, run_ids: Sequence[int], cancel_on_interrupt: bool) -> None:
     said: set[str] = set()
     with progress_bars() as bars:
         tasks = {}
@@ -34,26 +34,28 @@ def follow(girsa: Girsa, run_id: int, cancel_on_interrupt: bool) -> None:
                         tell(line)
 
         try:
-            lineage = watch(girsa.workers, run_id, show)
+            lineage = watch(girsa.workers, run_ids, show)
         except KeyboardInterrupt:
             if cancel_on_interrupt:
                 with girsa.database.connect() as connection:
-                    runs.cancel(connection, run_id)
-                tell(f"Cancelled run {run_id}. `girsa jobs resume {run_id}` goes on from here.")
+                    for run_id in run_ids:
+                        runs.cancel(connection, run_id)
+                for run_id in run_ids:
+                    tell(f"Cancelled run {run_id}. `girsa jobs resume {run_id}` goes on from here.")
             raise
     with girsa.database.connect() as connection:
         for run in lineage:
             _report(connection, run)
-    if lineage[-1].state != "done":
+    awaited = {earlier for run in lineage if run.state != "done" for earlier in run.after}
+    if unfinished := [run for run in lineage if run.state != "done" and run.id not in awaited]:
         verb = "retry" if any(run.failed for run in lineage) else "resume"
-        tell(f"`girsa jobs {verb} {run_id}` does what is left.")
+        for run in unfinished:
+            tell(f"`girsa jobs {verb} {run.id}` does what is left.")
         raise typer.Exit(1)
 
 
 def _report(connection: Connection, run: Run) -> None:
-    units = run.unit if run.units == 1 else UNITS[run.unit].plural
-    results = "result" if run.results == 1 else "results"
-    print(f"Run {run.id} of {run.analyzer}: {run.state}. {run.results:,} {results} for {run.units:,} {units}.")
+    print(f"Run {run.id} of {run.analyzer}: {run.state}. {run.outcome}")
     for summary in runs.summaries(connection, run.id)[:_MOST_LINES]:
         print(indent(summary, "  "))
     reasons = list(runs.abstentions(connection, run.id).items())

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from girsa.errors import WouldWithdraw
+
 if TYPE_CHECKING:
     from girsa.corpus.importing import ImportReport
 
@@ -14,6 +16,9 @@ _SECONDS_BETWEEN_LINES = 5
 DiscardCorrections = Annotated[
     bool, typer.Option("--discard-corrections", help="Changed passages replace corrections made in the console.")
 ]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before a newer file withdraws many passages.")]
+Progress = Callable[[int, int, Path], None]
+Consent = Callable[[WouldWithdraw], bool]
 
 
 def import_files(
@@ -28,20 +33,22 @@ def import_files(
     format: Annotated[str | None, typer.Option(help="By default, told from the file.")] = None,
     kind: Annotated[str | None, typer.Option(help="manuscript or edition.")] = None,
     language: Annotated[str | None, typer.Option(help="he, arc, jrb or another code.")] = None,
-    style_class: Annotated[str | None, typer.Option(help="The class that style models learn it as.")] = None,
+    style_class: Annotated[str | None, typer.Option(help="The class that style models learn it as, or none.")] = None,
     encoding: Annotated[str | None, typer.Option(help="The encoding of text that is not UTF-8.")] = None,
     replace: Annotated[bool, typer.Option("--replace", help="The file is a newer version of another.")] = False,
     discard_corrections: DiscardCorrections = False,
+    yes: Yes = False,
 ) -> None:
     """Import transcriptions. Good witnesses go in, and bad files are listed."""
     from girsa.api import Girsa
 
     import_with_progress(
-        lambda progress: Girsa().import_files(
+        lambda progress, consent: Girsa().import_files(
             *paths or (),
             manifest=manifest,
             replace=replace,
             discard_corrections=discard_corrections,
+            withdraw=yes or consent,
             progress=progress,
             collection=collection,
             work=work,
@@ -56,7 +63,7 @@ def import_files(
     )
 
 
-def import_with_progress(work: "Callable[[Callable[[int, int, Path], None]], ImportReport]") -> None:
+def import_with_progress(work: "Callable[[Progress, Consent], ImportReport]") -> None:
     from girsa.cli.display import progress_bars, tell
 
     with progress_bars() as bars:
@@ -69,9 +76,23 @@ def import_with_progress(work: "Callable[[Callable[[int, int, Path], None]], Imp
                 last_line = time.monotonic()
                 tell(f"{done} of {total} files")
 
-        report = work(progress)
-    print(f"Files imported: {report.files:,} ({report.words:,} words). Unchanged: {report.unchanged:,}.")
+        def consent(question: WouldWithdraw) -> bool:
+            bars.stop()
+            try:
+                return typer.confirm(f"{question}. Go on?", err=True)
+            except typer.Abort:  # There is nobody to ask.
+                tell("")
+                return False
+            finally:
+                bars.start()
+
+        report = work(progress, consent)
+    for line in report.lines():
+        print(line)
+    if report.reviews.outdated:
+        print("The view reviews lists the outdated ones. They stand again if their words return.")
     for error in report.errors:
-        tell(f"girsa: {error}")
+        advice = ". Nothing of it was imported; --yes allows it" if isinstance(error, WouldWithdraw) else ""
+        tell(f"girsa: {error}{advice}")
     if report.errors:
         raise typer.Exit(1)

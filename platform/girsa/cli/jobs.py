@@ -20,11 +20,14 @@ def _list_by_default(context: typer.Context) -> None:
 @app.command("list")
 def list_runs(limit: Annotated[int, typer.Option(min=1, help="How many runs to list.")] = 20) -> None:
     """List the latest runs."""
+    from girsa.analysis.local_workers import LocalWorkers
     from girsa.analysis.runs import recent_runs
     from girsa.cli.display import print_table
     from girsa.db.database import Database
 
-    with Database().connect() as connection:
+    database = Database()
+    with database.connect() as connection:
+        LocalWorkers(database).ensure(connection)
         rows = [
             (
                 *(run.id, run.analyzer, run.state, f"{run.done}/{run.chunks}", run.failed, run.results),
@@ -42,7 +45,7 @@ def watch(run: RunId) -> None:
     from girsa.api import Girsa
     from girsa.cli.following import follow
 
-    follow(Girsa(), run, cancel_on_interrupt=False)
+    follow(Girsa(), [run], cancel_on_interrupt=False)
 
 
 @app.command()
@@ -89,4 +92,4 @@ def _go_on(run: int, detach: bool, retry_failed: bool) -> None:
         runs.resume(connection, run, retry_failed)
         girsa.workers.ensure(connection)
     if not detach:
-        follow(girsa, run, cancel_on_interrupt=True)
+        follow(girsa, [run], cancel_on_interrupt=True)

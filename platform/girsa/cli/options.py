@@ -9,6 +9,10 @@ from girsa.errors import GirsaError
 Collections = Annotated[list[str] | None, typer.Option("--collection", help="A collection. May be repeated.")]
 Works = Annotated[list[str] | None, typer.Option("--work", help="A work, or one book or tractate. May be repeated.")]
 Witnesses = Annotated[list[str] | None, typer.Option("--witness", help="A siglum. May be repeated.")]
+Ranges = Annotated[
+    list[str] | None,
+    typer.Option("--range", help='Such as "Bava Metzia 2" or "Sir 10:19..11:10". May be repeated.'),
+]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter. May be repeated.")
 ]
@@ -23,5 +27,7 @@ def parameters(settings: list[str] | None) -> dict[str, str]:
     return {name.strip().replace("-", "_"): value for name, _, value in pairs}
 
 
-def selected(collection: list[str] | None, work: list[str] | None, witness: list[str] | None) -> dict[str, Any]:
-    return {"collection": collection or (), "work": work or (), "witness": witness or ()}
+def selected(
+    collection: list[str] | None, work: list[str] | None, witness: list[str] | None, ranges: list[str] | None
+) -> dict[str, Any]:
+    return {"collection": collection or (), "work": work or (), "witness": witness or (), "range": ranges or ()}

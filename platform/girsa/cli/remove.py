@@ -5,36 +5,36 @@ from typing import Annotated
 import typer
 
 from girsa.cli import options
-from girsa.errors import GirsaError
+
+_MOST_NAMED = 10
 
 
 def remove(
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask, unless reviews would be lost.")] = False,
+    ranges: options.Ranges = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask, unless corrections would be lost.")] = False,
 ) -> None:
-    """Remove whole witnesses, with their revisions and results. Asks first."""
-    from girsa.api import selection
-    from girsa.corpus.removing import count_reviews, remove_witnesses
-    from girsa.db.database import Database
+    """Remove whole witnesses, with their revisions and results. Their reviews are kept. Asks first."""
+    from girsa.api import Girsa, selection
+    from girsa.corpus.removing import count_corrections, count_reviews, remove_witnesses, witnesses_to_remove
 
-    if not (collection or work or witness):
-        raise GirsaError("say what to remove with --collection, --work or --witness")
-    with Database().connect() as connection:
-        scope = selection(collection or (), work or (), witness or ()).scope(connection)
-        if any(scope.values()):
-            raise GirsaError("only whole witnesses can be removed, not one book or tractate")
-        names = connection.execute(
-            """SELECT siglum || ' of ' || work.name FROM store.witness w JOIN store.work ON work.id = w.work_id
-               WHERE w.id = ANY(%s) ORDER BY 1""",
-            [list(scope)],
-        ).fetchall()
-        listed = ", ".join(name for (name,) in names[:10]) + (f" and {len(names) - 10} more" * (len(names) > 10))
-        reviews = count_reviews(connection, scope)
-        if reviews or not yes:
-            typer.confirm(
-                f"Remove {listed}" + f", and {reviews} reviews and corrections" * bool(reviews) + "?", abort=True
-            )
-        remove_witnesses(connection, scope, with_reviews=bool(reviews))
+    girsa = Girsa()
+    with girsa.database.connect() as connection:
+        witnesses = witnesses_to_remove(connection, selection(**options.selected(collection, work, witness, ranges)))
+        ids = [each.id for each in witnesses]
+        listed = ", ".join(sorted(f"{each.siglum} of {each.work}" for each in witnesses)[:_MOST_NAMED])
+        if len(witnesses) > _MOST_NAMED:
+            listed += f" and {len(witnesses) - _MOST_NAMED} more"
+        corrections = count_corrections(connection, ids)
+        if corrections:
+            typer.confirm(f"Remove {listed}, and {corrections} corrections of the text?", abort=True)
+        elif not yes:
+            typer.confirm(f"Remove {listed}?", abort=True)
+        reviews = count_reviews(connection, ids)
+        remove_witnesses(connection, ids, with_corrections=bool(corrections))
     print(f"Removed {listed}.")
+    if reviews:
+        print(f"Reviews kept as outdated: {reviews:,}. They stand again if their words are imported again.")
+    girsa.renew_quick({each.work_id for each in witnesses})

@@ -8,7 +8,9 @@ import typer
 
 from girsa.errors import GirsaError
 
-app = typer.Typer(help="Record a decision. It outlives reruns.", no_args_is_help=True)
+app = typer.Typer(
+    help="Record or withdraw a decision. It follows its words, and outlives reruns.", no_args_is_help=True
+)
 
 
 class Category(StrEnum):
@@ -30,13 +32,15 @@ def variant(
     note: Annotated[str | None, typer.Option()] = None,
 ) -> None:
     """Accept or correct the category of one pair of differing words."""
+    from girsa.api import Girsa
     from girsa.corpus.reviews import Signature, review_pair, spots_at
-    from girsa.db.database import Database
 
-    with Database().connect() as connection:
+    girsa = Girsa()
+    with girsa.database.connect() as connection:
         spots = spots_at(connection, work, witness, ref, position)
-        words = review_pair(connection, spots, against, category.value, Signature(author or getpass.getuser(), note))
-    print(f"Recorded as {category.value}: {' / '.join(words)}")
+        review = review_pair(connection, spots, against, category.value, Signature(author or getpass.getuser(), note))
+    print(f"Recorded as {category.value}: {review.counterpart} / {review.quoted}. It is review {review.id}.")
+    girsa.renew_quick([review.work_id])
 
 
 @app.command()
@@ -50,13 +54,15 @@ def lost(
     note: Annotated[str | None, typer.Option()] = None,
 ) -> None:
     """Accept or reject one candidate for lost material."""
+    from girsa.api import Girsa
     from girsa.corpus.reviews import Signature, review_lost, spots_at
-    from girsa.db.database import Database
 
-    with Database().connect() as connection:
+    girsa = Girsa()
+    with girsa.database.connect() as connection:
         spots = spots_at(connection, work, None, ref, position)
-        review_lost(connection, spots, style_class, accepted, Signature(author or getpass.getuser(), note))
-    print("Recorded.")
+        reviews = review_lost(connection, spots, style_class, accepted, Signature(author or getpass.getuser(), note))
+    for review in reviews:
+        print(f"Recorded. It is review {review.id}.")
 
 
 @app.command()
@@ -71,11 +77,29 @@ def reading(
     note: Annotated[str | None, typer.Option()] = None,
 ) -> None:
     """Accept or reject a reading for one lacuna."""
+    from girsa.api import Girsa
     from girsa.corpus.reviews import Signature, review_reading, spots_at
-    from girsa.db.database import Database
 
-    with Database().connect() as connection:
+    girsa = Girsa()
+    with girsa.database.connect() as connection:
         if len(spots := spots_at(connection, work, witness, ref, position)) != 1:
             raise GirsaError(f"{witness} has {len(spots)} passages at {ref}; choose the word in the console")
-        review_reading(connection, spots[0], text, accepted, Signature(author or getpass.getuser(), note))
-    print("Recorded.")
+        review = review_reading(connection, spots[0], text, accepted, Signature(author or getpass.getuser(), note))
+    print(f"Recorded. It is review {review.id}.")
+
+
+@app.command()
+def withdraw(
+    review_id: Annotated[int, typer.Argument(metavar="REVIEW", help="Its review_id in the view reviews.")],
+    author: Annotated[str | None, typer.Option(help="By default, your login.")] = None,
+) -> None:
+    """Withdraw a review of any kind. It stays on record, and one that it superseded stands again."""
+    from girsa.api import Girsa
+    from girsa.corpus import reviews
+
+    girsa = Girsa()
+    with girsa.database.connect() as connection:
+        work_id = reviews.withdraw(connection, review_id, author or getpass.getuser())
+    (row,) = girsa.sql("SELECT * FROM reviews WHERE review_id = %s", [review_id])
+    print("Withdrawn: review {review_id}, in which {author} {decision} at {witness}, {ref}.".format_map(row))
+    girsa.renew_quick([work_id])

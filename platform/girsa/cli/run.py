@@ -12,10 +12,12 @@ def run(
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
+    ranges: options.Ranges = None,
     settings: options.Settings = None,
+    force: Annotated[bool, typer.Option("--force", help="Compute everything, even what is current.")] = False,
     detach: options.Detach = False,
 ) -> None:
-    """Run an analyzer over the corpus, or part of it, after whatever it needs."""
+    """Run an analyzer over the corpus, or part of it, after whatever it needs. What is current is kept."""
     from girsa.api import Girsa
     from girsa.cli.following import follow
 
@@ -23,11 +25,12 @@ def run(
         _list_analyzers()
         return
     girsa = Girsa()
-    run_id = girsa.start(analyzer, options.parameters(settings), **options.selected(collection, work, witness))
+    selected = options.selected(collection, work, witness, ranges)
+    run_id = girsa.start(analyzer, options.parameters(settings), force=force, **selected)
     if detach:
         print(f"Started run {run_id}. Follow it with `girsa jobs watch {run_id}`.")
     else:
-        follow(girsa, run_id, cancel_on_interrupt=True)
+        follow(girsa, [run_id], cancel_on_interrupt=True)
 
 
 def _list_analyzers() -> None:

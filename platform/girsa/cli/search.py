@@ -44,6 +44,7 @@ def search(
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
+    ranges: options.Ranges = None,
     context: Annotated[int, typer.Option(min=0, max=50, help="Words to show on each side.")] = 5,
     limit: Limit = 100,
     json: Json = False,
@@ -54,7 +55,7 @@ def search(
 
     evidence = "ink" if ink else "restored" if restorations else "partial"
     found = Girsa().search(
-        query, mode.value, evidence, limit + 1, context, **options.selected(collection, work, witness)
+        query, mode.value, evidence, limit + 1, context, **options.selected(collection, work, witness, ranges)
     )
     lines = [
         {name: row[name] for name in ("work", "witness", "ref", "position", "state")}
@@ -92,11 +93,12 @@ def similar(
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
+    ranges: options.Ranges = None,
     limit: Limit = 10,
     json: Json = False,
 ) -> None:
     """Print the segments whose vectors are nearest to a passage's."""
     from girsa.api import Girsa
 
-    found = Girsa().similar(text, limit, encoder, **options.selected(collection, work, witness))
+    found = Girsa().similar(text, limit, encoder, **options.selected(collection, work, witness, ranges))
     _print(found, json, "The selection has no vectors; `girsa run embed` makes them.")

@@ -5,11 +5,14 @@ import sys
 from contextlib import nullcontext, redirect_stdout
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
 from girsa.errors import GirsaError
+
+if TYPE_CHECKING:
+    from girsa.db.reader import Table
 
 
 class Format(StrEnum):
@@ -25,25 +28,39 @@ def sql(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write.")] = None,
 ) -> None:
     """Run a query on the read-only login."""
-    from girsa.cli.display import print_table
+    from girsa.analysis.local_workers import LocalWorkers
+    from girsa.analysis.states import void_notice
+    from girsa.cli.display import tell
     from girsa.db import reader
     from girsa.db.database import Database
-    from girsa.exports import tables
     from girsa.exports.files import replacing
 
     format = format or Format.__members__.get(output.suffix[1:].lower() if output else "", Format.table)
     if format == Format.xlsx and not output and sys.stdout.isatty():
         raise GirsaError("a workbook cannot be shown here; name a file with --output")
     statement = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query
+    database = Database()
     with (
-        reader.query(Database(), statement) as table,
+        reader.query(database, statement) as table,
         replacing(output) if output else nullcontext(sys.stdout.buffer) as file,
     ):
-        if format != Format.table:
-            tables.write_table(file, format, table.columns, table.rows, for_excel=bool(output))
-            return
-        with redirect_stdout(text := io.TextIOWrapper(file, "utf-8", newline="")):
-            try:
-                print_table(table.columns, table.rows)
-            finally:
-                text.detach()
+        _write(table, format, file, for_excel=bool(output))
+        views = table.views()
+    with database.connect() as connection:
+        if notice := void_notice(connection, views, statement):
+            tell(notice)
+        LocalWorkers(database).ensure(connection)
+
+
+def _write(table: "Table", format: Format, file: IO[bytes], for_excel: bool) -> None:
+    from girsa.cli.display import print_table
+    from girsa.exports import tables
+
+    if format != Format.table:
+        tables.write_table(file, format, table.columns, table.rows, for_excel=for_excel)
+        return
+    with redirect_stdout(text := io.TextIOWrapper(file, "utf-8", newline="")):
+        try:
+            print_table(table.columns, table.rows)
+        finally:
+            text.detach()

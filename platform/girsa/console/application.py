@@ -22,6 +22,7 @@ from girsa.console import json_api
 from girsa.console.accounts import list_accounts
 from girsa.console.guard import check_csrf, guard
 from girsa.console.pages import (
+    collations,
     corrections,
     exports,
     images,
@@ -32,6 +33,7 @@ from girsa.console.pages import (
     parallels,
     reader,
     records,
+    results,
     reviews,
     scratch,
     search,
@@ -41,13 +43,14 @@ from girsa.console.pages import (
     workbench,
 )
 from girsa.console.rendering import failure
+from girsa.console.renewing import keep_workers
 from girsa.console.site import Site
 from girsa.db.database import Unreachable
 from girsa.errors import Conflict, GirsaError, Missing
 
 _PAGES = (
-    *(corrections, exports, images, jobs, login, lost, overview, parallels, reader),
-    *(records, reviews, scratch, search, style, synopsis, uploads, workbench),
+    *(collations, corrections, exports, images, jobs, login, lost, overview, parallels, reader),
+    *(records, results, reviews, scratch, search, style, synopsis, uploads, workbench),
 )
 _STATUSES = {Missing: 404, Conflict: 409, Unreachable: 503}
 
@@ -119,5 +122,6 @@ def serve(girsa: Girsa, host: str, port: int, url: str | None, tell: Callable[[s
         if url
         else f"Open the console with this link, which is its key: {own}/login?token={site.link}"
     )
+    keep_workers(site)
     # The access log is off, since it would hold the login link and users' queries.
     uvicorn.Server(uvicorn.Config(application(site), log_level="warning", access_log=False)).run([listener])

@@ -9,7 +9,9 @@ from pydantic import BaseModel, ConfigDict
 from girsa import plugins
 from girsa.analysis import runs
 from girsa.analysis.analyzer import analyzer_class
+from girsa.analysis.refreshing import RefreshRequest
 from girsa.analysis.restoring import Restoration
+from girsa.api import selection
 from girsa.console.pages import jobs, scratch
 from girsa.console.parameters import check_encoder, summary
 from girsa.console.site import Db, Editor, Here, Reader, Row
@@ -28,13 +30,14 @@ _RESULTS = {
     "restorations": "passage_id, position, rank",
     "lacunae": "passage_id, position",
     "doubtful_readings": "passage_id, position",
-    "word_pairs": "witness_a, witness_b, run_id, number",
+    "word_pairs": "set_id, witness_a, witness_b, number",
     "parallels": "segment_id, position, source_passage_id, source_position",
     "quotations": "passage_id, position, verse",
     "style_scores": "segment_id, rank",
     "lost_candidates": "passage_id, position, style_class",
     "predictions": "run_id, passage_id, position, rank",
-    "stemmata": "work",
+    "stemmata": "work, set_id",
+    "result_sets": "set_id",
     "reviews": "review_id",
 }
 
@@ -57,13 +60,26 @@ class Text(BaseModel):
     encoder: str = "default"
 
 
-class Order(BaseModel):
+class Chosen(BaseModel):
     model_config = ConfigDict(extra="forbid")
-    analyzer: str
-    parameters: dict[str, Any] = {}
     collection: list[str] = []
     work: list[str] = []
     witness: list[str] = []
+    range: list[str] = []
+
+    def names(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Chosen.model_fields))
+
+
+class Order(Chosen):
+    analyzer: str
+    parameters: dict[str, Any] = {}
+    force: bool = False
+
+
+class RefreshOrder(Chosen):
+    analyzer: list[str] = []
+    only_void: bool = False
 
 
 class Job(BaseModel):
@@ -78,6 +94,7 @@ class Job(BaseModel):
     done: int
     failed: int
     results: int
+    current_units: int
     errors: list[str]
 
 
@@ -92,12 +109,15 @@ def search(
     collection: Names,
     work: Names,
     witness: Names,
+    range: Names,
     mode: Literal["words", "exact", "wildcard", "regex", "fuzzy"] = "words",
     evidence: Literal["ink", "partial", "restored"] = "partial",
     limit: Limit = 100,
 ) -> list[Hit]:
     """A concordance of a word or phrase."""
-    found = site.girsa.search(query, mode, evidence, limit, collection=collection, work=work, witness=witness)
+    found = site.girsa.search(
+        query, mode, evidence, limit, collection=collection, work=work, witness=witness, range=range
+    )
     return [Hit(**row) for row in found]
 
 
@@ -125,14 +145,23 @@ def list_jobs(db: Db, limit: Limit = 20, offset: Offset = 0) -> list[Job]:
 def start_job(site: Here, db: Db, account: Editor, order: Order) -> Job:
     """Queues a run, after whatever it needs."""
     check_encoder(order.parameters, account)
-    chosen = order.model_dump(include={"collection", "work", "witness"})
-    return _job(db, runs.get_run(db, site.girsa.start(order.analyzer, order.parameters, **chosen)))
+    run_id = site.girsa.start(order.analyzer, order.parameters, force=order.force, **order.names())
+    return _job(db, runs.get_run(db, run_id))
+
+
+@router.post("/refresh", status_code=202)
+def refresh(site: Here, db: Db, _: Editor, order: RefreshOrder) -> list[Job]:
+    """Queues the runs that renew void and improvable results."""
+    planned = site.girsa.start_refresh(RefreshRequest(selection(**order.names()), order.analyzer, order.only_void))
+    if planned.problems:
+        raise GirsaError("; ".join(planned.problems))
+    return [_job(db, runs.get_run(db, run_id)) for run_id in planned.run_ids]
 
 
 @router.get("/jobs/{run_id}")
-def job(site: Here, db: Db, run_id: int) -> Job:
+def job(db: Db, run_id: int) -> Job:
     """How far a run is."""
-    return _job(db, jobs.tended(site, db, run_id)[-1])
+    return _job(db, runs.get_run(db, run_id))
 
 
 @router.post("/jobs/{run_id}/{action}")

@@ -22,20 +22,22 @@ def page_of(
     """`condition` narrows the passages `p`."""
     place = (0, 0)
     if start:
-        query = "SELECT source_id, ordinal FROM store.passage WHERE id = %s AND witness_id = %s AND ordinal IS NOT NULL"
+        query = """SELECT s.start, p.ordinal FROM store.passage p JOIN store.source s ON s.id = p.source_id
+                   WHERE p.id = %s AND p.witness_id = %s AND ordinal IS NOT NULL"""
         if (place := db.execute(query, [start, witness_id]).fetchone()) is None:  # type: ignore[assignment]
             raise Missing("the witness has no such passage, or a newer file has withdrawn it")
 
     def onward(comparison: str, direction: str) -> tuple[list[int], int | None]:
         found = db.execute(
             f"""SELECT p.id, p.word_count FROM (
-                    SELECT id FROM store.source WHERE witness_id = %(witness)s ORDER BY id {direction} OFFSET 0) s,
+                    SELECT id, start FROM store.source WHERE witness_id = %(witness)s
+                    ORDER BY start {direction} OFFSET 0) s,
                 LATERAL (SELECT * FROM (SELECT id, word_count FROM store.passage WHERE source_id = s.id
                                         AND ordinal IS NOT NULL
-                                        AND (source_id, ordinal) {comparison} (%(source)s, %(at)s)
+                                        AND ordinal {comparison} %(sequence)s - s.start
                                         ORDER BY ordinal {direction} OFFSET 0) p WHERE {condition} OFFSET 0) p
                 LIMIT {_MOST_PASSAGES + 1}""",
-            {"witness": witness_id, "source": place[0], "at": place[1], **(parameters or {})},
+            {"witness": witness_id, "sequence": sum(place), **(parameters or {})},
         ).fetchall()
         count = min(sum(total < words for total in accumulate(size for _, size in found)) + 1, _MOST_PASSAGES)
         return [id for id, _ in found[:count]], found[count][0] if count < len(found) else None

@@ -60,7 +60,7 @@ def given(kind: type[Analyzer], form: FormData) -> dict[str, Any]:
 
 def selected(form: FormData | Mapping[str, str]) -> dict[str, list[str]]:
     """Names are separated by semicolons, since they may have commas."""
-    kinds = ("collection", "work", "witness")
+    kinds = ("collection", "work", "witness", "range")
     return {kind: [name.strip() for name in str(form.get(kind, "")).split(";") if name.strip()] for kind in kinds}
 
 

@@ -79,7 +79,7 @@ def rows(connection: Connection, query: str, parameters: Any = None) -> list[Row
 
 
 def witness_by_id(connection: Connection, witness_id: int) -> Row:
-    query = """SELECT w.id, work.name AS work, siglum, library, shelfmarks, date, image
+    query = """SELECT w.id, work_id, work.name AS work, siglum, library, shelfmarks, date, image
                FROM store.witness w JOIN store.work ON work.id = work_id
                LEFT JOIN store.manuscript m ON m.id = manuscript_id WHERE w.id = %s"""
     if not (found := rows(connection, query, [witness_id])):

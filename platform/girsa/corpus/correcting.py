@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from girsa.corpus.passages import revise_passage
+from girsa.corpus.concluding import conclude
+from girsa.corpus.passages import Changes, revise_passage
 from girsa.corpus.texts import Passage, load_passage
 from girsa.db.database import Connection, value
 from girsa.errors import Conflict, GirsaError
@@ -64,5 +65,5 @@ def correct(connection: Connection, passage_id: int, revision: int, text: str, a
         if not (words := list(_carried_over(passage.words, before, parse(text, before.convention)))):
             raise GirsaError("a passage needs at least one word or gap")
         revise_passage(connection, passage, words, (text, before.convention.name, author, note))
-        connection.execute("UPDATE store.witness SET stamp = gen_random_uuid() WHERE id = %s", [witness_id])
+        conclude(connection, {witness_id: Changes(changed=[passage.id])})
     return True

@@ -1,7 +1,7 @@
 """Imports files, folders and manifests: one transaction for each witness."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -9,9 +9,13 @@ from pathlib import Path
 import psycopg
 
 from girsa.allocation import many_objects
-from girsa.corpus.sources import Allowed, Fingerprint, store_source
-from girsa.db.database import Connection, Database, value
-from girsa.errors import InputError
+from girsa.corpus.anchors import Followed
+from girsa.corpus.changes import settle
+from girsa.corpus.concluding import conclude
+from girsa.corpus.passages import Changes
+from girsa.corpus.sources import Allowed, Fingerprint, Importer, is_stored
+from girsa.db.database import Connection, Database, column
+from girsa.errors import InputError, WouldWithdraw
 from girsa.readers import formats
 from girsa.readers.manifest import Entry
 from girsa.text.references import title
@@ -24,6 +28,37 @@ class ImportReport:
     words: int = 0
     unchanged: int = 0
     errors: list[InputError] = field(default_factory=list)
+    added: int = 0
+    changed: int = 0
+    withdrawn: int = 0
+    """This and the two before count passages."""
+    reviews: Followed = field(default_factory=Followed)
+    work_ids: set[int] = field(default_factory=set)
+    """The works of the witnesses that were read."""
+
+    def include(self, other: "ImportReport") -> None:
+        self.files += other.files
+        self.words += other.words
+        self.unchanged += other.unchanged
+        self.errors += other.errors
+        self.added += other.added
+        self.changed += other.changed
+        self.withdrawn += other.withdrawn
+        self.reviews.include(other.reviews)
+        self.work_ids |= other.work_ids
+
+    def lines(self) -> list[str]:
+        """What the import did, in words."""
+        lines = [f"Files imported: {self.files:,} ({self.words:,} words). Unchanged: {self.unchanged:,}."]
+        if self.files:
+            lines.append(f"Passages added: {self.added:,}. Changed: {self.changed:,}. Withdrawn: {self.withdrawn:,}.")
+        carried, outdated, returned = self.reviews.carried, self.reviews.outdated, self.reviews.returned
+        if carried or outdated or returned:
+            lines.append(
+                f"Reviews that followed their words: {len(carried):,}. Outdated: {len(outdated):,}. "
+                f"Standing again: {len(returned):,}."
+            )
+        return lines
 
 
 def _by_witness(entries: Iterable[Entry]) -> list[list[Entry]]:
@@ -53,24 +88,26 @@ def _fingerprint(entry: Entry) -> Fingerprint:
     return Fingerprint(content, hashlib.sha256(request.encode()).hexdigest())
 
 
+def _paths(entries: Iterable[Entry]) -> set[str]:
+    return {str(entry.path.resolve()) for entry in entries}
+
+
 def _import_witness(
-    connection: Connection, entries: list[Entry], allowed: Allowed, advance: Callable[[Path], None]
+    connection: Connection,
+    entries: list[Entry],
+    allowed: Allowed,
+    companions: Collection[str],
+    advance: Callable[[Path], None],
 ) -> ImportReport:
-    report, siblings = ImportReport(), [str(entry.path.resolve()) for entry in entries]
+    report = ImportReport()
+    importer = Importer(connection, allowed, _paths(entries), companions)
+    by_witness: dict[int, Changes] = {}
     with connection.transaction() as transaction:
         for entry in entries:
             try:
-                fingerprint = _fingerprint(entry)
-                if value(connection, "SELECT true FROM store.source WHERE request = %s", [fingerprint.request]):
-                    report.unchanged += 1
-                else:
-                    with connection.transaction(), many_objects():
-                        stored = store_source(connection, entry, fingerprint, allowed, siblings)
-                    report.files += bool(stored.changed_passages)
-                    report.words += stored.words * bool(stored.changed_passages)
-                    report.unchanged += not stored.changed_passages
+                _import_file(importer, entry, report, by_witness)
             except InputError as error:
-                report.errors.append(InputError(error.cause, error.line, error.path or entry.path))
+                report.errors.append(error.at(entry.path))
             except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, UnicodeError) as error:
                 report.errors.append(InputError(f"cannot be stored: {error}".splitlines()[0], path=entry.path))
             advance(entry.path)
@@ -80,7 +117,35 @@ def _import_witness(
                 report.errors.append(InputError(cause, path=report.errors[0].path))
             report.files = report.words = 0
             raise psycopg.Rollback(transaction)
+        if by_witness:
+            report.reviews = conclude(connection, by_witness, more_to_come=True)
+            report.added = sum(len(changes.added) for changes in by_witness.values())
+            report.changed = sum(len(changes.changed) for changes in by_witness.values())
+            report.withdrawn = sum(len(changes.withdrawn) for changes in by_witness.values())
+            query = "SELECT work_id FROM store.witness WHERE id = ANY(%s)"
+            report.work_ids = set(column(connection, query, [list(by_witness)]))
     return report
+
+
+def _import_file(importer: Importer, entry: Entry, report: ImportReport, by_witness: dict[int, Changes]) -> None:
+    fingerprint = _fingerprint(entry)
+    if is_stored(importer.connection, fingerprint):
+        report.unchanged += 1
+        return
+    with importer.connection.transaction(), many_objects():
+        stored = importer.store(entry, fingerprint)
+    for witness_id, changes in stored.changes.items():
+        by_witness.setdefault(witness_id, Changes()).include(changes)
+    if any(stored.changes.values()):
+        report.files += 1
+        report.words += stored.words
+    else:
+        report.unchanged += 1
+
+
+def _has_consent(report: ImportReport, consent: Callable[[WouldWithdraw], bool]) -> bool:
+    questions = [error for error in report.errors if isinstance(error, WouldWithdraw)]
+    return bool(questions) and all(map(consent, questions))
 
 
 def import_entries(
@@ -88,8 +153,12 @@ def import_entries(
     entries: Iterable[Entry],
     allowed: Allowed,
     progress: Callable[[int, int, Path], None] = lambda done, total, path: None,
+    consent: Callable[[WouldWithdraw], bool] | None = None,
 ) -> ImportReport:
-    """Imports every witness whose files can all be read, and reports the others."""
+    """Imports every witness whose files can all be read, and reports the others.
+
+    `consent` is asked, while nothing is locked, whether a file may withdraw much of its witness.
+    """
     witnesses = _by_witness(entries)
     total, done = sum(map(len, witnesses)), 0
 
@@ -101,12 +170,13 @@ def import_entries(
     report = ImportReport()
     with database.connect() as connection:
         connection.execute("SET gin_pending_list_limit = '64MB'")
+        companions = _paths(entry for group in witnesses for entry in group)
         for group in witnesses:
-            one = _import_witness(connection, group, allowed, advance)
-            report.files += one.files
-            report.words += one.words
-            report.unchanged += one.unchanged
-            report.errors += one.errors
+            one = _import_witness(connection, group, allowed, companions, advance)
+            if consent and _has_consent(one, consent):
+                one = _import_witness(connection, group, allowed._replace(withdraw=True), companions, lambda path: None)
+            report.include(one)
+        settle(connection)
         if report.words > 20_000:
             # Until autovacuum gets to them, the planner would take these tables to be empty.
             connection.execute("ANALYZE store.work, store.witness, store.source, store.passage, store.lacuna")

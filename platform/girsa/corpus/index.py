@@ -18,7 +18,7 @@ from girsa.compiled import compiled
 from girsa.corpus import index_builder
 from girsa.corpus.index_builder import UNREAD_FORM, loose_spelling, place_hash
 from girsa.corpus.texts import Place
-from girsa.db.database import Database
+from girsa.db.database import Database, snapshot
 from girsa.text.language import ARAMAIC, HEBREW
 from girsa.text.references import precedence
 
@@ -135,6 +135,11 @@ class CorpusIndex:
         position = token + int(self._left_out.searchsorted(token, "right")) - self._word_starts.item(passage) + 1
         return Place(work, siglum, ref, position, self.arrays.passage_ids.item(passage), self._revisions.item(passage))
 
+    def passages_between(self, first: int, last: int) -> list[Place]:
+        """The first word of each passage that has any of these tokens."""
+        passages = range(self._passage_at(first), self._passage_at(last) + 1)
+        return [self.place(self.arrays.passage_starts.item(passage)) for passage in passages]
+
     @cached_property
     def _by_id(self) -> NDArray[np.intp]:
         return self.arrays.passage_ids.argsort()
@@ -164,8 +169,7 @@ def open_index(database: Database, without: Collection[int] = (), only: Collecti
     """The index of the corpus as it now stands, built if need be. Witnesses are given by their ids."""
     cache = database.settings.home / "cache" / "index"
     cache.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with FileLock(cache / "lock"), database.connect() as connection, connection.transaction():
-        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    with FileLock(cache / "lock"), database.connect() as connection, snapshot(connection):
         rows = connection.execute(
             """SELECT w.id, work.name, siglum, stamp FROM store.witness w JOIN store.work ON work.id = w.work_id
                WHERE language = ANY(%s)""",

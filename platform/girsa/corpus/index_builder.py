@@ -55,7 +55,7 @@ def build(connection: Connection, witnesses: Sequence[tuple[int, str, str]], fol
         for passage_id, revision, ref, continues, referenced, ink in connection.execute(
             """SELECT p.id, revision, ref, continues, referenced, ink FROM store.passage p
                JOIN store.source s ON s.id = p.source_id
-               WHERE p.witness_id = %s AND ordinal IS NOT NULL ORDER BY source_id, ordinal""",
+               WHERE p.witness_id = %s AND ordinal IS NOT NULL ORDER BY s.start, ordinal""",
             [witness_id],
             binary=True,
         ).fetchall():

@@ -6,8 +6,10 @@ from hashlib import sha256
 
 from psycopg.errors import UniqueViolation
 
-from girsa.corpus.sources import KINDS, named_row
-from girsa.db.database import Connection, value
+from girsa.corpus import changes
+from girsa.corpus.scope import passages_in
+from girsa.corpus.witnesses import KINDS, named_row
+from girsa.db.database import Connection, column, value
 from girsa.errors import Conflict, GirsaError, Missing
 from girsa.text.language import language_code
 from girsa.text.references import is_catalogued, title
@@ -50,32 +52,27 @@ def load_record(connection: Connection, witness_id: int) -> Record:
     return Record(*(cell or "" for cell in row))
 
 
-def _rename_in_collations(connection: Connection, witness_id: int, old: str, new: str) -> None:
+def _rename_in_results(connection: Connection, witness_id: int, old: str, new: str) -> None:
+    """Word pairs take the new siglum. Results that cite the witness by its old one are void."""
+    changes.passages_changed(connection, [], renamed=passages_in(connection, {witness_id: None}))
     for side, passage in (("a", "passage_a"), ("b", "passage_id")):
         connection.execute(
             f"""UPDATE store.word_pair SET siglum_{side} = %s || substr(siglum_{side}, %s)
                 WHERE {passage} IN (SELECT id FROM store.passage WHERE witness_id = %s)""",
             [new, len(old) + 1, witness_id],
         )
-    connection.execute(
-        """UPDATE store.artifact x SET content = jsonb_set(content, '{base}', to_jsonb(%s::text))
-           FROM store.run r, store.witness w WHERE r.id = x.run_id AND r.analyzer = 'collate'
-             AND w.id = %s AND x.unit_id = w.work_id AND content ->> 'base' = %s""",
-        [new, witness_id, old],
-    )
 
 
-def save_record(connection: Connection, witness_id: int, new: Record, seen: str) -> None:
-    """`seen` is the digest of the record that the editor started from."""
+def save_record(connection: Connection, witness_id: int, new: Record, seen: str) -> int:
+    """`seen` is the digest of the record that the editor started from. Returns the id of the witness's work."""
     new = Record(*(" ".join(cell.split()) for cell in astuple(new)))
     if not (new.siglum and new.language and _listed(new.collections)) or new.kind not in KINDS:
         raise GirsaError("a witness needs a siglum, a kind, a language and a collection")
     if new.image and not re.match("https?://", new.image):
         raise GirsaError("the link to an image must begin with http:// or https://")
     with connection.transaction():
-        manuscript = value(
-            connection, "SELECT manuscript_id FROM store.witness WHERE id = %s FOR NO KEY UPDATE", [witness_id]
-        )
+        query = "SELECT work_id, manuscript_id FROM store.witness WHERE id = %s FOR UPDATE"
+        work_id, manuscript = connection.execute(query, [witness_id]).fetchone() or (0, None)
         if (old := load_record(connection, witness_id)).digest != seen:
             raise Conflict("someone changed this record after you opened it, so yours was not saved")
         facts = [new.library or None, _listed(new.shelfmarks), new.date or None, new.image or None]
@@ -91,6 +88,7 @@ def save_record(connection: Connection, witness_id: int, new: Record, seen: str)
             connection.execute(
                 """UPDATE store.witness SET siglum = %(siglum)s, kind = %(kind)s, language = %(language)s,
                           manuscript_id = %(manuscript)s,
+                          former_sigla = array_remove(siglum || former_sigla, %(siglum)s),
                           stamp = CASE WHEN (siglum, language) = (%(siglum)s, %(language)s)
                                        THEN stamp ELSE gen_random_uuid() END
                    WHERE id = %(id)s""",
@@ -105,7 +103,7 @@ def save_record(connection: Connection, witness_id: int, new: Record, seen: str)
         except UniqueViolation:
             raise GirsaError(f"the work has a witness {new.siglum!r} already") from None
         if new.siglum != old.siglum:
-            _rename_in_collations(connection, witness_id, old.siglum, new.siglum)
+            _rename_in_results(connection, witness_id, old.siglum, new.siglum)
         for field in ("licence", "credit"):
             if getattr(new, field) != getattr(old, field):
                 query = f"UPDATE store.source SET {field} = %s WHERE witness_id = %s"
@@ -114,6 +112,8 @@ def save_record(connection: Connection, witness_id: int, new: Record, seen: str)
         for name in _listed(new.collections):
             collection_id = named_row(connection, "collection", name)
             connection.execute("INSERT INTO store.membership VALUES (%s, %s)", [collection_id, witness_id])
+        changes.witnesses_changed(connection, [work_id], [witness_id])
+    return int(work_id)
 
 
 def rename_work(connection: Connection, old: str, new: str) -> None:
@@ -123,14 +123,22 @@ def rename_work(connection: Connection, old: str, new: str) -> None:
         raise GirsaError(
             "the references of a catalogued work depend on its name; import the texts under the other name"
         )
+    if new == old:
+        return
     with connection.transaction():
-        connection.execute(
-            "DELETE FROM store.work k WHERE name = %s AND NOT EXISTS (SELECT FROM store.witness WHERE work_id = k.id)",
-            [new],
-        )
-        try:
-            work_id = value(connection, "UPDATE store.work SET name = %s WHERE name = %s RETURNING id", [new, old])
-        except UniqueViolation:
-            raise GirsaError(f"there is a work named {new!r} already") from None
+        work_id = value(connection, "SELECT id FROM store.work WHERE name = %s FOR NO KEY UPDATE", [old])
         if work_id is None:
             raise Conflict("someone renamed this work after you opened it")
+        query = "SELECT id FROM store.work WHERE name = %s AND id NOT IN (SELECT work_id FROM store.witness)"
+        if emptied := value(connection, query, [new]):
+            connection.execute("UPDATE store.anchor SET work_id = %s WHERE work_id = %s", [work_id, emptied])
+            connection.execute("DELETE FROM store.work WHERE id = %s", [emptied])
+        try:
+            query = "UPDATE store.work SET name = %(new)s, former_names = array_remove(name || former_names, %(new)s)"
+            connection.execute(f"{query} WHERE id = %(id)s", {"new": new, "id": work_id})
+        except UniqueViolation:
+            raise GirsaError(f"there is a work named {new!r} already") from None
+        query = "UPDATE store.witness SET stamp = gen_random_uuid() WHERE work_id = %s RETURNING id"
+        witness_ids = column(connection, query, [work_id])
+        changes.passages_changed(connection, [], renamed=passages_in(connection, dict.fromkeys(witness_ids)))
+        changes.witnesses_changed(connection, [work_id], witness_ids)

@@ -1,9 +1,13 @@
-"""Scholars' decisions, anchored to the text as it stood. A later one stands over an earlier, and none is deleted."""
+"""Scholars' decisions. Each holds on to its words. A later one stands over an earlier, and none is deleted."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
+from girsa.corpus import changes
+from girsa.corpus.anchors import new_anchor
 from girsa.corpus.texts import load_passage
-from girsa.db.database import Connection, value
+from girsa.db.bulk import insert_row
+from girsa.db.database import Connection, column, value
 from girsa.errors import Conflict, GirsaError, Missing
 from girsa.text.letters import unpointed
 from girsa.text.references import reference, title
@@ -29,6 +33,20 @@ class Signature(NamedTuple):
     """The id of the latest review that the author was shown, or 0 for none. With None, that is not checked."""
 
 
+@dataclass
+class Review:
+    topic: str
+    verdict: str
+    spot: Spot
+    quoted: str
+    value: str | None
+    counterpart: str | None = None
+    counterpart_spot: Spot | None = None
+    id: int = 0
+    work_id: int = 0
+    """This and the id are known once it is recorded."""
+
+
 def spots_at(connection: Connection, work: str, witness: str | None, ref: str, position: int) -> list[Spot]:
     """A witness may repeat a reference, so there may be several."""
     named = title(work)
@@ -37,41 +55,80 @@ def spots_at(connection: Connection, work: str, witness: str | None, ref: str, p
            WHERE (work, ref) = (%s, %s) AND witness = coalesce(%s, witness) AND ordinal IS NOT NULL""",
         [named.work, str(reference(named, ref)), witness],
     )
-    return [Spot(*row, position) for row in rows]  # type: ignore[call-arg]
+    return [Spot(passage_id, revision, position) for passage_id, revision in rows]
 
 
-def _record(
-    connection: Connection,
-    spot: Spot,
-    signature: Signature,
-    topic: str,
-    verdict: str,
-    quoted: str,
-    decided: str | None,
-    counterpart: str | None = None,
-    other: Spot | None = None,
-) -> None:
-    with connection.transaction():
-        query = "SELECT revision FROM store.passage WHERE id = %s FOR NO KEY UPDATE"
-        if value(connection, query, [spot.passage_id]) != spot.revision:
+def _hold_still(connection: Connection, spots: list[Spot]) -> int:
+    """Keeps imports, corrections and other reviews off these words' witnesses. Returns the id of their work."""
+    work_ids = column(
+        connection,
+        """SELECT work_id FROM store.witness WHERE id IN (SELECT witness_id FROM store.passage WHERE id = ANY(%s))
+           ORDER BY id FOR NO KEY UPDATE""",
+        [[spot.passage_id for spot in spots]],
+    )
+    for spot in spots:
+        if value(connection, "SELECT revision FROM store.passage WHERE id = %s", [spot.passage_id]) != spot.revision:
             raise Conflict(_CORRECTED)
-        newer = connection.execute(
-            """SELECT author, verdict, value FROM store.review
-               WHERE (passage_id, topic) = (%s, %s) AND id > %s AND ((revision, position) = (%s, %s)
-                     OR (topic, quoted, counterpart) = ('variants', %s, %s)) ORDER BY id DESC""",
-            [spot.passage_id, topic, signature.seen, *spot[1:], quoted, counterpart],
+    if len(set(work_ids)) > 1:
+        raise GirsaError("the two words are of different works")
+    return int(work_ids[0])
+
+
+def _refuse_if_overtaken(connection: Connection, review: Review, seen: int | None) -> None:
+    newer = connection.execute(
+        """SELECT author, decision FROM reviews
+           WHERE (passage_id, position, topic) = (%s, %s, %s) AND review_id > %s AND state = 'standing'
+           ORDER BY review_id DESC""",
+        [review.spot.passage_id, review.spot.position, review.topic, seen],
+    ).fetchone()
+    if newer:
+        author, decision = newer
+        raise Conflict(f"nothing was recorded, since {author} {decision} here a moment ago")
+
+
+def _anchor(connection: Connection, spot: Spot, reading: str | None) -> int:
+    """A damaged word may be written with spaces in its brackets, but is one word."""
+    words = len(reading.split()) if reading and "[" not in reading else 1
+    return new_anchor(connection, spot.passage_id, spot.position, words)
+
+
+def _record(connection: Connection, review: Review, signature: Signature) -> Review:
+    other = review.counterpart_spot
+    with connection.transaction():
+        review.work_id = _hold_still(connection, [review.spot, other] if other else [review.spot])
+        _refuse_if_overtaken(connection, review, signature.seen)
+        row = {
+            "anchor_id": _anchor(connection, review.spot, review.quoted),
+            "counterpart_anchor_id": _anchor(connection, other, review.counterpart) if other else None,
+            "topic": review.topic,
+            "verdict": review.verdict,
+            "quoted": review.quoted,
+            "value": review.value,
+            "counterpart": review.counterpart,
+            "author": signature.author,
+            "note": signature.note or None,
+        }
+        review.id = insert_row(connection, "review", row)
+        changes.reviews_changed(connection, review.work_id)
+    return review
+
+
+def withdraw(connection: Connection, review_id: int, author: str) -> int:
+    """It then counts for nothing, so a review that it superseded stands again. Returns the id of its work."""
+    with connection.transaction():
+        found = connection.execute(
+            """SELECT a.work_id, r.withdrawn_by FROM store.review r JOIN store.anchor a ON a.id = r.anchor_id
+               WHERE r.id = %s FOR NO KEY UPDATE OF r""",
+            [review_id],
         ).fetchone()
-        if newer:
-            raise Conflict("nothing was recorded, since {} has just {} {} here".format(*newer).replace(" None", " it"))
-        connection.execute(
-            """INSERT INTO store.review (passage_id, revision, position, last_position, quoted, topic, verdict, value,
-                   counterpart, author, note, counterpart_passage_id, counterpart_revision, counterpart_position)
-               VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)""",
-            [
-                *(*spot, spot.position + quoted.count(" "), quoted, topic, verdict, decided, counterpart),
-                *(signature.author, signature.note or None, *(other or [None] * 3)),
-            ],
-        )
+        if found is None:
+            raise Missing(f"there is no review {review_id}; the view reviews has their numbers as review_id")
+        work_id, withdrawn_by = found
+        if withdrawn_by is None:
+            query = "UPDATE store.review SET withdrawn_by = %s, withdrawn_at = now() WHERE id = %s"
+            connection.execute(query, [author, review_id])
+            changes.reviews_changed(connection, work_id)
+    return int(work_id)
 
 
 def _word_at(connection: Connection, spot: Spot) -> Word:
@@ -83,9 +140,10 @@ def _word_at(connection: Connection, spot: Spot) -> Word:
     return passage.words[spot.position - 1]
 
 
-def review_reading(connection: Connection, spot: Spot, reading: str, accepted: bool, signature: Signature) -> None:
+def review_reading(connection: Connection, spot: Spot, reading: str, accepted: bool, signature: Signature) -> Review:
     """Accepts or rejects a reading for a lacuna. One that no run proposed is the author's own."""
-    word, reading = _word_at(connection, spot), " ".join(unpointed(reading).split())
+    word = _word_at(connection, spot)
+    reading = " ".join(unpointed(reading).split())
     if not is_damaged(word.ink()):
         raise GirsaError("that word is not damaged; correct the transcription instead")
     if accepted:
@@ -93,7 +151,7 @@ def review_reading(connection: Connection, spot: Spot, reading: str, accepted: b
     query = "SELECT true FROM restorations WHERE (passage_id, position, candidate) = (%s, %s, %s)"
     proposed = value(connection, query, [spot.passage_id, spot.position, reading])
     verdict = "rejected" if not accepted else "accepted" if proposed else "corrected"
-    _record(connection, spot, signature, "restore", verdict, word.text, reading)
+    return _record(connection, Review("restore", verdict, spot, word.text, reading), signature)
 
 
 def review_pair(
@@ -103,8 +161,8 @@ def review_pair(
     category: str,
     signature: Signature,
     shown: str | None = None,
-) -> tuple[str, str]:
-    """Records the category of the differing pair that has one of these words as `word_b`. Returns its two words.
+) -> Review:
+    """Records the category of the differing pair that has one of these words as `word_b`.
 
     `shown` is the `word_a` that the author saw.
     """
@@ -113,46 +171,39 @@ def review_pair(
     query = """SELECT DISTINCT word_b, word_a, category, passage_id_a, a.revision, position_a
                FROM word_pairs JOIN store.passage a ON a.id = passage_id_a WHERE (passage_id, position_b) = (%s, %s)
                AND witness_a = coalesce(%s, witness_a) AND alignment = 'different'"""
-    found: list[Any] = [(spot, *row) for spot in spots for row in connection.execute(query, [*spot[::2], against])]
-    if len(found) != 1:
-        several = "several pairs there; name the other witness with --against"
-        raise GirsaError(f"the witness has {several if found else 'no pair of differing words there'}")
-    spot, word_b, word_a, before, *other = found[0]
-    if shown not in (None, word_a):
+    found = []
+    for spot in spots:
+        for word_b, word_a, before, *other in connection.execute(query, [spot.passage_id, spot.position, against]):
+            verdict = "accepted" if category == before else "corrected"
+            found.append(Review("variants", verdict, spot, word_b, category, word_a, Spot(*other)))
+    if not found:
+        raise GirsaError("the witness has no pair of differing words there; if its text has changed, `girsa refresh`")
+    if len(found) > 1:
+        raise GirsaError("the witness has several pairs there; name the other witness with --against")
+    if shown not in (None, found[0].counterpart):
         raise Conflict("the word has been aligned with another since you opened it, so nothing was recorded")
-    verdict = "accepted" if category == before else "corrected"
-    _record(connection, spot, signature, "variants", verdict, word_b, category, word_a, Spot(*other))
-    return word_a, word_b
+    return _record(connection, found[0], signature)
 
 
-def review_alignment(connection: Connection, spot: Spot, other: Spot | None, signature: Signature) -> None:
+def review_alignment(connection: Connection, spot: Spot, other: Spot | None, signature: Signature) -> Review:
     """Says which word of another witness this one answers to, or that it answers to none. Collations then obey."""
+    quoted = _word_at(connection, spot).text
     counterpart = _word_at(connection, other).text if other else None
-    _record(
-        connection,
-        spot,
-        signature,
-        "alignment",
-        "corrected",
-        _word_at(connection, spot).text,
-        counterpart,
-        counterpart,
-        other,
+    return _record(
+        connection, Review("alignment", "corrected", spot, quoted, counterpart, counterpart, other), signature
     )
-
-
-def withdraw_alignment(connection: Connection, spot: Spot, signature: Signature) -> None:
-    """Leaves the word to the collation again."""
-    _record(connection, spot, signature, "alignment", "rejected", _word_at(connection, spot).text, None)
 
 
 def review_lost(
     connection: Connection, spots: list[Spot], style_class: str, accepted: bool, signature: Signature
-) -> None:
+) -> list[Review]:
     """Records whether the candidate that begins at one of these words is lost material of its class."""
     query = "SELECT text FROM lost_candidates WHERE (passage_id, position, style_class) = (%s, %s, %s)"
-    found = [(spot, text) for spot in spots if (text := value(connection, query, [*spot[::2], style_class]))]
+    verdict = "accepted" if accepted else "rejected"
+    found = []
+    for spot in spots:
+        if text := value(connection, query, [spot.passage_id, spot.position, style_class]):
+            found.append(Review("lost", verdict, spot, text, style_class))
     if not found:
         raise GirsaError("no candidate of that class begins there; see the view lost_candidates")
-    for spot, text in found:
-        _record(connection, spot, signature, "lost", "accepted" if accepted else "rejected", text, style_class)
+    return [_record(connection, review, signature) for review in found]

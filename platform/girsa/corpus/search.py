@@ -5,6 +5,7 @@ from typing import Any
 
 from psycopg.types.json import Jsonb
 
+from girsa.corpus.scope import bounds
 from girsa.corpus.selection import Selection
 from girsa.db.database import Database
 from girsa.db.reader import records
@@ -13,10 +14,10 @@ PATIENCE_SECONDS = 10
 
 
 def _scope(database: Database, selection: Selection) -> Jsonb | None:
-    if selection == Selection([], [], []):
+    if selection.is_everything:
         return None
     with database.connect() as connection:
-        return Jsonb(selection.scope(connection))
+        return Jsonb(bounds(selection.scope(connection)))
 
 
 def concordance(

@@ -1,22 +1,32 @@
-"""Stores one file: finds or makes its witness, and tells a new file from a new version of an old one."""
+"""Stores one file, as a new file of its witness or as a new version of an old one."""
 
 import logging
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from girsa.corpus.passages import Overruled, Placed, Source, store_passages
-from girsa.db.database import Connection, value
-from girsa.errors import InputError
-from girsa.readers import formats
-from girsa.readers.document import Document, Manuscript, Options
-from girsa.readers.manifest import Entry
-from girsa.text.language import HEBREW, apparent_language, language_code
-from girsa.text.references import Reference, Title, numbers, reference, title
+from psycopg.types.json import Jsonb
 
-DEFAULT_COLLECTION = "default"
-KINDS = ("manuscript", "edition")
+from girsa.corpus import versions
+from girsa.corpus.passages import Changes, NewVersion, Placed, Source
+from girsa.corpus.witnesses import identity, present_identity, store_witness
+from girsa.db.bulk import insert_row
+from girsa.db.database import Connection, value
+from girsa.errors import InputError, WouldDiscardCorrections, WouldWithdraw
+from girsa.readers import formats
+from girsa.readers.document import Document, Options
+from girsa.readers.manifest import Entry
+from girsa.text.references import Reference, Title, numbers, reference
+
+NO_STYLE_CLASS = "none"
+MOST_WITHDRAWN = 50
+"""An import asks before it withdraws more passages of a file than this, or more than half."""
+
+_REMEMBERED = ("kind", "language", "collection", "style_class", "convention")
+_MOST_NAMED = 50
 
 log = logging.getLogger(__name__)
 
@@ -31,17 +41,36 @@ class Allowed(NamedTuple):
     replace: bool = False
     """A file may be a newer version of one from another path."""
     discard_corrections: bool = False
+    withdraw: bool = False
+    """A newer version may lack much of the older."""
 
 
 class Stored(NamedTuple):
     words: int
-    changed_passages: int
+    changes: dict[int, Changes]
+    """By the witness's id."""
 
 
-def identity(entry: Entry, document: Document) -> tuple[Title, str]:
-    """The work and the siglum."""
-    siglum = (entry.witness or document.witness or entry.path.resolve().stem).strip()
-    return title(entry.work or document.work or siglum), siglum
+class _Known(NamedTuple):
+    """A file that the witness has."""
+
+    id: int
+    path: str
+    digest: str
+    licence: str | None
+    credit: str | None
+    given: dict[str, str | None]
+    is_placed: bool
+
+
+class _Read(NamedTuple):
+    """One witness of the file that is being imported."""
+
+    entry: Entry
+    format: str
+    document: Document
+    fingerprint: Fingerprint
+    witness_count: int
 
 
 def read_entry(entry: Entry) -> tuple[str, list[Document]]:
@@ -55,179 +84,213 @@ def read_entry(entry: Entry) -> tuple[str, list[Document]]:
     return format, documents
 
 
-def store_source(
-    connection: Connection, entry: Entry, fingerprint: Fingerprint, allowed: Allowed, siblings: Collection[str]
-) -> Stored:
-    """`siblings` are the paths of the files imported with this one, which it never replaces."""
-    format, documents = read_entry(entry)
-    _warn_of_copies(connection, entry, documents)
-    stored, overruled = [], list[str]()
-    for each in documents:
-        try:
-            stored.append(_store(connection, entry, (format, each), fingerprint, allowed, siblings))
-        except Overruled as error:
-            overruled += [f"{identity(entry, each)[1]} {correction}" for correction in error.args[0]]
-    if overruled:
-        raise InputError(
-            f"has changed passages that were corrected since its last import ({len(overruled)}: "
-            f"{'; '.join(overruled[:50])}). Put the corrections into it, or use --discard-corrections"
+def is_stored(connection: Connection, fingerprint: Fingerprint) -> bool:
+    """Whether this very import has been made, and all the witnesses that it gave are still there."""
+    query = "SELECT count(*) >= max(witness_count) FROM store.source WHERE request = %s"
+    return bool(value(connection, query, [fingerprint.request]))
+
+
+@dataclass
+class Importer:
+    """Stores the files of one witness, within one transaction."""
+
+    connection: Connection
+    allowed: Allowed
+    siblings: Collection[str]
+    """The paths of the files that are imported as parts of this witness."""
+    companions: Collection[str]
+    """Those of all the files of the import. None of them replaces another."""
+
+    @cached_property
+    def _wordings(self) -> versions.Wordings:
+        return versions.Wordings(self.connection)
+
+    def store(self, entry: Entry, fingerprint: Fingerprint) -> Stored:
+        entry = self._with_last_convention(entry)
+        format, documents = read_entry(entry)
+        self._warn_of_copies(entry, documents)
+        new_versions: dict[int, NewVersion] = {}
+        overruled, losses = [], []
+        for document in documents:
+            read = _Read(entry, format, document, fingerprint, len(documents))
+            within, siglum = present_identity(self.connection, entry, document)
+            witness_id = store_witness(self.connection, within.work, siglum, entry, document)
+            version, from_elsewhere = self._new_version(read, within, witness_id, siglum)
+            new_versions[witness_id] = version
+            overruled += [f"{siglum} {old.ref} by {old.author}" for old in version.overruled]
+            lost = len(version.withdrawn) + (version.count_rewritten() if from_elsewhere else 0)
+            if lost > MOST_WITHDRAWN or 2 * lost > version.had:
+                losses.append(f"{lost:,} of the {version.had:,} passages that {siglum} has from its last version")
+        if overruled and not self.allowed.discard_corrections:
+            raise WouldDiscardCorrections(
+                f"has changed passages that were corrected since its last import ({len(overruled)}: "
+                f"{'; '.join(overruled[:_MOST_NAMED])}). Put the corrections into it, or use --discard-corrections"
+            )
+        if losses and not self.allowed.withdraw:
+            raise WouldWithdraw(f"lacks {', and '.join(losses)}, so they would be withdrawn")
+        changes = {witness_id: version.store() for witness_id, version in new_versions.items()}
+        if documents and documents[0].columns:
+            log.info("%s: %s", entry.path.name, documents[0].columns)
+        return Stored(sum(len(passage.words) for each in documents for passage in each.passages), changes)
+
+    def _with_last_convention(self, entry: Entry) -> Entry:
+        if entry.convention:
+            return entry
+        query = "SELECT given ->> 'convention' FROM store.source WHERE path = %s ORDER BY id DESC"
+        return replace(entry, convention=value(self.connection, query, [str(entry.path.resolve())]))
+
+    def _new_version(self, read: _Read, within: Title, witness_id: int, siglum: str) -> tuple[NewVersion, bool]:
+        """Also whether it takes the place of a file from another path."""
+        entry, document = read.entry, read.document
+        placed = [Placed(each, reference(within, each.ref), None) for each in document.passages if each.words]
+        known = self._known_files(witness_id)
+        earlier = self._earlier_file(read, known, placed, siglum)
+        given = _given(read, earlier)
+        source_id = self._record_file(read, witness_id, earlier, known, given)
+        self._wordings.forget(source_id)
+        if (style_class := given.get("style_class")) not in (None, NO_STYLE_CLASS):
+            sections = _sections(given.get("style_refs"), entry.path)
+            placed = [
+                row._replace(style_class=style_class) if _is_in(row.reference, sections) else row for row in placed
+            ]
+        source = Source(source_id, witness_id, read.format, document.convention, document.referenced)
+        version = NewVersion(self.connection, source, placed, keep_classes=not style_class)
+        return version, earlier is not None and earlier.path != str(entry.path.resolve())
+
+    def _known_files(self, witness_id: int) -> list[_Known]:
+        rows = self.connection.execute(
+            """SELECT id, path, digest, licence, credit, given,
+                      EXISTS (SELECT FROM store.passage WHERE source_id = s.id AND ordinal = 1
+                              AND (division <> '' OR ref LIKE '%%:%%') OFFSET 0)
+               FROM store.source s WHERE witness_id = %s ORDER BY id""",
+            [witness_id],
         )
-    if documents and documents[0].columns:
-        log.info("%s: %s", entry.path.name, documents[0].columns)
-    return Stored(sum(each.words for each in stored), sum(each.changed_passages for each in stored))
+        return [_Known(*row) for row in rows]
 
+    def _earlier_file(self, read: _Read, known: list[_Known], placed: list[Placed], siglum: str) -> _Known | None:
+        """The file that this one is a version of. One from another path is replaced only on request."""
+        path = read.entry.path.resolve()
+        others = [file for file in known if file.path not in self.siblings]
+        for file in known:
+            if file.path == str(path):
+                return file
+        for file in others:
+            if file.digest == read.fingerprint.content and file.path not in self.companions:
+                return file  # It has been moved.
+        like = self._like_file(read, known, others, placed)
+        if like is None:
+            apart = others and all(Path(file.path).parent != path.parent for file in others)
+            if apart and read.format in formats.PAGES and not read.entry.witness:
+                raise InputError(f"another folder of pages is the witness {siglum!r}; name this one's with --witness")
+            return None
+        if like.path in self.companions:
+            raise InputError(
+                f"it and {like.path} would both be the witness {siglum!r}, with the same name or passages. "
+                "Import them one by one, each with its own --witness"
+            )
+        if not self.allowed.replace:
+            raise InputError(
+                f"its witness already has {Path(like.path).name}, with the same name or passages. "
+                "Use --replace if this file is a newer version of that one, "
+                "or --witness to import it as another witness"
+            )
+        return like
 
-def _store(
-    connection: Connection,
-    entry: Entry,
-    content: tuple[str, Document],
-    fingerprint: Fingerprint,
-    allowed: Allowed,
-    siblings: Collection[str],
-) -> Stored:
-    (format, document), path = content, entry.path.resolve()
-    within, siglum = identity(entry, document)
-    placed = []
-    for passage in document.passages:
-        if passage.words:
-            ref = reference(within, passage.ref)
-            placed.append(Placed(passage, ref, entry.style_class if _in_range(entry, ref) else None))
-    witness_id = _witness(connection, within.work, siglum, entry, document)
-    others = connection.execute(
-        "SELECT id, path, digest FROM store.source WHERE witness_id = %s AND (path = %s OR path <> ALL(%s))",
-        [witness_id, str(path), list(siblings)],
-    ).fetchall()
-    source_id = next((id for id, known, _ in others if known == str(path)), None)
-    source_id = source_id or next((id for id, _, digest in others if digest == fingerprint.content), None)
-    if others and not source_id:
-        named = bool(entry.witness or document.witness)
-        source_id = _earlier_version(
-            connection, {row[0]: row[1] for row in others}, path, placed, named, allowed.replace
-        )
-        apart = all(Path(known).parent != path.parent for _, known, _ in others)
-        if not source_id and apart and format in formats.PAGES and not entry.witness:
-            raise InputError(f"another folder of pages is the witness {siglum!r}; name this one's with --witness")
-    facts = [str(path), *fingerprint, format, document.referenced, document.convention]
-    licence = "; ".join(dict.fromkeys(filter(None, [entry.licence, document.licence]))) or None
-    facts += [licence, entry.credit or document.credit]
-    columns, slots = "path, digest, request, format, referenced, convention, licence, credit", ", ".join(["%s"] * 6)
-    if source_id:
-        slots += ", coalesce(%s, licence), coalesce(%s, credit)"
-        connection.execute(f"UPDATE store.source SET ({columns}) = ({slots}) WHERE id = %s", [*facts, source_id])
-    else:
-        insert = f"INSERT INTO store.source ({columns}, witness_id) VALUES ({slots}, %s, %s, %s) RETURNING id"
-        source_id = value(connection, insert, [*facts, witness_id])
-    source = Source(
-        source_id, witness_id, format, document.convention, document.referenced, allowed.discard_corrections
-    )
-    changed = store_passages(connection, source, placed)
-    if changed:
-        connection.execute("UPDATE store.witness SET stamp = gen_random_uuid() WHERE id = %s", [witness_id])
-    return Stored(sum(len(row.passage.words) for row in placed), changed)
-
-
-def _in_range(entry: Entry, ref: Reference) -> bool:
-    if not entry.style_refs:
-        return True
-    if not (bounds := re.fullmatch(r"(\d+)(?: ?[-–] ?(\d+))?", entry.style_refs)):
-        raise InputError(f"style_refs is {entry.style_refs!r}, not a range such as 15-23", path=entry.path)
-    return any(int(bounds[1]) <= number <= int(bounds[2] or bounds[1]) for number in numbers(ref.locator)[:1])
-
-
-def named_row(connection: Connection, table: str, name: str) -> int:
-    connection.execute(f"INSERT INTO store.{table} (name) VALUES (%s) ON CONFLICT DO NOTHING", [name])
-    found: int = value(connection, f"SELECT id FROM store.{table} WHERE name = %s", [name])
-    return found
-
-
-def _language(document: Document) -> str:
-    declared = language_code(document.language or HEBREW)
-    if declared != HEBREW:
-        return declared
-    # Files say "Hebrew" of anything in Hebrew script, so most passages must look the part too.
-    sample = document.passages[:: len(document.passages) // 40 + 1]
-    seen = [apparent_language([word.letters for word in p.words[:60] if word.letters]) for p in sample]
-    commonest = max(sorted(set(seen)), key=seen.count)
-    return commonest if seen.count(commonest) > len(seen) / 2 else HEBREW
-
-
-def _witness(connection: Connection, work: str, siglum: str, entry: Entry, document: Document) -> int:
-    """The witness's id. Its row stays locked until the transaction ends."""
-    kind = entry.kind and entry.kind.lower()
-    if kind and kind not in KINDS:
-        raise InputError(f"the kind is {entry.kind!r}, not {' or '.join(KINDS)}", path=entry.path)
-    witness_id, manuscript_id = connection.execute(
-        """INSERT INTO store.witness AS w (work_id, siglum, kind, language)
-           VALUES (%(work)s, %(siglum)s, coalesce(%(kind)s, %(own_kind)s), coalesce(%(language)s, %(own_language)s))
-           ON CONFLICT (work_id, siglum) DO UPDATE
-           SET kind = coalesce(%(kind)s, w.kind), language = coalesce(%(language)s, w.language),
-               stamp = CASE WHEN %(language)s <> w.language THEN excluded.stamp ELSE w.stamp END
-           RETURNING id, manuscript_id""",
-        {
-            "work": named_row(connection, "work", work),
-            "siglum": siglum,
-            "kind": kind,
-            "language": entry.language and language_code(entry.language),
-            "own_kind": document.kind,
-            "own_language": _language(document),
-        },
-    ).fetchall()[0]
-    if manuscript_id is None and (manuscript := document.manuscript) != Manuscript():
-        connection.execute(
-            """WITH new AS (INSERT INTO store.manuscript (library, shelfmarks, date, image)
-                            VALUES (%s, %s, %s, %s) RETURNING id)
-               UPDATE store.witness w SET manuscript_id = new.id FROM new WHERE w.id = %s""",
-            [manuscript.library, list(manuscript.shelfmarks), manuscript.date, manuscript.image, witness_id],
-        )
-    joined = value(connection, "SELECT true FROM store.membership WHERE witness_id = %s", [witness_id])
-    if entry.collection or not joined:
-        collection_id = named_row(connection, "collection", entry.collection or DEFAULT_COLLECTION)
-        connection.execute(
-            "INSERT INTO store.membership VALUES (%s, %s) ON CONFLICT DO NOTHING", [collection_id, witness_id]
-        )
-    return int(witness_id)
-
-
-def _warn_of_copies(connection: Connection, entry: Entry, documents: list[Document]) -> None:
-    """Of a file that comes in again under another name."""
-    names = {(within.work, siglum) for within, siglum in (identity(entry, each) for each in documents)}
-    query = """SELECT work.name, siglum FROM store.source s JOIN store.witness w ON w.id = s.witness_id
-               JOIN store.work ON work.id = w.work_id WHERE s.path = %s"""
-    known = connection.execute(query, [str(entry.path.resolve())]).fetchall()
-    chosen = entry.witness and any(each.one_of_several for each in documents)
-    for work, siglum in known if names - set(known) else ():
-        if (work, siglum) not in names and (not chosen or siglum in {name for _, name in names}):
-            log.warning("%s is already the witness %r of %r; `girsa remove` takes that away.", entry.path, siglum, work)
-
-
-def _earlier_version(
-    connection: Connection, sources: dict[int, str], path: Path, placed: list[Placed], named: bool, replace: bool
-) -> int | None:
-    """The other file of its witness that this one seems a version of, which it replaces only on request."""
-    # Line numbers start again on every leaf, so only a fuller reference tells that two passages are one.
-    by_reference = any(row.reference.division or ":" in row.reference.locator for row in placed)
-    keys = [str(row.reference) if by_reference else row.passage.source for row in placed]
-    overlap = connection.execute(
-        f"""SELECT source_id, count(*), (SELECT count(ordinal) FROM store.passage WHERE source_id = p.source_id)
-            FROM store.passage p JOIN store.revision r ON r.passage_id = p.id AND r.number = p.revision
-            WHERE source_id = ANY(%s) AND ordinal IS NOT NULL
-              AND {"p.ref" if by_reference else "r.source"} IN (SELECT unnest(%s::text[]))
-            GROUP BY source_id ORDER BY 2 DESC LIMIT 1""",
-        [list(sources), keys],
-    ).fetchone()
-    namesakes = [id for id, known in sources.items() if Path(known).name == path.name]
-    if overlap and overlap[1] * 2 > min(len(keys), overlap[2]):
-        source_id = int(overlap[0])
-    elif namesakes and not (by_reference and named):
-        source_id = namesakes[0]
-    elif replace and len(sources) == 1 and not by_reference:
-        source_id = next(iter(sources))
-    else:
+    def _like_file(self, read: _Read, known: list[_Known], others: list[_Known], placed: list[Placed]) -> _Known | None:
+        is_placed = versions.is_placed(placed)
+        source_id = None
+        if is_placed and others:
+            source_id = versions.with_same_references(self.connection, [file.id for file in others], placed)
+        # Two files that give other references for the same words are a text and its repetition.
+        comparable = [file.id for file in known if not (is_placed and file.is_placed)]
+        source_id = source_id or self._wordings.with_same_text(comparable, placed)
+        if source_id:
+            return next(file for file in known if file.id == source_id)
+        namesakes = [file for file in others if Path(file.path).name == read.entry.path.resolve().name]
+        is_named = bool(read.entry.witness or read.document.witness)
+        if namesakes and not (is_placed and is_named):
+            return namesakes[0]
+        if self.allowed.replace and len(others) == 1 and not is_placed:
+            return others[0]
         return None
-    if not replace:
-        raise InputError(
-            f"its witness already has {Path(sources[source_id]).name}, with the same name or passages. "
-            "Use --replace if this file is a newer version of that one, or --witness to import it as another witness",
-            path=path,
-        )
-    return source_id
+
+    def _record_file(
+        self, read: _Read, witness_id: int, earlier: _Known | None, known: list[_Known], given: dict[str, str | None]
+    ) -> int:
+        row = {
+            "witness_id": witness_id,
+            "path": str(read.entry.path.resolve()),
+            "digest": read.fingerprint.content,
+            "request": read.fingerprint.request,
+            "format": read.format,
+            "referenced": read.document.referenced,
+            "convention": read.document.convention,
+            "witness_count": read.witness_count,
+            "given": Jsonb(given),
+            "licence": _unless_edited("licence", given, earlier, known),
+            "credit": _unless_edited("credit", given, earlier, known),
+        }
+        if earlier is None:
+            return insert_row(self.connection, "source", row)
+        assignments = ", ".join(f"{name} = %({name})s" for name in row)
+        self.connection.execute(f"UPDATE store.source SET {assignments} WHERE id = %(id)s", row | {"id": earlier.id})
+        return earlier.id
+
+    def _warn_of_copies(self, entry: Entry, documents: list[Document]) -> None:
+        """Of a file that comes in again under another name."""
+        query = """SELECT work.name, siglum FROM store.source s JOIN store.witness w ON w.id = s.witness_id
+                   JOIN store.work ON work.id = w.work_id WHERE s.path = %s"""
+        if not (known := self.connection.execute(query, [str(entry.path.resolve())]).fetchall()):
+            return
+        identities = [present_identity(self.connection, entry, each) for each in documents]
+        names = {(within.work, siglum) for within, siglum in identities}
+        chosen = entry.witness and any(each.one_of_several for each in documents)
+        for work, siglum in known if names - set(known) else ():
+            if (work, siglum) not in names and (not chosen or siglum in {name for _, name in names}):
+                message = "%s is already the witness %r of %r; `girsa remove` takes that away."
+                log.warning(message, entry.path, siglum, work)
+
+
+def _given(read: _Read, earlier: _Known | None) -> dict[str, str | None]:
+    """What this import says of the witness. What it leaves unsaid is as the last import of the file said it."""
+    entry, document = read.entry, read.document
+    within, siglum = identity(entry, document)
+    given: dict[str, str | None] = {"licence": None, "credit": None}
+    given |= earlier.given if earlier else {}
+    said = {name: getattr(entry, name) for name in _REMEMBERED}
+    said["licence"] = "; ".join(dict.fromkeys(filter(None, [entry.licence, document.licence])))
+    if (entry.convention or "").endswith(".toml"):
+        said["convention"] = str(Path(str(entry.convention)).resolve())
+    said["credit"] = entry.credit or document.credit
+    given |= {name: text for name, text in said.items() if text}
+    if entry.style_class or entry.style_refs:
+        given["style_refs"] = entry.style_refs
+    return given | {"work": within.work, "siglum": siglum}
+
+
+def _unless_edited(
+    field: str, given: dict[str, str | None], earlier: _Known | None, known: Sequence[_Known]
+) -> str | None:
+    """A file's licence or credit. Where the record has been edited, the edit stands."""
+    said = given[field]
+    if earlier is None:
+        alike = [getattr(file, field) for file in known if field in file.given and file.given[field] == said]
+        return alike[0] if alike else said
+    recorded: str | None = getattr(earlier, field)
+    if recorded == earlier.given.get(field):
+        return said
+    if said and said not in (recorded, earlier.given.get(field)):
+        log.warning("%s: the record keeps its %s. This file's is: %s", given["siglum"], field, said)
+    return recorded
+
+
+def _sections(style_refs: str | None, path: Path) -> range | None:
+    if not style_refs:
+        return None
+    if not (bounds := re.fullmatch(r"(\d+)(?: ?[-–] ?(\d+))?", style_refs)):
+        raise InputError(f"style_refs is {style_refs!r}, not a range such as 15-23", path=path)
+    return range(int(bounds[1]), int(bounds[2] or bounds[1]) + 1)
+
+
+def _is_in(ref: Reference, sections: range | None) -> bool:
+    return sections is None or any(number in sections for number in numbers(ref.locator)[:1])

@@ -7,9 +7,15 @@ from girsa.db.bulk import copy_rows
 from girsa.db.database import Connection, column
 from girsa.text.letters import fold_finals, skeleton
 from girsa.text.spelling import levelled
+from girsa.text.word import Word
 
 OVERLAP = 3
 """A passage's keys run on this far into the next, so that the index finds phrases across the boundary."""
+
+
+def read_words(words: Sequence[Word]) -> list[str]:
+    """The letters of the words that are read, which are those that search finds."""
+    return [word.letters for word in words if not (word.deleted or word.surplus)]
 
 
 def running_keys(letters: Sequence[Sequence[str]], continues: Sequence[bool]) -> list[str]:

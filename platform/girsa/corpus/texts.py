@@ -1,15 +1,13 @@
 """Stored texts as plain records."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from psycopg.types.json import Jsonb
-
 from girsa.corpus import word_rows
-from girsa.corpus.selection import IN_SCOPE, Scope
+from girsa.corpus.scope import IN_SCOPE, Scope, bounds
 from girsa.db.database import Connection
 from girsa.errors import Missing
 from girsa.text.word import Word
@@ -62,17 +60,16 @@ class Witness:
 def load_passages(connection: Connection, condition: str, parameters: dict[str, Any]) -> list[Passage]:
     """The current passages `p` that a join or WHERE clause leaves, in their witnesses' order."""
     heads = connection.execute(
-        f"""SELECT * FROM (SELECT p.id, p.revision, p.work, p.witness, p.division, p.ref, p.continues,
-                                  (SELECT referenced FROM store.source WHERE id = p.source_id),
-                                  p.style_class, p.source_id, p.ordinal FROM store.place p {condition}) p
-            WHERE ordinal IS NOT NULL ORDER BY work COLLATE "C", witness COLLATE "C", source_id, ordinal""",
+        f"""SELECT * FROM (SELECT p.id, p.revision, p.work, p.witness, p.division, p.ref, p.continues, p.referenced,
+                                  p.style_class, p.witness_id, p.sequence FROM store.place p {condition}) p
+            WHERE sequence IS NOT NULL ORDER BY work COLLATE "C", witness COLLATE "C", sequence""",
         parameters,
     )
     passages, before = {}, None
-    for *head, source_id, ordinal in heads:
+    for *head, witness_id, sequence in heads:
         passage = passages[head[0]] = Passage(*head)
-        passage.continues &= before == (source_id, ordinal - 1)
-        before = (source_id, ordinal)
+        passage.continues &= before == (witness_id, sequence - 1)
+        before = (witness_id, sequence)
     rows = connection.execute(
         f"""SELECT {word_rows.COLUMNS}, passage_id FROM store.word
             WHERE passage_id = ANY(%s::int[]) ORDER BY passage_id, position""",
@@ -90,6 +87,44 @@ def load_passage(connection: Connection, passage_id: int) -> Passage:
     return found[0]
 
 
+def load_around(connection: Connection, passage_ids: Collection[int], words: int) -> list[Passage]:
+    """These passages, with others that give each at least so many words on both sides, where the text runs on."""
+    rows = connection.execute(
+        """SELECT id, word_count, continues FROM store.place
+           WHERE witness_id IN (SELECT witness_id FROM store.passage WHERE id = ANY(%s)) AND ordinal IS NOT NULL
+           ORDER BY witness_id, sequence""",
+        [list(passage_ids)],
+        binary=True,
+    ).fetchall()
+    asked = set(passage_ids)
+    wanted = set(asked)
+
+    onward = 0
+    for passage_id, length, continues in rows:
+        if continues and onward > 0:
+            wanted.add(passage_id)
+        onward = words if passage_id in asked else onward - length if continues else 0
+
+    backward = 0
+    for passage_id, length, continues in reversed(rows):
+        if backward > 0:
+            wanted.add(passage_id)
+        backward = words if passage_id in asked else backward - length
+        if not continues:
+            backward = 0
+    return load_passages(connection, "WHERE p.id = ANY(%(ids)s::int[])", {"ids": list(wanted)})
+
+
+def stretches(passages: Sequence[Passage]) -> list[list[Passage]]:
+    """The passages, divided wherever the text does not run on."""
+    found: list[list[Passage]] = []
+    for passage in passages:
+        if not (found and passage.continues):
+            found.append([])
+        found[-1].append(passage)
+    return found
+
+
 def load_witnesses(connection: Connection, scope: Scope, ids: Sequence[int] | None = None) -> list[Witness]:
     """The witnesses of a scope that have text in it, by work and siglum."""
     chosen = scope if ids is None else {witness_id: scope[witness_id] for witness_id in ids}
@@ -99,7 +134,7 @@ def load_witnesses(connection: Connection, scope: Scope, ids: Sequence[int] | No
         [list(chosen)],
     )
     heads = {(row[1], row[2]): row for row in rows}
-    passages = load_passages(connection, IN_SCOPE, {"scope": Jsonb(chosen)})
+    passages = load_passages(connection, f"WHERE {IN_SCOPE}", bounds(chosen))
     return [
         Witness(*heads[key], list(group))  # type: ignore[call-arg]
         for key, group in groupby(passages, lambda passage: (passage.work, passage.witness))

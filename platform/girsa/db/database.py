@@ -1,6 +1,8 @@
 """Finds the database, and makes sure that it is one this version can use."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from importlib.resources import files
 from typing import Any
@@ -62,6 +64,14 @@ def value(connection: Connection, query: Any, parameters: Any = None) -> Any:
 
 def column(connection: Connection, query: Any, parameters: Any = None) -> list[Any]:
     return [row[0] for row in connection.execute(query, parameters)]
+
+
+@contextmanager
+def snapshot(connection: Connection) -> Iterator[None]:
+    """A transaction in which every statement sees the database as it was at the first."""
+    with connection.transaction():
+        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        yield
 
 
 class Database:

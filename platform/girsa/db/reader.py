@@ -1,7 +1,7 @@
 """Users' SQL, on the login that can only read the views."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,16 +12,24 @@ from urllib.parse import quote, urlencode
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from girsa.db.database import Database, connect
+from girsa.db.database import Database, column, connect
 from girsa.errors import GirsaError
 
 _AFTER_THE_END = re.compile(r";(?:\s++|--[^\n;']*+|/\*[^*;']*+\*/)*+$")
+
+_VIEWS_READ = """SELECT relname FROM pg_catalog.pg_locks JOIN pg_catalog.pg_class c ON c.oid = relation
+                 WHERE pid = pg_catalog.pg_backend_pid() AND relkind = 'v' AND relnamespace = 'public'::regnamespace"""
 
 
 @dataclass
 class Table:
     columns: list[str]
     rows: Iterator[Sequence[Any]]
+    views: Callable[[], list[str]]
+    """Once the rows are read: the views that the statement used, also through other views."""
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
 
 @lru_cache(maxsize=8)
@@ -60,7 +68,7 @@ def query(
                 # A stream without rows has no description, but the server still has the statement.
                 shape = cursor.pgresult if first else connection.pgconn.describe_prepared(b"")
                 names = [(shape.fname(at) or b"").decode() for at in range(shape.nfields)] if shape else []
-                yield Table(_distinct(names), chain(first, stream))
+                yield Table(_distinct(names), chain(first, stream), lambda: column(connection, _VIEWS_READ))
         except psycopg.errors.QueryCanceled:
             raise GirsaError(f"stopped after {seconds:g} seconds; make the query or its pattern narrower") from None
         except psycopg.errors.RaiseException as error:
@@ -77,7 +85,7 @@ def records(
     database: Database, statement: str, parameters: Sequence[Any] | None = None, seconds: float = 0
 ) -> list[dict[str, Any]]:
     with query(database, statement, parameters, seconds) as table:
-        return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+        return table.records()
 
 
 class Limits(NamedTuple):

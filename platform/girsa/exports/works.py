@@ -7,9 +7,10 @@ from girsa import plugins
 from girsa.allocation import many_objects
 from girsa.analysis.analyzer import Export, with_parameters
 from girsa.analysis.context import Context, ready
-from girsa.analysis.units import UNITS, list_units
+from girsa.analysis.units import UNITS
+from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.selection import Selection
-from girsa.db.database import Database
+from girsa.db.database import Database, snapshot
 from girsa.errors import GirsaError
 
 
@@ -34,12 +35,14 @@ def export_work(
     notice: Callable[[str], None],
 ) -> None:
     export: Export = with_parameters(plugins.load("export", what), what, parameters)
-    with database.connect() as connection, connection.transaction():
-        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        scope = selection.scope(connection, export.also_selected())
-        ids = list(list_units(connection, "work", scope))
-        if len(ids) != 1:
-            raise GirsaError(f"an export is of one work, and the selection has {len(ids)}; choose one with --work")
-        (work,) = UNITS["work"].load(connection, ids, scope)
+    with database.connect() as connection, snapshot(connection):
+        scopes = selection.scopes(Catalogue(connection), export.also_selected())
+        if len(scopes) != 1:
+            raise GirsaError(f"an export is of one work, and the selection has {len(scopes)}; choose one with --work")
+        ((portion, scope),) = scopes.items()
+        if not (works := UNITS["work"].load(connection, [portion.work_id], scope)):
+            raise GirsaError("a newer file has withdrawn all the text of the selection")
+    work = works[0]
+    work.extent = portion.extent
     ready(export, Context(database, notice))
     export.write(work, format, file)

@@ -8,14 +8,11 @@ from pathlib import Path
 from girsa import plugins
 from girsa.errors import GirsaError, InputError
 from girsa.readers.document import LARGEST_FILE, TOO_DEEP, Document, Options, Reader
+from girsa.text.pages import counting_order
 
 PAGES = ("alto", "page")
 """Formats with a file for each page, of which some may be blank."""
 _BESIDE_TEXTS = re.compile(r"[.]|~\$|(mets\.xml|thumbs\.db|desktop\.ini|.*\.(jpe?g|png|tiff?))$", re.IGNORECASE)
-
-
-def _in_counting_order(path: Path) -> list[str]:
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", path.name)]
 
 
 def _reader(name: str) -> Reader:
@@ -39,7 +36,7 @@ def documents_in(path: Path) -> Iterator[Path]:
     if not path.is_dir() or format_of(path):
         yield path
         return
-    for entry in sorted(path.iterdir(), key=_in_counting_order):
+    for entry in sorted(path.iterdir(), key=lambda entry: counting_order(entry.name)):
         if not _BESIDE_TEXTS.match(entry.name) and not (entry.is_symlink() and entry.is_dir()):
             yield from documents_in(entry)
 

@@ -14,6 +14,8 @@ _NAMED = re.compile(r"(.*?[^\W\d_].*?)[\s.]+(\d.*)")
 _NUMBERED = re.compile(r"(\d+:\d+):(\d.*)")
 _FRAGMENT = re.compile(r"fr(a?g(ment)?s?)?\.?|קטע", re.IGNORECASE)
 _NUMBER = re.compile(r"\d{1,9}")
+_LEVEL = re.compile(r"(\d{1,9})([a-z]?)")
+_SECOND_REFERENCE = re.compile("[/(–]")
 
 
 class Title(NamedTuple):
@@ -29,10 +31,19 @@ class Reference(NamedTuple):
         return f"{self.division} {self.locator}".strip()
 
 
+class Level(NamedTuple):
+    """One step of a locator: a chapter, verse, leaf or line."""
+
+    number: int
+    letter: str
+    """The side of a leaf, as in 13v, or the part of a verse. It may be empty."""
+
+
 @dataclass
 class _Catalogue:
     titles: dict[str, Title] = field(default_factory=dict)
     divisions: dict[str, dict[str, str]] = field(default_factory=dict)
+    full_names: dict[str, str] = field(default_factory=dict)
 
 
 def _plain(name: str) -> str:
@@ -51,6 +62,8 @@ def _catalogue() -> _Catalogue:
         for division, details in data["divisions"][entry["divisions"]].items():
             if entry.get("numbered") and "number" in details:
                 known[details["number"]] = division
+            if entry["divisions"] == "books":
+                catalogue.full_names[division] = details["aliases"][0]
             for alias in (division, *details["aliases"]):
                 known[_plain(alias)] = division
                 for name in names + [""] * entry.get("implied", False):
@@ -72,6 +85,27 @@ def is_catalogued(work: str) -> bool:
     return work in _catalogue().divisions
 
 
+def division_named(work: str, name: str) -> str | None:
+    """The book or tractate of a catalogued work that a name means."""
+    if (named := known_title(name)) and named.work == work and named.division:
+        return named.division
+    return _catalogue().divisions.get(work, {}).get(_plain(name))
+
+
+def full_name(division: str) -> str:
+    """Isaiah for Isa."""
+    return _catalogue().full_names.get(division, division)
+
+
+def locator_of(division: str, ref: str) -> str:
+    """The part of a stored reference that follows its book or tractate."""
+    return ref.removeprefix(division).strip()
+
+
+def names_a_fragment(name: str) -> bool:
+    return _FRAGMENT.fullmatch(name) is not None
+
+
 def precedence(work: str) -> int:
     """Catalogued works, in the catalogue's order, come before the works that quote them."""
     return [*_catalogue().divisions, work].index(work)
@@ -83,7 +117,7 @@ def division_order(work: str, division: str) -> int:
     return [*dict.fromkeys(_catalogue().divisions.get(work, {}).values()), division].index(division)
 
 
-def _with_digits(ref: str) -> str:
+def with_digits(ref: str) -> str:
     """בראשית א:ב as בראשית 1:2."""
     words = ref.split()
     for cut in range(min(len(words) - 1, 4), -1, -1):
@@ -96,7 +130,7 @@ def _with_digits(ref: str) -> str:
 
 def work_of(ref: str) -> str | None:
     """The work that a reference such as `Isa 1:1` implies."""
-    named = _NAMED.fullmatch(_with_digits(ref))
+    named = _NAMED.fullmatch(with_digits(ref))
     found = named and known_title(named[1])
     return found.work if found else None
 
@@ -104,7 +138,7 @@ def work_of(ref: str) -> str | None:
 def reference(within: Title, ref: str) -> Reference:
     """`ref` in Girsa's form. Only the names and separators of a catalogued work are rewritten."""
     if not ref.isascii():
-        ref = _with_digits(visible(ref)) if within.work in _catalogue().divisions else visible(ref)
+        ref = with_digits(visible(ref)) if within.work in _catalogue().divisions else visible(ref)
     ref = " ".join(ref.split())
     named = _NAMED.fullmatch(ref)
     division, locator = named.groups() if named else (within.division, ref)
@@ -124,7 +158,13 @@ def reference(within: Title, ref: str) -> Reference:
 
 def numbers(locator: str) -> list[int]:
     """The numbers of a locator, up to any second reference: 41 and 14 in `41:14bc//20:30`."""
-    return [int(number) for number in _NUMBER.findall(re.split("[/(–]", locator, maxsplit=1)[0])]
+    return [int(number) for number in _NUMBER.findall(_SECOND_REFERENCE.split(locator, maxsplit=1)[0])]
+
+
+def levels(locator: str) -> list[Level]:
+    """As `numbers`, with the letter that follows each."""
+    own = _SECOND_REFERENCE.split(locator, maxsplit=1)[0]
+    return [Level(int(number), letter) for number, letter in _LEVEL.findall(own)]
 
 
 def follows(before: Reference, after: Reference) -> bool:
@@ -132,7 +172,7 @@ def follows(before: Reference, after: Reference) -> bool:
     if before.division != after.division:
         return False
     earlier, later = numbers(before.locator), numbers(after.locator)
-    if earlier[:1] != later[:1] and _FRAGMENT.fullmatch(before.division):
+    if earlier[:1] != later[:1] and names_a_fragment(before.division):
         return False
     for level, (first, second) in enumerate(zip(earlier, later, strict=False)):
         if first != second:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from girsa.corpus.index import Integers
 from girsa_analyzers.encoder.vocabulary import Vocabulary
 from girsa_training.pretraining.recipe import Recipe
-from girsa_training.pretraining.texts import EARLY, GAPS, HELD_OUT, LATE, MANUSCRIPT, Texts
+from girsa_training.pretraining.texts import EARLY, GAPS, HELD_OUT, LATE, MANUSCRIPT, TrainingTexts
 
 _FEWEST_WORDS, _DUPLICATE = 3, 0.8
 _LAST_KIND = {"manuscripts": MANUSCRIPT, "early": EARLY, "all": LATE}
@@ -68,7 +68,7 @@ def _order(seed: int, phase: int, epoch: int, size: int) -> NDArray[np.int64]:
     return np.random.default_rng([seed, phase, epoch, size]).permutation(size)
 
 
-def cut(texts: Texts, vocabulary: Vocabulary, longest: int) -> tuple[Sequences, Counter[str]]:
+def cut(texts: TrainingTexts, vocabulary: Vocabulary, longest: int) -> tuple[Sequences, Counter[str]]:
     """Sequences of whole words and at most `longest` tokens, and how many were dropped for each reason."""
     room = longest - len(vocabulary.first + vocabulary.last)
     pieces = [vocabulary.pieces(form)[:room] for form in texts.forms]

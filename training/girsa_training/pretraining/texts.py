@@ -88,8 +88,8 @@ def _some(sources: Sequence[Source]) -> set[int]:
 
 def _stretches(connection: Connection, witness_id: int) -> Iterator[list[str]]:
     """The ink of a witness, in unbroken stretches."""
-    query = """SELECT continues, ink FROM store.passage
-               WHERE witness_id = %s AND ordinal IS NOT NULL ORDER BY source_id, ordinal"""
+    query = """SELECT continues, ink FROM store.place
+               WHERE witness_id = %s AND ordinal IS NOT NULL ORDER BY sequence"""
     words: list[str] = []
     for continues, ink in connection.execute(query, [witness_id]):
         if words and not continues:
@@ -101,7 +101,7 @@ def _stretches(connection: Connection, witness_id: int) -> Iterator[list[str]]:
 
 
 @dataclass
-class Texts:
+class TrainingTexts:
     forms: list[str]
     words: Integers
     """Each an index into `forms`."""
@@ -147,7 +147,7 @@ class Texts:
         ]
 
 
-def read_texts(connection: Connection, sources: Sequence[Source]) -> Texts:
+def read_texts(connection: Connection, sources: Sequence[Source]) -> TrainingTexts:
     numbers: dict[str, int] = defaultdict(count(GAPS).__next__, {LARGE_GAP: 0, ONE_GAP: 1})
     words, starts, kinds = array("i"), [0], []
     for source in sources:
@@ -155,4 +155,4 @@ def read_texts(connection: Connection, sources: Sequence[Source]) -> Texts:
             words.extend(map(numbers.__getitem__, with_gap_tokens(inks)))
             starts.append(len(words))
             kinds.append(source.kind)
-    return Texts(list(numbers), np.frombuffer(words, np.int32), np.array(starts), np.array(kinds, np.int8))
+    return TrainingTexts(list(numbers), np.frombuffer(words, np.int32), np.array(starts), np.array(kinds, np.int8))

@@ -7,9 +7,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from girsa.console.rendering import render, see_other
-from girsa.console.site import Db, Editor, rows
+from girsa.console.renewing import after_change
+from girsa.console.site import Db, Editor, Here, rows
 from girsa.corpus.correcting import correct, editable
 from girsa.corpus.texts import load_passage
+from girsa.db.database import value
 from girsa.errors import Conflict, GirsaError
 
 router = APIRouter(prefix="/passages/{passage_id}/correct")
@@ -48,6 +50,7 @@ def correction_page(request: Request, db: Db, passage_id: int) -> Response:
 @router.post("")
 def save_correction(
     request: Request,
+    site: Here,
     db: Db,
     account: Editor,
     passage_id: int,
@@ -60,4 +63,5 @@ def save_correction(
     except GirsaError as error:
         status = 409 if isinstance(error, Conflict) else 400
         return _page(request, db, passage_id, status, error=str(error), typed=text, note=note)
+    after_change(site, value(db, "SELECT work_id FROM store.place WHERE id = %s", [passage_id]))
     return see_other(f"/passages/{passage_id}/correct")

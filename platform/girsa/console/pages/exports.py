@@ -24,6 +24,7 @@ def _form(request: Request, db: Db, what: str, status: int = 200, **values: obje
         "summary": parameters.summary(kind),
         "fields": parameters.fields(kind),
         "formats": kind.formats,
+        "kept": dict(request.query_params),
     }
     return render(
         request, "export", status, exports=list(plugins.installed("export")), names=names(db), **described | values

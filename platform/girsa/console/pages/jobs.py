@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 
 from girsa import plugins
-from girsa.analysis import runs
+from girsa.analysis import runs, states
 from girsa.analysis.analyzer import analyzer_class
-from girsa.analysis.units import UNITS
 from girsa.console import parameters
+from girsa.console.freshness import Freshness
 from girsa.console.parameters import Posted
 from girsa.console.rendering import PAGE, render, see_other
 from girsa.console.site import Db, Editor, Here, Site, names, rows
@@ -19,20 +19,12 @@ router = APIRouter(prefix="/jobs")
 Action = Literal["cancel", "resume", "retry"]
 
 
-def tended(site: Site, db: Connection, run_id: int) -> list[runs.Run]:
-    """The run after those that it waits for. Workers are started if it has none."""
-    lineage = runs.lineage(db, run_id)
-    if lineage[-1].active:
-        site.girsa.workers.ensure(db)
-    return lineage
-
-
 def steer(site: Site, db: Connection, run_id: int, action: Action) -> None:
     if action == "cancel":
         runs.cancel(db, run_id)
     else:
         runs.resume(db, run_id, retry_failed=action == "retry")
-        tended(site, db, run_id)
+        site.girsa.workers.ensure(db)
 
 
 @router.get("")
@@ -56,18 +48,18 @@ def job_form(request: Request, db: Db, _: Editor, name: str) -> Response:
 def start(request: Request, site: Here, db: Db, account: Editor, name: str, form: Posted) -> Response:
     parameters.check_encoder(given := parameters.given(analyzer_class(name), form), account)
     try:
-        return see_other(f"/jobs/{site.girsa.start(name, given, **parameters.selected(form))}")
+        run_id = site.girsa.start(name, given, force="force" in form, **parameters.selected(form))
+        return see_other(f"/jobs/{run_id}")
     except GirsaError as error:
         return _form(request, db, name, 400, values=form, error=str(error))
 
 
 @router.get("/{run_id}")
-def job(request: Request, site: Here, db: Db, run_id: int) -> Response:
-    lineage = tended(site, db, run_id)
+def job(request: Request, db: Db, run_id: int) -> Response:
+    lineage = runs.lineage(db, run_id)
     steps = [
         {
             "run": run,
-            "units": UNITS[run.unit].plural,
             "errors": runs.failures(db, run.id)[:8],
             "summaries": [] if run.active else runs.summaries(db, run.id)[:8],
             "abstentions": [] if run.active else list(runs.abstentions(db, run.id).items())[:8],
@@ -77,7 +69,9 @@ def job(request: Request, site: Here, db: Db, run_id: int) -> Response:
     query = """SELECT w.id, work.name AS work, siglum FROM store.witness w JOIN store.work ON work.id = work_id
                WHERE w.id = ANY(%s) ORDER BY 2, 3 LIMIT 30"""
     run = lineage[-1]
-    return render(request, "job", steps=steps, run=run, witnesses=rows(db, query, [list(run.scope)]))
+    stale = [] if run.active else states.stale(db, run_id=run.id)
+    fresh = Freshness(stale, None, {"run_id": run.id})
+    return render(request, "job", steps=steps, run=run, witnesses=rows(db, query, [list(run.scope)]), fresh=fresh)
 
 
 @router.post("/{run_id}/{action}")

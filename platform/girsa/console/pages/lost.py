@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
+from girsa.analysis import states
+from girsa.console.freshness import Freshness, running_on
 from girsa.console.rendering import render, see_other
 from girsa.console.site import Db, Editor, rows
 from girsa.corpus.reviews import Signature, Spot, review_lost
@@ -30,12 +32,16 @@ def queue(
         (candidate,) = rows(
             db, "SELECT * FROM lost_candidates WHERE (passage_id, position, style_class) = (%s, %s, %s)", key
         )
-        query = """SELECT * FROM reviews WHERE topic = 'lost' AND (passage_id, position, value) = (%s, %s, %s)
+        query = """SELECT * FROM reviews WHERE topic = 'lost' AND NOT outdated
+                   AND (passage_id, value) = (%(passage_id)s, %(style_class)s)
+                   AND mostly_overlap(position, last_position - position + 1, %(position)s, %(words)s)
                    ORDER BY review_id DESC"""
-        candidate["reviews"] = rows(db, query, key)
+        place = {name: candidate[name] for name in ("passage_id", "style_class", "position", "words")}
+        candidate["reviews"] = rows(db, query, place)
         candidate["revision"] = value(db, "SELECT revision FROM store.passage WHERE id = %s", key[:1])
     counts = {state: sum(row["state"] == state for row in everything) for state in ("waiting", "accepted", "rejected")}
-    return render(request, "lost", candidate=candidate, counts=counts, show=show, at=at)
+    fresh = Freshness(states.stale(db, ["lost"]), running_on(db, ["lost"], None), {"analyzers": "lost"})
+    return render(request, "lost", candidate=candidate, counts=counts, show=show, at=at, fresh=fresh)
 
 
 @router.post("")

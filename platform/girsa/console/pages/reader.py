@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
 
+from girsa.analysis import states
+from girsa.console import freshness
 from girsa.console.paging import page_of
 from girsa.console.rendering import address, render, see_other
 from girsa.console.site import Db, Editor, Row, rows, witness_by_id
@@ -18,6 +20,7 @@ from girsa.text.references import reference, title
 router = APIRouter()
 
 _WORDS = 500
+_LAYERS = ("restore", "proofread", "quotations")
 
 
 def _at(db: Connection, query: str, ids: list[int]) -> dict[tuple[int, int], Row]:
@@ -45,7 +48,8 @@ def _lacuna(db: Connection, passages: list[Passage], passage_id: int, position: 
     passage = next((passage for passage in passages if passage.id == passage_id), None)
     if not passage or not (found := rows(db, f"SELECT * FROM lacunae WHERE {at[0]}", at[1])):
         return None
-    reviews = rows(db, f"SELECT * FROM reviews WHERE topic = 'restore' AND {at[0]} ORDER BY review_id DESC", at[1])
+    query = f"SELECT * FROM reviews WHERE topic = 'restore' AND NOT outdated AND {at[0]} ORDER BY review_id DESC"
+    reviews = rows(db, query, at[1])
     candidates = rows(db, f"SELECT * FROM restorations WHERE {at[0]} ORDER BY rank", at[1])
     return found[0] | {"revision": passage.revision, "candidates": candidates, "reviews": reviews}
 
@@ -84,9 +88,11 @@ def reader(
     quotations, quoted = _quotations(db, passages)
     counts = "SELECT passage_id, count(*) FROM {} AND passage_id = ANY(%s) GROUP BY 1"
     image, folios = _image(db, witness, passages, folio)
+    stale = states.stale(db, _LAYERS, page.ids) + states.stale(db, passage_ids=page.ids, of_parallels=True)
     return render(
         request,
         "reader",
+        fresh=freshness.of_witness(db, witness_id, [*_LAYERS, "reuse"], stale),
         witness=witness,
         page=page,
         passages=passages,
@@ -95,7 +101,7 @@ def reader(
         quotations=quotations,
         quoted=quoted,
         parallels=dict(db.execute(counts.format("parallels WHERE kind = 'parallel'"), [page.ids]).fetchall()),
-        outdated=dict(db.execute(counts.format("reviews WHERE outdated"), [page.ids]).fetchall()),
+        outdated=dict(db.execute(counts.format("reviews WHERE state = 'outdated'"), [page.ids]).fetchall()),
         lacuna=_lacuna(db, passages, passage, position),
         chosen=(passage, position),
         image=image,
@@ -125,7 +131,7 @@ def passage_named(db: Connection, work: str, witness: str, ref: str) -> int:
            ORDER BY ref <> %(ref)s, CASE %(witness)s WHEN '' THEN (
                SELECT count(*) FROM store.segment s JOIN store.source f ON f.id = s.source_id
                WHERE f.witness_id = p.witness_id) END DESC,
-               source_id, ordinal LIMIT 1""",
+               witness_id, sequence LIMIT 1""",
         {"work": named.work, "witness": witness, "ref": whole, "division": division},
     )
     if not found:

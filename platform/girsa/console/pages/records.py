@@ -7,10 +7,11 @@ from fastapi import APIRouter, Form, Request, Response
 
 from girsa.console.parameters import Posted
 from girsa.console.rendering import render, see_other
-from girsa.console.site import LARGEST_UPLOAD, Admin, Db, Editor, witness_by_id
+from girsa.console.renewing import after_change
+from girsa.console.site import LARGEST_UPLOAD, Admin, Db, Editor, Here, witness_by_id
 from girsa.corpus.records import Record, load_record, rename_work, save_record
-from girsa.corpus.removing import count_reviews, remove_witnesses
-from girsa.corpus.sources import KINDS
+from girsa.corpus.removing import count_corrections, remove_witnesses
+from girsa.corpus.witnesses import KINDS
 from girsa.db.database import column
 from girsa.errors import Conflict, GirsaError
 
@@ -26,31 +27,37 @@ def record_page(request: Request, db: Db, witness_id: int) -> Response:
         "record",
         200,
         kinds=KINDS,
-        reviews=count_reviews(db, [witness_id]),
+        corrections=count_corrections(db, [witness_id]),
         limit=LARGEST_UPLOAD >> 20,
         **found,
     )
 
 
 @router.post("/record")
-def save(db: Db, _: Editor, witness_id: int, form: Posted, seen: Annotated[str, Form()]) -> Response:
-    save_record(db, witness_id, Record(*(str(form.get(field.name, "")) for field in fields(Record))), seen)
+def save(site: Here, db: Db, _: Editor, witness_id: int, form: Posted, seen: Annotated[str, Form()]) -> Response:
+    record = Record(*(str(form.get(field.name, "")) for field in fields(Record)))
+    after_change(site, save_record(db, witness_id, record, seen))
     return see_other(f"/witnesses/{witness_id}/record?saved=1")
 
 
 @router.post("/work")
-def rename(db: Db, _: Editor, witness_id: int, old: Annotated[str, Form()], new: Annotated[str, Form()]) -> Response:
+def rename(
+    site: Here, db: Db, _: Editor, witness_id: int, old: Annotated[str, Form()], new: Annotated[str, Form()]
+) -> Response:
     rename_work(db, old, new)
+    after_change(site, witness_by_id(db, witness_id)["work_id"])
     return see_other(f"/witnesses/{witness_id}/record?saved=1")
 
 
 @router.post("/remove")
 def remove(
-    db: Db, _: Admin, witness_id: int, siglum: Annotated[str, Form()], reviews: Annotated[int, Form()]
+    site: Here, db: Db, _: Admin, witness_id: int, siglum: Annotated[str, Form()], corrections: Annotated[int, Form()]
 ) -> Response:
-    if siglum.strip() != witness_by_id(db, witness_id)["siglum"]:
+    witness = witness_by_id(db, witness_id)
+    if siglum.strip() != witness["siglum"]:
         raise GirsaError("that is not the witness's siglum, so nothing was removed")
-    if count_reviews(db, [witness_id]) != reviews:
-        raise Conflict("the witness has been reviewed or corrected since you opened the page, so nothing was removed")
-    remove_witnesses(db, [witness_id], with_reviews=bool(reviews))
+    if count_corrections(db, [witness_id]) != corrections:
+        raise Conflict("the witness has been corrected since you opened the page, so nothing was removed")
+    remove_witnesses(db, [witness_id], with_corrections=bool(corrections))
+    after_change(site, witness["work_id"])
     return see_other("/witnesses")

@@ -5,6 +5,8 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from girsa.analysis import states
+from girsa.console import freshness
 from girsa.console.rendering import render
 from girsa.console.site import Db, witness_by_id
 
@@ -18,7 +20,8 @@ _BARS, _SAMPLED = 120, 25
 def style(request: Request, db: Db, witness_id: int) -> Response:
     segments = db.execute(
         """SELECT s.id, p.id, p.ref FROM store.passage p JOIN store.segment s ON s.passage_id = p.id
-           WHERE p.witness_id = %s ORDER BY p.source_id, p.ordinal, s.position""",
+           JOIN store.source file ON file.id = p.source_id
+           WHERE p.witness_id = %s ORDER BY file.start, p.ordinal, s.position""",
         [witness_id],
     ).fetchall()
     count = min(len(segments), _BARS)
@@ -31,8 +34,8 @@ def style(request: Request, db: Db, witness_id: int) -> Response:
     for at, label, total in db.execute(
         """SELECT bar, label, sum(CASE label WHEN '' THEN 1 ELSE score END)
            FROM unnest(%s::bigint[], %s::int[]) AS s(id, bar),
-           LATERAL (SELECT run_id FROM store.coverage
-                    WHERE (analyzer, question, unit_id) = ('style', '', s.id) OFFSET 0) c,
+           LATERAL (SELECT run_id FROM store.set_state WHERE (analyzer, unit_id) = ('style', s.id)
+                    AND state IN ('current', 'improvable') AND NOT hidden OFFSET 0) c,
            LATERAL (SELECT label, score FROM store.prediction WHERE run_id = c.run_id AND unit_id = s.id OFFSET 0) x
            GROUP BY 1, 2 ORDER BY 1, 2""",
         [[id for own in sampled for id in own], [at for at, own in enumerate(sampled) for _ in own]],
@@ -46,6 +49,7 @@ def style(request: Request, db: Db, witness_id: int) -> Response:
         request,
         "style",
         witness=witness_by_id(db, witness_id),
+        fresh=freshness.of_witness(db, witness_id, ["style"], states.stale(db, ["style"], witness_id=witness_id)),
         bars=bars,
         means=means,
         segments=len(segments),

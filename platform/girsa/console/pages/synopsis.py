@@ -1,4 +1,4 @@
-"""Collations: the synopsis of a base witness, corrections of category and alignment, and the stemma."""
+"""The synopsis of a base witness, and corrections of category and alignment."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,16 +6,17 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from girsa.analysis import runs
+from girsa.analysis import states
+from girsa.console import freshness
 from girsa.console.pages.reader import passage_named
 from girsa.console.paging import page_of
-from girsa.console.rendering import PAGE, render, see_other
+from girsa.console.rendering import render, see_other
+from girsa.console.renewing import after_change, after_review
 from girsa.console.site import Db, Editor, Here, Row, rows, witness_by_id
-from girsa.corpus.reviews import CATEGORIES, Signature, Spot, review_alignment, review_pair, withdraw_alignment
-from girsa.corpus.selection import Selection
+from girsa.corpus.reviews import CATEGORIES, Signature, Spot, review_alignment, review_pair
 from girsa.corpus.texts import Passage, load_passages
 from girsa.db.database import column, value
-from girsa.errors import GirsaError, Missing
+from girsa.errors import GirsaError
 
 router = APIRouter()
 
@@ -27,31 +28,14 @@ FILTERS = {
     **{name: f"category = '{name}'" for name in ("lexical", "morphological", "plus_minus", "inversion")},
 }
 
-_OUTDATED = """SELECT r.id AS run_id, w.siglum
-               FROM (SELECT r.* FROM store.run r JOIN store.artifact x ON x.run_id = r.id AND r.analyzer = 'collate'
-                     JOIN store.witness b ON b.work_id = x.unit_id AND b.siglum = x.content ->> 'base'
-                     WHERE b.id = %(id)s ORDER BY r.id DESC LIMIT 1) r
-               JOIN store.witness w ON r.stamps ->> w.id::text <> w.stamp::text
-               WHERE w.work_id = (SELECT work_id FROM store.witness WHERE id = %(id)s) ORDER BY 2"""
+# The collations that pair others with this witness, and the sets that give them their categories.
+_SETS = """SELECT s.id FROM store.collation_set c JOIN store.result_set own USING (run_id, unit_id)
+           JOIN store.run r ON r.id = c.run_id
+           JOIN store.result_set s ON s.unit_id = c.unit_id AND s.run_id IN (c.run_id, c.classes_run_id)
+           WHERE c.base_id = %(base)s OR (r.parameters ->> 'pairs' = 'all' AND %(base)s = ANY(own.witness_ids))"""
 
 Column = tuple[int, int]
 """A position in the base, and 0 for that word itself or the number of a word added after it."""
-
-
-@router.get("/collations")
-def collations(request: Request, db: Db, offset: Annotated[int, Query(ge=0)] = 0) -> Response:
-    found = rows(
-        db,
-        """SELECT work.name AS work, work.id AS work_id, w.id, w.siglum, max(x.run_id) AS run_id,
-                  bool_and(r.stamps ->> w.id::text = w.stamp::text) AS current,
-                  EXISTS (SELECT FROM stemmata s WHERE s.work = work.name) AS has_tree
-           FROM store.artifact x JOIN store.run r ON r.id = x.run_id AND r.analyzer = 'collate'
-           JOIN store.work ON work.id = x.unit_id
-           JOIN store.witness w ON w.work_id = work.id AND w.siglum = x.content ->> 'base'
-           GROUP BY work.id, w.id ORDER BY 1, 4 LIMIT %s OFFSET %s""",
-        [PAGE + 1, offset],
-    )
-    return render(request, "collations", collations=found, offset=offset)
 
 
 def _lines(passage: Passage, pairs: Sequence[Row]) -> Iterator[tuple[list[Column], dict[str, dict[Column, Row]]]]:
@@ -83,11 +67,13 @@ def _chosen(db: Db, passages: Sequence[Passage], pairs: Sequence[Row], passage_i
     middle = sum(
         (passages.index(own), n) < ([p.id for p in passages].index(pair["passage_id_a"]), anchor) for own, n, _ in words
     )
-    query = """SELECT * FROM reviews WHERE passage_id = %s AND topic IN ('variants', 'alignment')
-               AND (position = %s OR (topic, quoted, counterpart) = ('variants', %s, %s)) ORDER BY review_id DESC"""
+    query = """SELECT * FROM reviews WHERE NOT outdated AND topic IN ('variants', 'alignment')
+               AND ((passage_id, position) = (%(passage_id)s, %(position_b)s)
+                    OR (passage_id, position, counterpart) = (%(passage_id_a)s, %(position_a)s, %(word_b)s))
+               ORDER BY review_id DESC"""
     return pair | {
         "near": words[max(middle - _NEAR, 0) : middle + _NEAR + 1],
-        "reviews": rows(db, query, [passage_id, position, pair["word_b"], pair["word_a"]]),
+        "reviews": rows(db, query, pair),
     }
 
 
@@ -114,22 +100,20 @@ def synopsis(
     page = page_of(db, base_id, start, _WORDS, f"CASE WHEN {stored} THEN {wanted} END", values)
     passages = load_passages(db, "WHERE p.id = ANY(%(ids)s)", {"ids": page.ids})
     query = f"""SELECT *, ({FILTERS.get(show, "true")}) AS wanted FROM word_pairs
-                WHERE passage_id_a = ANY(%(ids)s) AND {ours} ORDER BY witness_b, run_id, number"""
+                WHERE passage_id_a = ANY(%(ids)s) AND {ours} ORDER BY witness_b, set_id, number"""
     pairs = rows(db, query, values | {"ids": page.ids})
     by_passage: dict[int, list[Row]] = defaultdict(list)
     for pair in pairs:
         by_passage[pair["passage_id_a"]].append(pair)
-    active = """SELECT max(id) FROM store.progress WHERE analyzer IN ('collate', 'variants') AND scope ? %s
-                AND id IN (SELECT run_id FROM store.chunk WHERE state IN ('pending', 'running'))
-                AND state IN ('queued', 'waiting', 'running')"""
+    set_ids = column(db, _SETS, {"base": base_id})
+    stale = states.stale(db, set_ids=set_ids)
     others = """SELECT ARRAY(SELECT siglum FROM store.witness WHERE work_id = w.work_id AND id <> w.id ORDER BY 1)
                 FROM store.witness w WHERE id = %s"""
     found: dict[str, Any] = {
         "passages": [(each, list(_lines(each, by_passage[each.id]))) for each in passages],
         "pair": _chosen(db, passages, pairs, passage, position),
-        "running": value(db, active, [str(base_id)]),
+        "fresh": freshness.of_sets(db, set_ids, ["collate", "variants"], [base_id], stale),
         "others": value(db, others, [base_id]),
-        "outdated": rows(db, _OUTDATED, {"id": base_id}),
     }
     return render(
         request, "synopsis", base=base, page=page, sigla=witness, filters=FILTERS, categories=CATEGORIES, **found
@@ -146,72 +130,20 @@ def judge_pair(
     revision: Annotated[int, Form()],
     position: Annotated[int, Form()],
     seen: Annotated[int, Form()],
-    run: Annotated[int, Form()],
     back: Annotated[str, Form()],
     category: Annotated[str, Form()] = "",
     word_a: Annotated[str, Form()] = "",
-    counterpart: Annotated[str, Form(pattern=r"^(\d+ \d+ \d+|none|withdraw)?$")] = "",
+    counterpart: Annotated[str, Form(pattern=r"^(\d+ \d+ \d+|none)?$")] = "",
     note: Annotated[str, Form()] = "",
 ) -> Response:
-    base, spot, signature = (
-        witness_by_id(db, base_id),
-        Spot(passage, revision, position),
-        Signature(account.name, note.strip(), seen),
-    )
+    base = witness_by_id(db, base_id)
+    spot = Spot(passage, revision, position)
+    signature = Signature(account.name, note.strip(), seen)
     if category:
-        review_pair(db, [spot], base["siglum"], category, signature, word_a)
+        after_change(site, review_pair(db, [spot], base["siglum"], category, signature, word_a).work_id)
         return see_other(back)
     if not counterpart:
         raise GirsaError("choose the word that it answers to")
-    with db.transaction():
-        if counterpart == "withdraw":
-            withdraw_alignment(db, spot, signature)
-        else:
-            other = None if counterpart == "none" else Spot(*map(int, counterpart.split()))
-            review_alignment(db, spot, other, signature)
-        _collate_again(db, base, run)
-    site.girsa.workers.ensure(db)
+    other = None if counterpart == "none" else Spot(*map(int, counterpart.split()))
+    after_review(site, review_alignment(db, spot, other, signature).work_id)
     return see_other(back)
-
-
-def _collate_again(db: Db, base: Row, run_id: int) -> None:
-    """As that run did, and with the classifier that the work last had. Sigla may have changed since."""
-    earlier = runs.get_run(db, run_id)
-    query = (
-        "SELECT siglum FROM store.witness WHERE id = ANY(%s) AND work_id = (SELECT id FROM store.work WHERE name = %s)"
-    )
-    sigla = column(db, query, [list(earlier.scope), base["work"]]) if earlier.selection["witnesses"] else []
-    chosen = Selection(
-        **earlier.selection | {"works": earlier.selection["works"] or [base["work"]], "witnesses": sigla}
-    )
-    parameters = earlier.parameters | ({"base": base["siglum"]} if earlier.parameters["base"] else {})
-    query = "SELECT parameters ->> 'model' FROM store.run WHERE analyzer = 'variants' AND scope ? %s ORDER BY id DESC"
-    model = {"model": name} if (name := value(db, query, [str(base["id"])])) else {}
-    runs.submit(db, "variants", chosen, parameters | model, runs.submit(db, "collate", chosen, parameters))
-
-
-@router.post("/synopsis/{base_id}/again")
-def collate_again(
-    site: Here, db: Db, _: Editor, base_id: int, run: Annotated[int, Form()], back: Annotated[str, Form()]
-) -> Response:
-    _collate_again(db, witness_by_id(db, base_id), run)
-    site.girsa.workers.ensure(db)
-    return see_other(back)
-
-
-def _tree(db: Db, work: str) -> Row:
-    if not (found := rows(db, "SELECT * FROM artifacts WHERE analyzer = 'stemma' AND work = %s", [work])):
-        raise Missing(f"{work} has no tree on its present text; run stemma")
-    return found[0]
-
-
-@router.get("/stemma")
-def stemma(request: Request, db: Db, work: str) -> Response:
-    return render(request, "stemma", tree=_tree(db, work))
-
-
-@router.get("/stemma.svg")
-def picture(db: Db, work: str) -> Response:
-    if "svg" not in (content := _tree(db, work)["content"]):
-        raise Missing("this tree has no picture; run stemma again")
-    return Response(content["svg"], media_type="image/svg+xml")

@@ -13,9 +13,10 @@ from girsa import plugins
 from girsa.console.parameters import Posted
 from girsa.console.rendering import address, render, see_other
 from girsa.console.site import LARGEST_UPLOAD, Db, Editor, Here, Site, names
-from girsa.corpus.sources import KINDS, Allowed, identity, read_entry
+from girsa.corpus.sources import Allowed, read_entry
+from girsa.corpus.witnesses import KINDS, present_identity
 from girsa.db.database import value
-from girsa.errors import GirsaError, InputError
+from girsa.errors import GirsaError, InputError, NeedsConsent
 from girsa.readers.manifest import Entry
 from girsa.text.conventions import convention_names
 
@@ -38,7 +39,14 @@ _SHOWN, _KEPT_SECONDS = 12, 86400
 
 def _page(request: Request, db: Db, status: int = 200, **values: object) -> Response:
     choices = {"convention": convention_names(), "format": list(plugins.installed("reader")), "kind": KINDS}
-    blank: dict[str, object] = {"fields": dict.fromkeys(_FIELDS, ""), "file": None, "previews": [], "ticked": ()}
+    blank: dict[str, object] = {
+        "fields": dict.fromkeys(_FIELDS, ""),
+        "file": None,
+        "previews": [],
+        "ticked": (),
+        "asks": None,
+        "report": None,
+    }
     return render(
         request, "upload", status, names=names(db), choices=choices, limit=LARGEST_UPLOAD >> 20, **blank | values
     )
@@ -96,7 +104,7 @@ def upload(
                 deleted=sum(word.deleted for word in words), added=sum(word.added for word in words)
             )
             marked = [p for p in document.passages[3:] if any(word.marks or word.state != "extant" for word in p.words)]
-            within, siglum = identity(entry, document)
+            within, siglum = present_identity(db, entry, document)
             previews.append(
                 {
                     "work": within.work,
@@ -114,10 +122,15 @@ def upload(
         # What is imported is what was previewed: with other settings or another file, the preview comes first.
         if previews and form.get("action") == "import" and form.get("previewed") == previewed:
             allowed = {name: name in form for name in Allowed._fields}
-            for error in site.girsa.import_files(path, **allowed, **fields).errors:  # type: ignore[arg-type]
+            with site.analysing:
+                report = site.girsa.import_files(path, **allowed, **fields)  # type: ignore[arg-type]
+            for error in report.errors:
                 raise error
             shutil.rmtree(path.parents[1])
-            return see_other(address("/go", {"work": previews[0]["work"], "witness": previews[0]["siglum"]}))
+            text = address("/go", {"work": previews[0]["work"], "witness": previews[0]["siglum"]})
+            if any(preview["known"] for preview in previews) or report.reviews.returned:
+                return _page(request, db, report=report.lines(), text=text)
+            return see_other(text)
     except InputError as error:
         cause = (
             error.cause.replace("Use --replace", "Tick “newer version”")
@@ -135,6 +148,7 @@ def upload(
             previews=previews,
             error=message,
             ticked=form,
+            asks=error.option if isinstance(error, NeedsConsent) else None,
             previewed=previewed,
         )
     return _page(request, db, fields=fields, file=path, previews=previews, previewed=previewed)

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
+from girsa.analysis.states import void_notice
 from girsa.console.rendering import address, download, render, see_other
 from girsa.console.site import Db, Here, Reader, rows
 from girsa.db.reader import Limits, limited
@@ -67,7 +68,8 @@ def run(
             return see_other(address("/sql", {"saved": name.strip()}))
         columns, found, cut = limited(site.girsa.database, statement, ON_A_PAGE if action == "run" else IN_A_FILE)
         if action == "run":
-            return _page(request, db, statement, columns=columns, rows=found, cut=cut, opened=opened)
+            void = void_notice(db, re.findall(r"\w+", statement.lower()), statement)
+            return _page(request, db, statement, columns=columns, rows=found, cut=cut, opened=opened, void=void)
         if cut:
             raise GirsaError(f"a download holds up to {IN_A_FILE.rows:,} rows and about 100 MB; narrow the query")
         write_table(file := io.BytesIO(), action, columns, found)

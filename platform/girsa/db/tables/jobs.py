@@ -25,6 +25,14 @@ run = Table(
     required("cancelled", Boolean, server_default="false"),
     moment(),
     moment("active_at"),
+    required("portions", JSONB, server_default="[]"),  # what was asked of each work
+    required("purpose", server_default=""),  # empty unless its results are kept aside for another analyzer
+    required("outside_files", server_default=""),  # a fingerprint of the files that its parameters name
+    optional("ledger", JSONB),  # what was read in choosing its models
+    optional("renewal_of", Integer),  # the run whose results it renews
+    required("renews", ARRAY(BigInteger), server_default="{}"),  # the sets about works or witnesses that it renews
+    required("kept", ARRAY(BigInteger), server_default="{}"),  # those that it found current
+    required("current_units", Integer, server_default="0"),
 )
 
 chunk = Table(
@@ -44,7 +52,17 @@ chunk = Table(
     Index(None, "state"),
 )
 
-worker = Table("worker", metadata, required("name", primary_key=True), required("gpu", Boolean), moment("seen_at"))
+# The version of each analyzer, as it was when a run or a refresh was last planned.
+analyzer = Table("analyzer", metadata, required("name", primary_key=True), required("version"))
+
+worker = Table(
+    "worker",
+    metadata,
+    required("name", primary_key=True),
+    required("gpu", Boolean),
+    moment("seen_at"),
+    optional("lock_file"),  # that its supervisor holds, if it was started for the work at hand
+)
 
 model = Table(
     "model",

@@ -1,22 +1,13 @@
-"""What analyzers found."""
+"""What analyzers found. A row belongs to the result set of its run and unit.
+
+A row is `overlaid` where a later set about an overlapping part of the same work has taken its place in the views.
+"""
 
 from pgvector.sqlalchemy import HALFVEC
-from sqlalchemy import ARRAY, BigInteger, Double, Index, Integer, Table
+from sqlalchemy import ARRAY, BigInteger, Boolean, Double, Index, Integer, Table
 from sqlalchemy.dialects.postgresql import JSONB
 
-from girsa.db.tables.columns import belongs_to, metadata, optional, required
-
-# Which run's answer is current for a unit, even where that answer is nothing.
-coverage = Table(
-    "coverage",
-    metadata,
-    required("analyzer", primary_key=True),
-    required("question", primary_key=True),
-    required("unit_id", BigInteger, primary_key=True),
-    belongs_to("run", index=True),
-    required("stamp"),
-    optional("abstention"),
-)
+from girsa.db.tables.columns import metadata, optional, required
 
 prediction = Table(
     "prediction",
@@ -31,6 +22,7 @@ prediction = Table(
     required("score", Double),
     required("evidence"),
     optional("details", JSONB),
+    required("overlaid", Boolean, server_default="false"),
     Index(None, "run_id", "unit_id"),
     Index(None, "passage_id"),
 )
@@ -53,16 +45,17 @@ word_pair = Table(
     required("revision", Integer),
     optional("position", Integer),
     optional("word"),
+    required("overlaid", Boolean, server_default="false"),
     Index("word_pair_passage_a_idx", "passage_a"),
     Index("word_pair_passage_id_idx", "passage_id"),
     Index(None, "run_id", "unit_id"),
 )
 
-# Keyed by the two words, so that it holds for every place where they differ, in any collation of the work.
+# Keyed by the two words, so that it holds for every place where they differ.
 pair_class = Table(
     "pair_class",
     metadata,
-    required("run_id", Integer),
+    required("run_id", Integer, primary_key=True),
     required("unit_id", BigInteger, primary_key=True),
     required("word_a", primary_key=True),
     required("word_b", primary_key=True),
@@ -105,8 +98,8 @@ parallel = Table(
 embedding = Table(
     "embedding",
     metadata,
-    required("run_id", Integer, index=True),
     required("unit_id", BigInteger, primary_key=True),
     required("model", primary_key=True),
+    required("run_id", Integer, primary_key=True, index=True),
     required("vector", HALFVEC),
 )

@@ -1,4 +1,4 @@
-"""Texts, and scholars' decisions about them."""
+"""Texts."""
 
 from sqlalchemy import (
     ARRAY,
@@ -6,7 +6,6 @@ from sqlalchemy import (
     Boolean,
     Column,
     ForeignKey,
-    ForeignKeyConstraint,
     Index,
     Integer,
     SmallInteger,
@@ -17,12 +16,19 @@ from sqlalchemy import (
     func,
     text,
 )
+from sqlalchemy.dialects.postgresql import JSONB
 
 from girsa.db.tables.columns import belongs_to, identity, metadata, moment, optional, required
 
 collection = Table("collection", metadata, identity(), required("name", unique=True))
 
-work = Table("work", metadata, identity(), required("name", unique=True))
+work = Table(
+    "work",
+    metadata,
+    identity(),
+    required("name", unique=True),
+    required("former_names", ARRAY(Text), server_default="{}"),
+)
 
 manuscript = Table(
     "manuscript",
@@ -43,8 +49,12 @@ witness = Table(
     required("kind"),
     required("language"),
     Column("manuscript_id", Integer, ForeignKey("store.manuscript.id")),
-    # Changes whenever the text does. Caches and results are keyed by it.
+    # Changes whenever the text or its names do. Caches are keyed by it.
     required("stamp", Uuid, server_default=func.gen_random_uuid()),
+    required("former_sigla", ARRAY(Text), server_default="{}"),
+    required("words", BigInteger, server_default="0"),
+    required("annotated", Boolean, server_default="false"),  # whether any word has a lemma
+    required("labelled", Boolean, server_default="false"),  # whether any passage has a style class
     UniqueConstraint("work_id", "siglum"),
 )
 
@@ -65,6 +75,12 @@ source = Table(
     optional("convention"),
     optional("licence"),
     optional("credit"),
+    required("start", Integer, server_default="0"),  # how many passages of the witness come before this file's
+    required("witness_count", Integer, server_default="1"),  # how many witnesses the import of the file gave
+    # What the last import said of the witness. A record that differs from it has been edited since.
+    required("given", JSONB, server_default="{}"),
+    Index(None, "path", postgresql_using="hash"),
+    Index("source_given_siglum_idx", text("(given ->> 'siglum'::text)")),
 )
 
 passage = Table(
@@ -150,26 +166,4 @@ segment = Table(
     required("last_position", Integer),
     required("word_count", Integer),
     required("digest", Uuid),
-)
-
-review = Table(
-    "review",
-    metadata,
-    identity(),
-    required("passage_id", Integer, index=True),
-    required("revision", Integer),
-    required("position", Integer),
-    required("last_position", Integer),
-    required("quoted"),
-    required("topic"),
-    required("verdict"),
-    optional("value"),
-    optional("counterpart"),
-    *(optional(f"counterpart_{name}", Integer) for name in ("passage_id", "revision", "position")),
-    required("author"),
-    optional("note"),
-    moment(),
-    ForeignKeyConstraint(
-        ["passage_id", "revision"], ["store.revision.passage_id", "store.revision.number"], ondelete="RESTRICT"
-    ),
 )

@@ -1,6 +1,13 @@
-CREATE OR REPLACE VIEW store.pair_review AS
-SELECT DISTINCT ON (passage_id, quoted, counterpart) passage_id, quoted, counterpart, value, author, id
-FROM store.review WHERE topic = 'variants' ORDER BY passage_id, quoted, counterpart, id DESC;
+/* The collations that are not void, each with the run whose categories it shows. */
+CREATE OR REPLACE VIEW store.shown_collation AS
+SELECT c.run_id, c.unit_id, s.id AS set_id, classes.run_id AS classes_run_id,
+       CASE WHEN classes.state = 'improvable' THEN classes.state ELSE s.state END AS state
+FROM store.collation_set c
+JOIN store.set_state s ON (s.run_id, s.unit_id, s.of_parallels) = (c.run_id, c.unit_id, false)
+LEFT JOIN store.set_state classes
+       ON (classes.run_id, classes.unit_id, classes.of_parallels) = (c.classes_run_id, c.unit_id, false)
+      AND classes.state NOT IN ('void', 'superseded')
+WHERE s.state NOT IN ('void', 'superseded') AND NOT s.hidden;
 
 -- Aligned words of two witnesses. A word whose counterpart is lost or was never copied has no row.
 CREATE OR REPLACE VIEW word_pairs AS
@@ -32,16 +39,21 @@ SELECT a.work,  -- The work.
        x.revision,  -- Its revision.
        x.run_id,  -- The run of `collate`.
        c.run_id AS variants_run_id,  -- The run of `variants`.
-       x.passage_a AS passage_id_a  -- The passage of witness_a.
+       x.passage_a AS passage_id_a,  -- The passage of witness_a.
+       s.state AS result_state,  -- current or improvable: see the view result_sets.
+       s.set_id  -- Its result set.
 FROM store.word_pair x
-JOIN store.place a ON a.id = x.passage_a AND a.revision = x.revision_a
-JOIN store.passage b ON b.id = x.passage_id AND b.revision = x.revision
+JOIN store.place a ON a.id = x.passage_a
+JOIN store.passage b ON b.id = x.passage_id
+JOIN (SELECT * FROM store.shown_collation OFFSET 0) s ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND NOT x.overlaid
 LEFT JOIN store.pair_class c
-       ON x.alignment = 'different' AND (c.unit_id, c.word_a, c.word_b) = (x.unit_id, x.word_a, x.word)
-LEFT JOIN store.pair_review review
-       ON x.alignment = 'different' AND (review.passage_id, review.quoted, review.counterpart) = (x.passage_id, x.word, x.word_a)
-LEFT JOIN store.pair_review turned
-       ON x.alignment = 'different' AND (turned.passage_id, turned.quoted, turned.counterpart) = (x.passage_a, x.word_a, x.word),
+       ON x.alignment = 'different' AND (c.run_id, c.unit_id, c.word_a, c.word_b) = (s.classes_run_id, x.unit_id, x.word_a, x.word)
+LEFT JOIN store.standing review
+       ON x.alignment = 'different' AND review.topic = 'variants'
+      AND (review.passage_id, review.position, review.quoted, review.counterpart) = (x.passage_id, x.position, x.word, x.word_a)
+LEFT JOIN store.standing turned
+       ON x.alignment = 'different' AND turned.topic = 'variants'
+      AND (turned.passage_id, turned.position, turned.quoted, turned.counterpart) = (x.passage_a, x.position_a, x.word_a, x.word),
 LATERAL (SELECT CASE WHEN turned.id > coalesce(review.id, 0) THEN turned.value ELSE review.value END AS value,
                 CASE WHEN turned.id > coalesce(review.id, 0) THEN turned.author ELSE review.author END AS author) decided;
 
@@ -61,7 +73,9 @@ SELECT work,  -- The work.
        details ->> 'suffix' AS suffix,  -- The person, gender and number of a suffixed pronoun.
        score AS probability,  -- Of this analysis.
        evidence,  -- Whether the word was seen in an annotated witness, or guessed.
-       run_id  -- The run.
+       run_id,  -- The run.
+       result_state,  -- current or improvable: see the view result_sets.
+       set_id  -- Its result set.
 FROM predictions WHERE analyzer = 'morphology';
 
 -- Results about a whole work or witness, of any analyzer.
@@ -72,15 +86,18 @@ SELECT r.analyzer,  -- The analyzer's name.
        r.question,  -- The parameters by which results are kept side by side.
        x.summary,  -- The result in words.
        x.content,  -- The result as data.
-       x.run_id  -- The run.
+       x.run_id,  -- The run.
+       s.scope,  -- The book or range, with the witnesses if they were chosen.
+       s.state AS result_state,  -- current or improvable: see the view result_sets.
+       s.id AS set_id  -- Its result set.
 FROM store.artifact x
 JOIN store.run r ON r.id = x.run_id
+JOIN store.set_state s ON (s.run_id, s.unit_id, s.of_parallels) = (x.run_id, x.unit_id, false)
 LEFT JOIN store.witness w ON r.unit = 'witness' AND w.id = x.unit_id
-LEFT JOIN store.work ON work.id = CASE r.unit WHEN 'work' THEN x.unit_id ELSE w.work_id END
-WHERE NOT EXISTS (SELECT FROM jsonb_each_text(r.stamps) was LEFT JOIN store.witness now ON now.id = was.key::int
-                  WHERE now.stamp::text IS DISTINCT FROM was.value AND (now.work_id = work.id) IS NOT FALSE);
+LEFT JOIN store.work ON work.id = s.work_id
+WHERE s.state <> 'void' AND NOT s.hidden;
 
--- The latest unrooted similarity tree of each work. It is for an editor to root.
+-- An unrooted similarity tree for each work, book or range and choice of witnesses. It is for an editor to root.
 CREATE OR REPLACE VIEW stemmata AS
 SELECT work,  -- The work.
        content ->> 'newick' AS newick,  -- The tree, with bootstrap percentages on its inner branches.
@@ -88,5 +105,8 @@ SELECT work,  -- The work.
        content -> 'left_out' AS left_out,  -- Those that overlap too little with them.
        content -> 'distances' AS distances,  -- Weighted variants for each shared word, in the order of witnesses.
        content -> 'shared_words' AS shared_words,  -- How many legible words each two share.
-       run_id  -- The run.
+       run_id,  -- The run.
+       scope,  -- The book or range, with the witnesses if they were chosen.
+       result_state,  -- current or improvable: see the view result_sets.
+       set_id  -- Its result set.
 FROM artifacts WHERE analyzer = 'stemma';

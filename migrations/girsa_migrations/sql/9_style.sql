@@ -9,7 +9,9 @@ SELECT x.work,  -- The work.
        x.rank,  -- 1 for the likeliest class.
        CASE WHEN x.label <> '' THEN x.score END AS probability,  -- Given that it is of one of the classes, each as likely beforehand.
        x.evidence,  -- For the likeliest class, the phrases that speak most for it.
-       x.run_id  -- The run.
+       x.run_id,  -- The run.
+       x.result_state,  -- current or improvable: see the view result_sets.
+       x.set_id  -- Its result set.
 FROM predictions x WHERE analyzer = 'style';
 
 -- Passages in the style of a class that have no parallel in the sources searched.
@@ -28,6 +30,9 @@ SELECT work,  -- The anthology.
        details -> 'sources' AS sources,  -- The collections that were searched. It is lost only from these.
        run_id,  -- The run.
        passage_id,  -- The passage.
-       (SELECT verdict FROM store.standing s WHERE (s.passage_id, s.position, s.topic, s.value)
-            = (x.passage_id, x.position, 'lost', x.label)) AS verdict  -- accepted or rejected, once it is reviewed.
+       (SELECT min(verdict) FROM store.standing s WHERE (s.passage_id, s.topic, s.value) = (x.passage_id, 'lost', x.label)
+            AND mostly_overlap(s.position, s.length, x.position, (details ->> 'words')::int)
+        HAVING count(DISTINCT verdict) = 1) AS verdict,  -- accepted or rejected, once it or a part that it grew from is reviewed.
+       result_state,  -- current or improvable: see the view result_sets.
+       set_id  -- Its result set.
 FROM predictions x WHERE run_id = ANY (ARRAY(SELECT id FROM store.run WHERE analyzer = 'lost'));

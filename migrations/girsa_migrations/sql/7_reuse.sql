@@ -20,18 +20,21 @@ SELECT ak.name AS work,  -- The work that was run.
        x.unit_id AS segment_id,  -- The segment in which it begins.
        x.run_id,  -- The run.
        x.passage_id,  -- The passage in which it begins.
-       x.source_passage_id  -- The one in which it begins there.
+       x.source_passage_id,  -- The one in which it begins there.
+       s.state AS result_state,  -- current or improvable: see the view result_sets.
+       s.id AS set_id  -- Its result set.
 FROM store.parallel x
-JOIN store.passage a ON a.id = x.passage_id AND a.revision = x.revision
+JOIN store.passage a ON a.id = x.passage_id
 JOIN store.witness aw ON aw.id = a.witness_id
 JOIN store.work ak ON ak.id = aw.work_id
-JOIN store.passage b ON b.id = x.source_passage_id AND b.revision = x.source_revision
+JOIN store.passage b ON b.id = x.source_passage_id
 JOIN store.witness bw ON bw.id = b.witness_id
 JOIN store.work bk ON bk.id = bw.work_id
 /* The planner reorders only the first eight tables, so those by which users choose come first. */
-JOIN store.segment ON segment.id = x.unit_id
-JOIN store.passage a_end ON a_end.id = x.last_passage_id AND a_end.revision = x.last_revision
-JOIN store.passage b_end ON b_end.id = x.source_last_passage_id AND b_end.revision = x.source_last_revision;
+JOIN store.passage a_end ON a_end.id = x.last_passage_id
+JOIN store.passage b_end ON b_end.id = x.source_last_passage_id
+LEFT JOIN store.set_state s ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND s.of_parallels = true
+WHERE NOT EXISTS (SELECT FROM store.unshown_set u WHERE (u.run_id, u.unit_id) = (x.run_id, x.unit_id) AND u.of_parallels);
 
 -- How much of each segment is found elsewhere.
 CREATE OR REPLACE VIEW reuse_scores AS
@@ -43,10 +46,10 @@ SELECT work,  -- The work.
        nullif(label, '') AS best_source,  -- That source.
        (details ->> 'own_words')::int AS own_words,  -- Its words that are neither scripture nor formula.
        (details ->> 'in_parallels')::int AS in_parallels,  -- How many of those a parallel in another work matches.
-       run_id  -- The run.
-FROM predictions WHERE analyzer = 'reuse' AND (label = '' OR EXISTS (
-    SELECT FROM store.passage source WHERE source.id = (details ->> 'source_passage')::int
-    AND source.revision = (details ->> 'source_revision')::int));
+       run_id,  -- The run.
+       result_state,  -- current or improvable: see the view result_sets.
+       set_id  -- Its result set.
+FROM predictions WHERE analyzer = 'reuse';
 
 -- Words that quote a verse of the Bible. Where several verses have the words, each may have a row.
 CREATE OR REPLACE VIEW quotations AS
@@ -58,10 +61,13 @@ SELECT work,  -- The work that quotes.
        score,  -- From 0 to 1: how likely an edition would be to cite the verse here, or the tagger's probability.
        nullif(evidence, '') AS verse_text,  -- The words as the Bible has them.
        position,  -- The position of the first word.
-       details ->> 'last_ref' AS last_ref,  -- The passage in which it ends.
+       coalesce((SELECT ref FROM store.passage WHERE id = (details ->> 'last_passage')::int),
+                details ->> 'last_ref') AS last_ref,  -- The passage in which it ends.
        (details ->> 'last_position')::int AS last_position,  -- The position of the last word.
        run_id,  -- The run.
-       passage_id  -- The passage in which it begins.
+       passage_id,  -- The passage in which it begins.
+       result_state,  -- current or improvable: see the view result_sets.
+       set_id  -- Its result set.
 FROM predictions WHERE analyzer = 'quotations';
 
 -- The vector of each segment under each model.
@@ -72,7 +78,11 @@ SELECT p.work,  -- The work.
        x.unit_id AS segment_id,  -- The segment.
        x.model,  -- The model. Only vectors of one model can be compared.
        x.vector,  -- The vector, of length 1.
-       x.run_id  -- The run.
+       x.run_id,  -- The run.
+       s.state AS result_state,  -- current or improvable: see the view result_sets.
+       s.id AS set_id  -- Its result set.
 FROM store.embedding x
-JOIN store.segment s ON s.id = x.unit_id
-JOIN store.place p ON p.id = s.passage_id;
+JOIN store.segment ON segment.id = x.unit_id
+JOIN store.place p ON p.id = segment.passage_id
+LEFT JOIN store.set_state s ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND s.of_parallels = false
+WHERE NOT EXISTS (SELECT FROM store.unshown_set u WHERE (u.run_id, u.unit_id) = (x.run_id, x.unit_id) AND NOT u.of_parallels);

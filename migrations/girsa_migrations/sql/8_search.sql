@@ -1,16 +1,20 @@
 -- The functions read the tables with their owner's rights, since the read-only login may not.
+-- A scope is null for everything, or has the ids of `whole` witnesses and of further `passages`.
+
+CREATE OR REPLACE FUNCTION store.ids(list jsonb) RETURNS int[] LANGUAGE sql IMMUTABLE
+RETURN ARRAY(SELECT jsonb_array_elements_text(list)::int);
 
 CREATE OR REPLACE FUNCTION store.scope_of(collection text, work text, witness text) RETURNS jsonb
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
 DECLARE scope jsonb;
 BEGIN
     IF num_nonnulls(collection, work, witness) = 0 THEN RETURN NULL; END IF;
-    SELECT jsonb_object_agg(w.id, NULL) INTO scope
+    SELECT jsonb_agg(w.id) INTO scope
     FROM store.witness w JOIN store.work k ON k.id = w.work_id
     JOIN store.membership m ON m.witness_id = w.id JOIN store.collection c ON c.id = m.collection_id
     WHERE c.name = coalesce($1, c.name) AND k.name = coalesce($2, k.name) AND w.siglum = coalesce($3, w.siglum);
     IF scope IS NULL THEN RAISE 'no witness has that collection, work and siglum; see the view witnesses'; END IF;
-    RETURN scope;
+    RETURN jsonb_build_object('whole', scope, 'passages', '[]'::jsonb);
 END $$;
 
 -- The search keys that one word of a query stands for.
@@ -40,6 +44,18 @@ BEGIN
     END IF;
 END $$;
 
+-- The passage before or after one, which may be in another file of its witness.
+CREATE OR REPLACE FUNCTION store.neighbour(own store.passage, step int, OUT near store.passage) LANGUAGE plpgsql STABLE AS $$
+DECLARE wanted int;
+BEGIN
+    SELECT * INTO near FROM store.passage WHERE source_id = own.source_id AND ordinal = own.ordinal + step;
+    IF NOT FOUND THEN
+        SELECT start + own.ordinal + step INTO wanted FROM store.source WHERE id = own.source_id;
+        SELECT p.* INTO near FROM store.source s JOIN store.passage p ON (p.source_id, p.ordinal) = (s.id, wanted - s.start)
+        WHERE s.witness_id = own.witness_id;
+    END IF;
+END $$;
+
 -- The words that a passage reads, with at least `reach` more on each side where the text runs on.
 CREATE OR REPLACE FUNCTION store.surroundings(own store.passage, reach int,
     OUT keys text[], OUT texts text[], OUT states text[], OUT positions int[], OUT first int, OUT last int)
@@ -50,14 +66,14 @@ DECLARE
     taken int := 0;
 BEGIN
     WHILE near.continues AND taken < reach LOOP
-        SELECT * INTO near FROM store.passage WHERE source_id = own.source_id AND ordinal = near.ordinal - 1;
+        near := store.neighbour(near, -1);
         ids := near.id || ids;
         taken := taken + near.word_count;
     END LOOP;
     near := own;
     taken := 0;
     WHILE taken < reach + 5 LOOP
-        SELECT * INTO near FROM store.passage WHERE source_id = own.source_id AND ordinal = near.ordinal + 1;
+        near := store.neighbour(near, 1);
         EXIT WHEN near.continues IS NOT TRUE;
         ids := ids || near.id;
         taken := taken + near.word_count;
@@ -109,9 +125,8 @@ BEGIN
         END IF;
     END LOOP;
     IF scope IS NOT NULL THEN
-        conditions := conditions || format(
-            ' AND witness_id = ANY (%L::int[]) AND (%2$L::jsonb -> witness_id::text = ''null'''
-            ' OR %2$L::jsonb -> witness_id::text ? division)', ARRAY(SELECT jsonb_object_keys(scope)), scope);
+        conditions := conditions || format(' AND (witness_id = ANY (%L::int[]) OR id = ANY (%L::int[]))',
+                                           store.ids(scope -> 'whole'), store.ids(scope -> 'passages'));
     END IF;
     FOR p IN EXECUTE 'SELECT * FROM store.passage WHERE ordinal IS NOT NULL' || conditions LOOP
         own := string_to_array(p.keys, ' ');
@@ -161,6 +176,8 @@ CREATE OR REPLACE FUNCTION nearest_in_scope(target halfvec, model text, scope js
 RETURNS TABLE (work text, witness text, ref text, text text, similarity real, segment_id bigint)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
 DECLARE
+    whole int[] := store.ids(scope -> 'whole');
+    passages int[] := store.ids(scope -> 'passages');
     sources int[];
     filter text := '';
     distance text := format('e.vector::halfvec(%1$s) <#> $1::halfvec(%1$s)', vector_dims(target));
@@ -168,11 +185,14 @@ BEGIN
     PERFORM set_config('hnsw.iterative_scan', 'relaxed_order', true),
             set_config('hnsw.ef_search', CASE WHEN scope IS NULL THEN '200' ELSE '600' END, true);
     IF scope IS NOT NULL THEN
-        sources := ARRAY(SELECT id FROM store.source WHERE scope ? witness_id::text);
+        sources := ARRAY(SELECT id FROM store.source WHERE witness_id = ANY (whole)
+                         UNION SELECT source_id FROM store.passage WHERE id = ANY (passages));
         filter := ' AND s.source_id = ANY ($2)';
-        IF EXISTS (SELECT FROM jsonb_each(scope) WHERE value <> 'null') THEN
-            filter := filter || ' AND EXISTS (SELECT FROM store.passage p WHERE p.id = s.passage_id AND ('
-                '$3 -> p.witness_id::text = ''null'' OR $3 -> p.witness_id::text ? p.division))';
+        IF cardinality(passages) > 0 THEN
+            filter := filter || format(' AND EXISTS (SELECT FROM store.passage first, store.passage last, store.passage p'
+                ' WHERE (first.id, last.id, p.source_id) = (s.passage_id, s.last_passage_id, s.source_id)'
+                ' AND p.ordinal BETWEEN first.ordinal AND last.ordinal'
+                ' AND (p.witness_id = ANY (%L::int[]) OR p.id + 0 = ANY (%L::int[])))', whole, passages);
         END IF;
         -- The graph finds few rows of a narrow selection, which is quick to search in full.
         IF (SELECT count(*) FROM store.segment WHERE source_id = ANY (sources)) < 40000 THEN
@@ -182,9 +202,9 @@ BEGIN
     RETURN QUERY EXECUTE format(
         'SELECT v.work, v.witness, v.ref, v.text, (-distance)::real, v.segment_id FROM (
              SELECT e.unit_id, %s AS distance FROM store.embedding e JOIN store.segment s ON s.id = e.unit_id
-             WHERE e.model = %L %s ORDER BY 2 LIMIT $4) best,
+             WHERE e.model = %L %s ORDER BY 2 LIMIT $3) best,
              LATERAL (SELECT * FROM segments WHERE segment_id = best.unit_id OFFSET 0) v
-         ORDER BY distance, v.segment_id', distance, model, filter) USING target, sources, scope, most;
+         ORDER BY distance, v.segment_id', distance, model, filter) USING target, sources, most;
 END $$;
 
 CREATE OR REPLACE FUNCTION similar_segments(segment bigint, most int DEFAULT 10, model text DEFAULT NULL,

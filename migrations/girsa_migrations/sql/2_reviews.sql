@@ -1,0 +1,74 @@
+/* Whether two stretches of one passage share at least half of the shorter. */
+CREATE OR REPLACE FUNCTION mostly_overlap(start_a int, length_a int, start_b int, length_b int) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN 2 * (least(start_a + length_a, start_b + length_b) - greatest(start_a, start_b)) >= least(length_a, length_b);
+
+/* Each review, where its words are now. */
+CREATE OR REPLACE VIEW store.decision AS
+SELECT r.id, r.topic, r.verdict, r.value, r.quoted, r.counterpart, r.author, r.note, r.created_at,
+       r.withdrawn_by, r.withdrawn_at, r.anchor_id, r.counterpart_anchor_id,
+       a.work_id, a.witness_id, a.passage_id, a.position, a.length, a.sigla, a.ref,
+       c.passage_id AS counterpart_passage_id, c.position AS counterpart_position,
+       NOT a.holds OR c.holds IS FALSE AS outdated
+FROM store.review r
+JOIN store.anchor a ON a.id = r.anchor_id
+LEFT JOIN store.anchor c ON c.id = r.counterpart_anchor_id;
+
+/* The one rule for which review counts: of those on one thing that have their words and are not withdrawn, the latest.
+   A variant is the same thing whichever of its two words was reviewed. */
+CREATE OR REPLACE VIEW store.judged AS
+SELECT r.*, CASE WHEN NOT r.outdated AND r.withdrawn_at IS NULL THEN (
+    SELECT min(later.id) FROM store.decision later
+    WHERE later.passage_id IN (r.passage_id, r.counterpart_passage_id) AND later.topic = r.topic AND later.id > r.id
+      AND NOT later.outdated AND later.withdrawn_at IS NULL AND CASE r.topic
+        WHEN 'lost' THEN later.value = r.value AND mostly_overlap(later.position, later.length, r.position, r.length)
+        WHEN 'restore' THEN later.position = r.position
+             AND (later.value = r.value OR 'rejected' NOT IN (later.verdict, r.verdict))
+        WHEN 'variants' THEN
+             (later.passage_id, later.position, later.quoted, later.counterpart)
+             = (r.passage_id, r.position, r.quoted, r.counterpart)
+             OR (later.passage_id, later.position, later.counterpart_passage_id, later.counterpart_position)
+             = (r.counterpart_passage_id, r.counterpart_position, r.passage_id, r.position)
+        ELSE (later.passage_id, later.position) = (r.passage_id, r.position) END
+    ) END AS superseded_by
+FROM store.decision r;
+
+CREATE OR REPLACE VIEW store.standing AS
+SELECT * FROM store.judged WHERE NOT outdated AND withdrawn_at IS NULL AND superseded_by IS NULL;
+
+-- Scholars' decisions. Each follows its words through corrections and imports, and outlives their removal.
+CREATE OR REPLACE VIEW reviews AS
+SELECT work.name AS work,  -- The work.
+       coalesce(w.siglum, r.sigla[1]) AS witness,  -- The siglum.
+       coalesce(p.ref, r.ref) AS ref,  -- The reference of the passage.
+       r.position,  -- The first word concerned: where it is now or, if the review is outdated, where it last stood.
+       r.position + r.length - 1 AS last_position,  -- The last word concerned.
+       r.quoted,  -- Those words as they then stood.
+       r.topic,  -- What was judged: restore, variants, alignment or lost.
+       r.verdict,  -- accepted, rejected, or corrected if the value is the author's own.
+       r.value,  -- The reading or category that was judged or given.
+       r.author,  -- Who decided.
+       r.note,  -- Their note.
+       r.created_at,  -- When.
+       r.outdated,  -- Whether its own words, or their counterpart, have changed or gone. It stands again if they return.
+       r.counterpart,  -- For a variant, the reading of the other witness.
+       r.passage_id,  -- The passage, or null while its witness is removed.
+       r.id AS review_id,  -- Counts up. Of two decisions on one thing, the later stands.
+       r.counterpart_passage_id,  -- For a variant or an alignment, the passage of the other word.
+       r.counterpart_position,  -- That word's position.
+       CASE WHEN r.withdrawn_at IS NOT NULL THEN 'withdrawn' WHEN r.outdated THEN 'outdated'
+            WHEN r.superseded_by IS NOT NULL THEN 'superseded' ELSE 'standing'
+       END AS state,  -- standing, superseded, outdated or withdrawn. Only a standing review has any effect.
+       r.superseded_by,  -- The later review that took its place.
+       r.withdrawn_by,  -- Who withdrew it.
+       r.withdrawn_at,  -- When they did.
+       CASE WHEN r.topic = 'restore' THEN replace(r.verdict, 'corrected', 'gave') || ' the reading ' || r.value
+            WHEN r.topic = 'variants' THEN 'classed the difference from ' || r.counterpart || ' as ' || r.value
+            WHEN r.topic = 'alignment' AND r.verdict = 'rejected' THEN 'left the word to the collation'
+            WHEN r.topic = 'alignment' THEN 'aligned the word with ' || coalesce(r.counterpart, 'no word')
+            ELSE r.verdict || ' it as ' || r.value
+       END AS decision  -- What the author did, in words.
+FROM store.judged r
+JOIN store.work ON work.id = r.work_id
+LEFT JOIN store.witness w ON w.id = r.witness_id
+LEFT JOIN store.passage p ON p.id = r.passage_id;

@@ -1,0 +1,59 @@
+"""Results that are void or improvable, and the button that renews them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+
+from girsa.analysis.refreshing import RefreshRequest
+from girsa.console.freshness import running_on
+from girsa.console.rendering import PAGE, render, see_other
+from girsa.console.site import Db, Editor, Here, rows, witness_by_id
+from girsa.corpus.selection import Selection
+from girsa.errors import GirsaError
+
+router = APIRouter()
+
+
+@router.get("/results")
+def results(request: Request, db: Db, offset: Annotated[int, Query(ge=0)] = 0) -> Response:
+    found = rows(
+        db,
+        """SELECT s.*, work.name AS work FROM (
+               SELECT analyzer, work_id, state, count(*) AS sets, min(reason) AS reason FROM store.set_state
+               WHERE state IN ('void', 'improvable') AND NOT hidden GROUP BY 1, 2, 3) s
+           JOIN store.work ON work.id = work_id ORDER BY state DESC, analyzer, work LIMIT %s OFFSET %s""",
+        [PAGE + 1, offset],
+    )
+    return render(request, "results", stale=found, offset=offset, running=running_on(db, [], None))
+
+
+@router.post("/refresh")
+def refresh(
+    site: Here,
+    db: Db,
+    _: Editor,
+    back: Annotated[str, Form()] = "/results",
+    analyzers: Annotated[str, Form()] = "",
+    work_id: Annotated[int | None, Form()] = None,
+    witness_id: Annotated[int | None, Form()] = None,
+    run_id: Annotated[int | None, Form()] = None,
+    sets: Annotated[str, Form(pattern=r"^[\d ]*$")] = "",
+    only_void: Annotated[bool, Form()] = False,
+) -> Response:
+    """`analyzers` and `sets` are separated by spaces. The page that it came from follows the runs."""
+    selection = Selection()
+    if witness_id:
+        witness = witness_by_id(db, witness_id)
+        selection = Selection(works=[witness["work"]], witnesses=[witness["siglum"]])
+    wanted = RefreshRequest(
+        selection,
+        analyzers.split(),
+        only_void,
+        work_ids=[work_id] if work_id else None,
+        set_ids=[int(set_id) for set_id in sets.split()] or None,
+        run_ids=[run_id] if run_id else None,
+    )
+    planned = site.girsa.start_refresh(wanted)
+    if planned.problems:
+        raise GirsaError("; ".join(planned.problems))
+    return see_other(f"/jobs/{planned.run_ids[-1]}" if run_id and planned.run_ids else back)

@@ -1,0 +1,68 @@
+"""Tells a further file of a witness from another version of one that it has."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from girsa.corpus.passages import Placed
+from girsa.corpus.word_rows import ABSENT
+from girsa.db.database import Connection
+from girsa.text.letters import fold_finals
+from girsa.text.pages import is_full_reference
+
+_PHRASE = 3
+
+
+def is_placed(passages: Sequence[Placed]) -> bool:
+    """Whether the references say which passages these are, and do not only number the lines of a leaf."""
+    return any(is_full_reference(row.reference) for row in passages)
+
+
+def with_same_references(connection: Connection, source_ids: Sequence[int], passages: Sequence[Placed]) -> int | None:
+    """The file that shares most references with these passages, if that is over half of the shorter one's."""
+    overlap = connection.execute(
+        """SELECT source_id, count(*), (SELECT count(ordinal) FROM store.passage WHERE source_id = p.source_id)
+           FROM store.passage p WHERE source_id = ANY(%s) AND ordinal IS NOT NULL AND ref IN (SELECT unnest(%s::text[]))
+           GROUP BY source_id ORDER BY 2 DESC LIMIT 1""",
+        [list(source_ids), [str(row.reference) for row in passages]],
+    ).fetchone()
+    if overlap is None:
+        return None
+    source_id, shared, theirs = overlap
+    return int(source_id) if 2 * shared > min(len(passages), theirs) else None
+
+
+def _phrases(inks: Iterable[str]) -> set[int]:
+    words = fold_finals(" ".join(ink for ink in inks if ink and ink != ABSENT)).split()
+    if len(words) < _PHRASE:
+        return {hash(tuple(words))}
+    return {hash(tuple(words[at : at + _PHRASE])) for at in range(len(words) - _PHRASE + 1)}
+
+
+class Wordings:
+    """Compares files by their ink, whatever their pointing, punctuation and line breaks. Each is read once."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._phrases: dict[int, set[int]] = {}
+
+    def forget(self, source_id: int) -> None:
+        self._phrases.pop(source_id, None)
+
+    def with_same_text(self, source_ids: Sequence[int], passages: Sequence[Placed]) -> int | None:
+        """The file that shares most phrases with these passages, if that is over half of the shorter one's."""
+        if not source_ids:
+            return None
+        unread = [source_id for source_id in source_ids if source_id not in self._phrases]
+        inks: dict[int, list[str]] = defaultdict(list)
+        query = "SELECT source_id, ink FROM store.passage WHERE source_id = ANY(%s) ORDER BY ordinal"
+        for source_id, ink in self._connection.execute(query, [unread]):
+            inks[source_id] += ink.split(" ")
+        self._phrases |= {source_id: _phrases(inks[source_id]) for source_id in unread}
+        ours = _phrases(word.ink() for row in passages for word in row.passage.words)
+
+        def share(source_id: int) -> float:
+            theirs = self._phrases[source_id]
+            return len(ours & theirs) / min(len(ours), len(theirs))
+
+        likest = max(source_ids, key=share)
+        return likest if share(likest) > 0.5 else None
