@@ -6,7 +6,7 @@ RETURN 2 * (least(start_a + length_a, start_b + length_b) - greatest(start_a, st
 /* Each review, where its words are now. */
 CREATE OR REPLACE VIEW store.decision AS
 SELECT r.id, r.topic, r.verdict, r.value, r.quoted, r.counterpart, r.author, r.note, r.created_at,
-       r.withdrawn_by, r.withdrawn_at, r.anchor_id, r.counterpart_anchor_id,
+       r.withdrawn_by, r.withdrawn_at, r.superseded_by, r.stands, r.anchor_id, r.counterpart_anchor_id,
        a.work_id, a.witness_id, a.passage_id, a.position, a.length, a.sigla, a.ref,
        c.passage_id AS counterpart_passage_id, c.position AS counterpart_position,
        NOT a.holds OR c.holds IS FALSE AS outdated
@@ -15,26 +15,30 @@ JOIN store.anchor a ON a.id = r.anchor_id
 LEFT JOIN store.anchor c ON c.id = r.counterpart_anchor_id;
 
 /* The one rule for which review counts: of those on one thing that have their words and are not withdrawn, the latest.
-   A variant is the same thing whichever of its two words was reviewed. */
-CREATE OR REPLACE VIEW store.judged AS
-SELECT r.*, CASE WHEN NOT r.outdated AND r.withdrawn_at IS NULL THEN (
-    SELECT min(later.id) FROM store.decision later
-    WHERE later.passage_id IN (r.passage_id, r.counterpart_passage_id) AND later.topic = r.topic AND later.id > r.id
-      AND NOT later.outdated AND later.withdrawn_at IS NULL AND CASE r.topic
-        WHEN 'lost' THEN later.value = r.value AND mostly_overlap(later.position, later.length, r.position, r.length)
-        WHEN 'restore' THEN later.position = r.position
-             AND (later.value = r.value OR 'rejected' NOT IN (later.verdict, r.verdict))
-        WHEN 'variants' THEN
-             (later.passage_id, later.position, later.quoted, later.counterpart)
-             = (r.passage_id, r.position, r.quoted, r.counterpart)
-             OR (later.passage_id, later.position, later.counterpart_passage_id, later.counterpart_position)
-             = (r.counterpart_passage_id, r.counterpart_position, r.passage_id, r.position)
-        ELSE (later.passage_id, later.position) = (r.passage_id, r.position) END
-    ) END AS superseded_by
-FROM store.decision r;
+   A variant is the same thing whichever of its two words was reviewed. It is applied whenever reviews or texts change. */
+CREATE OR REPLACE FUNCTION store.rejudge(work_ids int[]) RETURNS void LANGUAGE sql AS $$
+    UPDATE store.review SET (superseded_by, stands) = (judged.later_id, judged.counts AND judged.later_id IS NULL)
+    FROM (SELECT r.id, NOT r.outdated AND r.withdrawn_at IS NULL AS counts, (
+              SELECT min(later.id) FROM store.decision later
+              WHERE NOT r.outdated AND r.withdrawn_at IS NULL AND NOT later.outdated AND later.withdrawn_at IS NULL
+                AND later.passage_id IN (r.passage_id, r.counterpart_passage_id) AND later.topic = r.topic
+                AND later.id > r.id AND CASE r.topic
+                  WHEN 'lost' THEN later.value = r.value
+                       AND mostly_overlap(later.position, later.length, r.position, r.length)
+                  WHEN 'restore' THEN later.position = r.position
+                       AND (later.value = r.value OR 'rejected' NOT IN (later.verdict, r.verdict))
+                  WHEN 'variants' THEN
+                       (later.passage_id, later.position, later.quoted, later.counterpart)
+                       = (r.passage_id, r.position, r.quoted, r.counterpart)
+                       OR (later.passage_id, later.position, later.counterpart_passage_id, later.counterpart_position)
+                       = (r.counterpart_passage_id, r.counterpart_position, r.passage_id, r.position)
+                  ELSE (later.passage_id, later.position) = (r.passage_id, r.position) END) AS later_id
+          FROM store.decision r WHERE r.work_id = ANY (work_ids) OFFSET 0) judged
+    WHERE review.id = judged.id
+      AND (superseded_by, stands) IS DISTINCT FROM (judged.later_id, judged.counts AND judged.later_id IS NULL)
+$$;
 
-CREATE OR REPLACE VIEW store.standing AS
-SELECT * FROM store.judged WHERE NOT outdated AND withdrawn_at IS NULL AND superseded_by IS NULL;
+CREATE OR REPLACE VIEW store.standing AS SELECT * FROM store.decision WHERE stands;
 
 -- Scholars' decisions. Each follows its words through corrections and imports, and outlives their removal.
 CREATE OR REPLACE VIEW reviews AS
@@ -68,7 +72,7 @@ SELECT work.name AS work,  -- The work.
             WHEN r.topic = 'alignment' THEN 'aligned the word with ' || coalesce(r.counterpart, 'no word')
             ELSE r.verdict || ' it as ' || r.value
        END AS decision  -- What the author did, in words.
-FROM store.judged r
+FROM store.decision r
 JOIN store.work ON work.id = r.work_id
 LEFT JOIN store.witness w ON w.id = r.witness_id
 LEFT JOIN store.passage p ON p.id = r.passage_id;

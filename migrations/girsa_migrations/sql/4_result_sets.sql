@@ -1,14 +1,5 @@
 /* The state of a result set is decided here, and nowhere else. `assess` compares what a basis saw with what is so now,
    whenever a ground changes. `set_state` adds what has happened to the set's own passages. */
-CREATE OR REPLACE FUNCTION store.assess(basis_ids int[]) RETURNS void LANGUAGE sql AS $$
-    UPDATE store.basis b SET (state, reason) = (
-        SELECT coalesce(max(CASE WHEN worst.voids THEN 'void' ELSE 'improvable' END), 'current'), max(worst.if_changed)
-        FROM (SELECT own.voids, g.if_changed FROM store.basis_ground own JOIN store.ground g ON g.id = own.ground_id
-              WHERE own.basis_id = b.id AND own.seen IS DISTINCT FROM g.fingerprint
-              ORDER BY own.voids DESC, g.if_changed LIMIT 1) worst)
-    WHERE b.id = ANY (basis_ids)
-$$;
-
 CREATE OR REPLACE VIEW store.set_state AS
 SELECT s.id, s.run_id, s.unit, s.unit_id, s.of_parallels, s.analyzer, s.question, s.purpose, s.asked_in, s.work_id,
        s.witness_id, s.passage_id, s.position, s.portion, s.scope, s.witness_ids, s.passages, s.basis_id, s.changed,
@@ -18,11 +9,48 @@ SELECT s.id, s.run_id, s.unit, s.unit_id, s.of_parallels, s.analyzer, s.question
 FROM store.result_set s
 LEFT JOIN store.basis b ON b.id = s.basis_id;
 
-/* The sets that views leave out. The second condition follows from the first: it lets indexes find the few that are. */
-CREATE OR REPLACE VIEW store.unshown_set AS
+CREATE OR REPLACE FUNCTION store.show_collations() RETURNS void LANGUAGE sql AS $$
+    UPDATE store.collation_set c SET (state, classes_state) = (now.state, now.classes_state)
+    FROM (SELECT set_id, (SELECT state FROM store.set_state WHERE id = set_id AND NOT hidden) AS state,
+                 (SELECT state FROM store.set_state
+                  WHERE (run_id, unit_id, of_parallels) = (own.classes_run_id, own.unit_id, false)) AS classes_state
+          FROM store.collation_set own OFFSET 0) now
+    WHERE c.set_id = now.set_id AND (c.state, c.classes_state) IS DISTINCT FROM (now.state, now.classes_state)
+$$;
+
+CREATE OR REPLACE FUNCTION store.assess(basis_ids int[]) RETURNS void LANGUAGE sql AS $$
+    UPDATE store.basis b SET (state, reason) = (
+        SELECT coalesce(max(CASE WHEN worst.voids THEN 'void' ELSE 'improvable' END), 'current'), max(worst.if_changed)
+        FROM (SELECT own.voids, g.if_changed FROM store.basis_ground own JOIN store.ground g ON g.id = own.ground_id
+              WHERE own.basis_id = b.id AND own.seen IS DISTINCT FROM g.fingerprint
+              ORDER BY own.voids DESC, g.if_changed LIMIT 1) worst)
+    WHERE b.id = ANY (basis_ids);
+    SELECT store.show_collations();
+$$;
+
+/* Views of many rows read a row's basis, and not its set. This takes the basis from the rows of a set that is void by a
+   passage or hidden, and gives it back to those of one that is no longer hidden. */
+CREATE OR REPLACE FUNCTION store.withhold(set_ids bigint[]) RETURNS void LANGUAGE sql AS $$
+    WITH s AS MATERIALIZED (
+        SELECT id, run_id, unit_id, CASE WHEN changed IS NULL AND NOT hidden THEN basis_id END AS shown
+        FROM unnest(set_ids) AS given(id) JOIN store.result_set USING (id)
+    ), predictions AS (
+        UPDATE store.prediction x SET basis_id = s.shown FROM s
+        WHERE (x.run_id, x.unit_id, x.set_id) = (s.run_id, s.unit_id, s.id) AND x.basis_id IS DISTINCT FROM s.shown
+    )
+    UPDATE store.parallel x SET basis_id = s.shown FROM s
+    WHERE (x.run_id, x.unit_id, x.set_id) = (s.run_id, s.unit_id, s.id) AND x.basis_id IS DISTINCT FROM s.shown;
+    SELECT store.show_collations();
+$$;
+
+/* The second condition follows from the first. It lets indexes find the few sets that are void. */
+CREATE OR REPLACE VIEW store.void_set AS
 SELECT id, run_id, unit_id, of_parallels, analyzer, hidden FROM store.set_state
-WHERE (state = 'void' OR hidden)
-  AND (changed IS NOT NULL OR hidden OR basis_id = ANY (ARRAY(SELECT id FROM store.basis WHERE state = 'void')));
+WHERE state = 'void' AND id IN (
+    SELECT id FROM store.result_set WHERE changed IS NOT NULL
+    UNION ALL
+    SELECT own.id FROM store.basis b, LATERAL (SELECT id FROM store.result_set WHERE basis_id = b.id OFFSET 0) own
+    WHERE b.state = 'void');
 
 -- One row for each analyzer's results about one lacuna, segment, witness or work, and whether they still hold.
 CREATE OR REPLACE VIEW result_sets AS

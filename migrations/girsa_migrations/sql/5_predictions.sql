@@ -16,13 +16,12 @@ SELECT r.analyzer,  -- The analyzer's name.
        p.id AS passage_id,  -- The passage.
        x.run_id,  -- The run.
        s.state AS result_state,  -- current or improvable: see the view result_sets.
-       s.id AS set_id  -- Its result set.
+       x.set_id  -- Its result set.
 FROM store.prediction x
 JOIN store.run r ON r.id = x.run_id
 JOIN store.place p ON p.id = x.passage_id
-LEFT JOIN store.set_state s ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND s.of_parallels = false
-WHERE NOT EXISTS (SELECT FROM store.unshown_set u WHERE (u.run_id, u.unit_id) = (x.run_id, x.unit_id) AND NOT u.of_parallels)
-  AND NOT x.overlaid;
+JOIN store.basis s ON s.id = x.basis_id AND s.state <> 'void'
+WHERE NOT x.overlaid;
 
 -- One row for each lost, partly lost or restored word, and for each gap.
 CREATE OR REPLACE VIEW lacunae AS
@@ -30,7 +29,8 @@ SELECT p.work,  -- The work.
        p.witness,  -- The siglum.
        p.ref,  -- The reference of the passage.
        l.position,  -- The position of the word or gap.
-       w.text,  -- The word as the edition has it.
+       (SELECT text FROM store.word WHERE (passage_id, position) = (l.passage_id, l.position)
+       ) AS text,  -- The word as the edition has it.
        l.surviving,  -- Its ink. ◦ is one unread letter, ? one or more lost letters, and … a gap.
        l.extent,  -- The size of a gap in letters, where the source estimates it.
        l.proposal AS editor,  -- The word as the editor restores it.
@@ -45,7 +45,6 @@ FROM store.lacuna l
 LEFT JOIN store.standing s
        ON (s.passage_id, s.position, s.topic) = (l.passage_id, l.position, 'restore') AND s.verdict <> 'rejected'
 JOIN store.place p ON p.id = l.passage_id
-JOIN store.word w ON w.passage_id = l.passage_id AND w.position = l.position
 LEFT JOIN store.set_state c
        ON (c.analyzer, c.unit_id) = ('restore', l.id) AND c.state NOT IN ('void', 'superseded') AND NOT c.hidden;
 
@@ -69,7 +68,7 @@ SELECT x.work,  -- The work.
        x.result_state,  -- current or improvable: see the view result_sets.
        x.set_id  -- Its result set.
 FROM predictions x
-JOIN store.lacuna l ON l.passage_id = x.passage_id AND l.position = x.position
+LEFT JOIN store.lacuna l ON l.passage_id = x.passage_id AND l.position = x.position
 LEFT JOIN store.standing s ON (s.passage_id, s.position, s.topic, s.value) = (x.passage_id, x.position, 'restore', x.label)
 WHERE x.analyzer = 'restore';
 

@@ -1,17 +1,11 @@
-/* The collations that are not void, each with the run whose categories it shows. */
-CREATE OR REPLACE VIEW store.shown_collation AS
-SELECT c.run_id, c.unit_id, s.id AS set_id, classes.run_id AS classes_run_id,
-       CASE WHEN classes.state = 'improvable' THEN classes.state ELSE s.state END AS state
-FROM store.collation_set c
-JOIN store.set_state s ON (s.run_id, s.unit_id, s.of_parallels) = (c.run_id, c.unit_id, false)
-LEFT JOIN store.set_state classes
-       ON (classes.run_id, classes.unit_id, classes.of_parallels) = (c.classes_run_id, c.unit_id, false)
-      AND classes.state NOT IN ('void', 'superseded')
-WHERE s.state NOT IN ('void', 'superseded') AND NOT s.hidden;
+/* At most one stands for each of these. Saying so lets the planner leave the join out where it is not needed. */
+CREATE OR REPLACE VIEW store.pair_review AS
+SELECT DISTINCT ON (passage_id, position, quoted, counterpart) passage_id, position, quoted, counterpart, value, author, id
+FROM store.standing WHERE topic = 'variants';
 
 -- Aligned words of two witnesses. A word whose counterpart is lost or was never copied has no row.
 CREATE OR REPLACE VIEW word_pairs AS
-SELECT a.work,  -- The work.
+SELECT work.name AS work,  -- The work.
        x.siglum_a AS witness_a,  -- The base witness. With hands apart, * marks the uncorrected text and ᶜ later hands'.
        a.ref AS ref_a,  -- The reference in the base.
        x.position_a,  -- The position there, or null if the base lacks the word.
@@ -40,20 +34,26 @@ SELECT a.work,  -- The work.
        x.run_id,  -- The run of `collate`.
        c.run_id AS variants_run_id,  -- The run of `variants`.
        x.passage_a AS passage_id_a,  -- The passage of witness_a.
-       s.state AS result_state,  -- current or improvable: see the view result_sets.
+       CASE s.classes_state WHEN 'improvable' THEN s.classes_state ELSE s.state
+       END AS result_state,  -- current or improvable: see the view result_sets.
        s.set_id  -- Its result set.
 FROM store.word_pair x
-JOIN store.place a ON a.id = x.passage_a
-JOIN store.passage b ON b.id = x.passage_id
-JOIN (SELECT * FROM store.shown_collation OFFSET 0) s ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND NOT x.overlaid
+JOIN store.collation_set s
+  ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND s.state IN ('current', 'improvable') AND NOT x.overlaid
+LEFT JOIN store.passage a ON a.id = x.passage_a
+LEFT JOIN store.work ON work.id = s.unit_id
+/* A key that is null for pairs that do not differ spares most rows the comparison of their words. */
 LEFT JOIN store.pair_class c
-       ON x.alignment = 'different' AND (c.run_id, c.unit_id, c.word_a, c.word_b) = (s.classes_run_id, x.unit_id, x.word_a, x.word)
-LEFT JOIN store.standing review
-       ON x.alignment = 'different' AND review.topic = 'variants'
-      AND (review.passage_id, review.position, review.quoted, review.counterpart) = (x.passage_id, x.position, x.word, x.word_a)
-LEFT JOIN store.standing turned
-       ON x.alignment = 'different' AND turned.topic = 'variants'
-      AND (turned.passage_id, turned.position, turned.quoted, turned.counterpart) = (x.passage_a, x.position_a, x.word_a, x.word),
+       ON (c.run_id, c.unit_id, c.word_a, c.word_b) = (
+          CASE WHEN x.alignment = 'different' AND s.classes_state IN ('current', 'improvable') THEN s.classes_run_id END,
+          x.unit_id, x.word_a, x.word)
+LEFT JOIN store.pair_review review
+       ON (review.passage_id, review.position, review.quoted, review.counterpart)
+        = (CASE x.alignment WHEN 'different' THEN x.passage_id END, x.position, x.word, x.word_a)
+LEFT JOIN store.pair_review turned
+       ON (turned.passage_id, turned.position, turned.quoted, turned.counterpart)
+        = (CASE x.alignment WHEN 'different' THEN x.passage_a END, x.position_a, x.word_a, x.word)
+LEFT JOIN store.passage b ON b.id = x.passage_id,
 LATERAL (SELECT CASE WHEN turned.id > coalesce(review.id, 0) THEN turned.value ELSE review.value END AS value,
                 CASE WHEN turned.id > coalesce(review.id, 0) THEN turned.author ELSE review.author END AS author) decided;
 

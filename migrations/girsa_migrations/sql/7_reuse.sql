@@ -22,7 +22,7 @@ SELECT ak.name AS work,  -- The work that was run.
        x.passage_id,  -- The passage in which it begins.
        x.source_passage_id,  -- The one in which it begins there.
        s.state AS result_state,  -- current or improvable: see the view result_sets.
-       s.id AS set_id  -- Its result set.
+       x.set_id  -- Its result set.
 FROM store.parallel x
 JOIN store.passage a ON a.id = x.passage_id
 JOIN store.witness aw ON aw.id = a.witness_id
@@ -33,8 +33,7 @@ JOIN store.work bk ON bk.id = bw.work_id
 /* The planner reorders only the first eight tables, so those by which users choose come first. */
 JOIN store.passage a_end ON a_end.id = x.last_passage_id
 JOIN store.passage b_end ON b_end.id = x.source_last_passage_id
-LEFT JOIN store.set_state s ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND s.of_parallels = true
-WHERE NOT EXISTS (SELECT FROM store.unshown_set u WHERE (u.run_id, u.unit_id) = (x.run_id, x.unit_id) AND u.of_parallels);
+JOIN store.basis s ON s.id = x.basis_id AND s.state <> 'void';
 
 -- How much of each segment is found elsewhere.
 CREATE OR REPLACE VIEW reuse_scores AS
@@ -79,10 +78,10 @@ SELECT p.work,  -- The work.
        x.model,  -- The model. Only vectors of one model can be compared.
        x.vector,  -- The vector, of length 1.
        x.run_id,  -- The run.
-       s.state AS result_state,  -- current or improvable: see the view result_sets.
-       s.id AS set_id  -- Its result set.
+       (SELECT state FROM store.set_state WHERE (run_id, unit_id, of_parallels) = (x.run_id, x.unit_id, false)
+       ) AS result_state,  -- current or improvable: see the view result_sets.
+       (SELECT id FROM store.result_set WHERE (run_id, unit_id, of_parallels) = (x.run_id, x.unit_id, false)
+       ) AS set_id  -- Its result set.
 FROM store.embedding x
 JOIN store.segment ON segment.id = x.unit_id
-JOIN store.place p ON p.id = segment.passage_id
-LEFT JOIN store.set_state s ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND s.of_parallels = false
-WHERE NOT EXISTS (SELECT FROM store.unshown_set u WHERE (u.run_id, u.unit_id) = (x.run_id, x.unit_id) AND NOT u.of_parallels);
+JOIN store.place p ON p.id = segment.passage_id;

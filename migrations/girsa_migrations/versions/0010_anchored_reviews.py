@@ -111,7 +111,9 @@ def upgrade() -> None:
                ADD anchor_id integer REFERENCES store.anchor,
                ADD counterpart_anchor_id integer REFERENCES store.anchor,
                ADD withdrawn_by text,
-               ADD withdrawn_at timestamptz;
+               ADD withdrawn_at timestamptz,
+               ADD superseded_by integer,
+               ADD stands boolean NOT NULL DEFAULT true;
            CREATE INDEX ON store.review (anchor_id);
            CREATE INDEX ON store.review (counterpart_anchor_id)"""
     )

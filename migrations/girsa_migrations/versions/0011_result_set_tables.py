@@ -61,7 +61,6 @@ def upgrade() -> None:
            CREATE INDEX ON store.result_set (witness_id);
            CREATE INDEX result_set_portions_idx ON store.result_set (work_id) WHERE portion IS NOT NULL;
            CREATE INDEX result_set_changed_idx ON store.result_set (analyzer) WHERE changed IS NOT NULL;
-           CREATE INDEX result_set_hidden_idx ON store.result_set (analyzer) WHERE hidden;
            CREATE INDEX result_set_passages_idx ON store.result_set USING gin (passages);
            CREATE INDEX result_set_cited_idx ON store.result_set USING gin (cited);
            CREATE TABLE store.collation_set (
@@ -69,6 +68,9 @@ def upgrade() -> None:
                unit_id bigint,
                base_id integer NOT NULL,
                classes_run_id integer,
+               set_id bigint NOT NULL,
+               state text,
+               classes_state text,
                PRIMARY KEY (run_id, unit_id));
 
            ALTER TABLE store.run
@@ -81,7 +83,9 @@ def upgrade() -> None:
                ADD kept bigint[] NOT NULL DEFAULT '{}',
                ADD current_units integer NOT NULL DEFAULT 0;
            ALTER TABLE store.worker ADD lock_file text;
-           ALTER TABLE store.prediction ADD overlaid boolean NOT NULL DEFAULT false;
+           ALTER TABLE store.prediction
+               ADD overlaid boolean NOT NULL DEFAULT false, ADD set_id bigint, ADD basis_id integer;
+           ALTER TABLE store.parallel ADD set_id bigint, ADD basis_id integer;
            ALTER TABLE store.word_pair ADD overlaid boolean NOT NULL DEFAULT false;
            ALTER TABLE store.pair_class DROP CONSTRAINT pair_class_pkey,
                ADD PRIMARY KEY (run_id, unit_id, word_a, word_b);

@@ -144,12 +144,13 @@ DELETE FROM store.embedding x WHERE NOT EXISTS (SELECT FROM store.result_set WHE
 DELETE FROM store.artifact x WHERE NOT EXISTS (SELECT FROM store.result_set WHERE (run_id, unit_id) = (x.run_id, x.unit_id));
 DELETE FROM store.pair_class x WHERE NOT EXISTS (SELECT FROM store.result_set WHERE (run_id, unit_id) = (x.run_id, x.unit_id));
 
-INSERT INTO store.collation_set (run_id, unit_id, base_id, classes_run_id)
-SELECT DISTINCT ON (x.run_id, x.unit_id) x.run_id, x.unit_id, p.witness_id,
+INSERT INTO store.collation_set (run_id, unit_id, base_id, set_id, classes_run_id)
+SELECT DISTINCT ON (x.run_id, x.unit_id) x.run_id, x.unit_id, p.witness_id, s.id,
        (SELECT max(run_id) FROM store.result_set WHERE portion IS NOT NULL AND work_id = x.unit_id AND classifies)
 FROM (SELECT run_id, unit_id, min(passage_a) AS passage_a, count(DISTINCT siglum_b) AS others
       FROM store.word_pair GROUP BY run_id, unit_id, siglum_a) x
 JOIN store.passage p ON p.id = x.passage_a
+JOIN store.result_set s ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND NOT s.of_parallels
 ORDER BY x.run_id, x.unit_id, x.others DESC;
 
 -- A basis for each run's small units, and one for each work or witness.
@@ -198,5 +199,16 @@ SELECT DISTINCT kind, subject, 'migrated ' || md5(kind || subject::text), '' FRO
 INSERT INTO store.basis_ground (basis_id, ground_id, seen, voids)
 SELECT r.basis_id, g.id, r.seen, r.voids FROM resting r JOIN store.ground g ON g.digest = 'migrated ' || md5(r.kind || r.subject::text);
 
+-- Changing the columns' type writes each table once, and builds its indexes anew, where an update would double it.
+CREATE FUNCTION pg_temp.set_of(int, bigint, boolean) RETURNS bigint LANGUAGE sql STABLE
+RETURN (SELECT id FROM store.result_set WHERE (run_id, unit_id, of_parallels) = ($1, $2, $3));
+CREATE FUNCTION pg_temp.basis_of(int, bigint, boolean) RETURNS int LANGUAGE sql STABLE
+RETURN (SELECT basis_id FROM store.result_set WHERE (run_id, unit_id, of_parallels) = ($1, $2, $3) AND changed IS NULL);
+ALTER TABLE store.prediction ALTER set_id TYPE bigint USING pg_temp.set_of(run_id, unit_id, false), ALTER set_id SET NOT NULL,
+                             ALTER basis_id TYPE int USING pg_temp.basis_of(run_id, unit_id, false);
+ALTER TABLE store.parallel ALTER set_id TYPE bigint USING pg_temp.set_of(run_id, unit_id, true), ALTER set_id SET NOT NULL,
+                           ALTER basis_id TYPE int USING pg_temp.basis_of(run_id, unit_id, true);
+DROP FUNCTION pg_temp.set_of, pg_temp.basis_of;
+
 DROP TABLE store.coverage;
-ANALYZE store.result_set, store.basis, store.collation_set, store.anchor, store.review;
+ANALYZE store.prediction, store.parallel, store.result_set, store.basis, store.collation_set, store.anchor, store.review;

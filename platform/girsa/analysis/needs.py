@@ -96,7 +96,8 @@ class Needs:
                 if UNITS[self.request.of_need(need, Catalogue(self.connection), self.renewing).analyzer.unit].is_whole:
                     self.inherit(need.analyzer, asked, [work.id])
             rows = self.connection.execute(
-                """SELECT run_id, portion, passages FROM store.collation_set JOIN store.result_set USING (run_id, unit_id)
+                """SELECT run_id, portion, passages FROM store.collation_set
+                   JOIN store.result_set USING (run_id, unit_id)
                    WHERE unit_id = %s AND NOT of_parallels""",
                 [work.id],
             )

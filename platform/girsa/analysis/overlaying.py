@@ -46,6 +46,8 @@ def arrange(connection: Connection, analyzer: str, unit: str, unit_id: int) -> N
             "UPDATE store.collation_set SET classes_run_id = %s WHERE (run_id, unit_id) = (%s, %s)",
             [_classifier_of(collation, classifiers), collation.run_id, unit_id],
         )
+    if collations:
+        connection.execute("SELECT store.show_collations()")
 
 
 def _arrange_predictions(connection: Connection, unit_id: int, sets: Sequence[_Set]) -> None:

@@ -8,18 +8,19 @@ from typing import Any, NamedTuple
 from psycopg.types.json import Jsonb
 
 from girsa.analysis import overlaying
+from girsa.analysis.bases import Bases
 from girsa.analysis.batches import Subject
-from girsa.analysis.ledger import Ledger, Seen, merged
+from girsa.analysis.ledger import Ledger
 from girsa.analysis.results import Abstention, Collation, PairClass, Parallel, Prediction, Result, Vector
-from girsa.analysis.rows import store_rows
+from girsa.analysis.rows import Home, store_rows
 from girsa.analysis.runs import Run
 from girsa.analysis.units import UNITS, Work
 from girsa.corpus import changes
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.texts import Place
-from girsa.db.bulk import copy_rows
+from girsa.db.bulk import copy_rows, new_ids
 from girsa.db.database import Connection, column, value
-from girsa.db.result_rows import delete_rows, delete_sets, supersede
+from girsa.db.result_rows import delete_rows, delete_sets, supersede, withhold
 from girsa.errors import GirsaError
 
 
@@ -31,6 +32,8 @@ class _NewSet:
     cited: dict[int, Place | None] = field(default_factory=dict)
     """By the passage's id. One within a span has no place of its own."""
     asked_in: int = 0
+    id: int = 0
+    basis_id: int = 0
 
     @property
     def unit_id(self) -> int:
@@ -69,10 +72,15 @@ class Publication:
                 sets[key] = _NewSet(subjects[result.unit.id], True)
             sets[key].results.append(result)
         self._sets = list(sets.values())
+        self._bases = Bases(connection, ledger)
 
     def store_rows(self) -> int:
         self._find_citations()
-        return store_rows(self._connection, self._run.id, self._results)
+        for new, set_id in zip(self._sets, new_ids(self._connection, "result_set", len(self._sets)), strict=True):
+            new.id = set_id
+            new.basis_id = self._bases.id_of(new.subject, new.of_parallels)
+        homes = {(new.unit_id, new.of_parallels): Home(new.id, new.basis_id) for new in self._sets}
+        return store_rows(self._connection, self._run.id, self._results, homes)
 
     def _find_citations(self) -> None:
         spans: dict[tuple[int, int], list[_NewSet]] = defaultdict(list)
@@ -108,11 +116,11 @@ class Publication:
         if not sets:
             return
         faults = self._faults(sets)
-        bases = _Bases(catalogue, self._ledger)
-        rows = [self._row(new, bases.of(new), faults.get(id(new))) for new in sets]
-        bases.assess()
+        self._bases.store(catalogue)
+        rows = [self._row(new, faults.get(new.id)) for new in sets]
         copy_rows(self._connection, "result_set", ", ".join(rows[0]), (list(row.values()) for row in rows))
         self._record_collations(sets)
+        withhold(self._connection, faults)
         self._hide_what_is_aside({new.unit_id for new in sets})
         if UNITS[self._run.unit].is_whole:
             for unit_id in {new.unit_id for new in sets}:
@@ -182,7 +190,7 @@ class Publication:
         return [new for new in self._sets if new.unit_id not in dropped]
 
     def _faults(self, sets: Sequence[_NewSet]) -> dict[int, str]:
-        """Why a set is void already, because something changed while it was computed. By the set's identity."""
+        """Why a set is void already, because something changed while it was computed. By the set's id."""
         ids = {passage_id for new in sets for passage_id in (*new.subject.passages, *new.cited)}
         rows = self._connection.execute(
             "SELECT id, revision, work, witness, ref FROM store.place WHERE id = ANY(%b::int[])",
@@ -202,17 +210,18 @@ class Publication:
         for new in sets:
             revised = any(now.get(id, (None,))[0] != revision for id, revision in new.subject.passages.items())
             if revised or new.unit_id not in remaining:
-                faults[id(new)] = "its text changed while it ran"
+                faults[new.id] = "its text changed while it ran"
             elif not all(is_as_cited(place) for place in new.cited.values() if place):
-                faults[id(new)] = "a text that it cites changed while it ran"
+                faults[new.id] = "a text that it cites changed while it ran"
             elif new.unit_id in self._ledger.lacking:
-                faults[id(new)] = self._ledger.lacking[new.unit_id]
+                faults[new.id] = self._ledger.lacking[new.unit_id]
         return faults
 
-    def _row(self, new: _NewSet, basis_id: int, changed: str | None) -> dict[str, Any]:
+    def _row(self, new: _NewSet, changed: str | None) -> dict[str, Any]:
         run, subject = self._run, new.subject
         place = None if subject.portion else subject.unit.place
         return {
+            "id": new.id,
             "run_id": run.id,
             "unit": run.unit,
             "unit_id": new.unit_id,
@@ -230,7 +239,7 @@ class Publication:
             "witness_ids": subject.witness_ids,
             "passages": _array(subject.passages),
             "cited": _array(new.cited),
-            "basis_id": basis_id,
+            "basis_id": new.basis_id,
             "changed": changed,
             "quick": subject.quick,
             "classifies": new.unit_id in self._ledger.classified or bool(new.of_kind(PairClass)),
@@ -244,8 +253,8 @@ class Publication:
                 # A row for another layer has a sign after its witness's siglum.
                 named = [witness for witness in witnesses if collations[0].siglum_a.startswith(witness.siglum)]
                 base = max(named or witnesses, key=lambda witness: len(witness.siglum))
-                query = "INSERT INTO store.collation_set (run_id, unit_id, base_id) VALUES (%s, %s, %s)"
-                self._connection.execute(query, [self._run.id, new.unit_id, base.id])
+                query = "INSERT INTO store.collation_set (run_id, unit_id, base_id, set_id) VALUES (%s, %s, %s, %s)"
+                self._connection.execute(query, [self._run.id, new.unit_id, base.id, new.id])
 
     def _hide_what_is_aside(self, unit_ids: Collection[int]) -> None:
         """Of a unit's sets, the views show the user's or, where there is none, the latest that was kept aside."""
@@ -254,54 +263,19 @@ class Publication:
             self._connection, "SELECT true FROM store.run WHERE analyzer = %(analyzer)s AND purpose <> ''", key
         ):
             return
-        self._connection.execute(
+        turned = self._connection.execute(
             """UPDATE store.result_set s SET hidden = NOT hidden FROM (
                    SELECT id, purpose <> first_value(purpose) OVER (
                        PARTITION BY unit_id ORDER BY purpose <> '', asked_in DESC, run_id DESC) AS hides
                    FROM store.result_set WHERE (analyzer, question) = (%(analyzer)s, %(question)s)
                      AND unit_id = ANY(%(ids)s::bigint[]) AND basis_id IS NOT NULL) ranked
-               WHERE s.id = ranked.id AND s.hidden <> hides""",
+               WHERE s.id = ranked.id AND s.hidden <> hides RETURNING s.id""",
             key,
             prepare=False,
         )
+        withhold(self._connection, [set_id for (set_id,) in turned.fetchall()])
 
 
 def _array(ids: Iterable[int]) -> str:
     """Several times quicker than the driver's own writing of a list."""
     return "{" + ",".join(map(str, ids)) + "}"
-
-
-class _Bases:
-    """Makes a basis for each different list of grounds."""
-
-    def __init__(self, catalogue: Catalogue, ledger: Ledger) -> None:
-        self._catalogue = catalogue
-        self._connection = catalogue.connection
-        self._ledger = ledger
-        self._made: dict[object, int] = {}
-        self._grounds: dict[str, int] = {}
-
-    def of(self, new: _NewSet) -> int:
-        own = (*new.subject.grounds, *self._ledger.by_unit.get(new.unit_id, ()))
-        key = (new.of_parallels, *map(id, own))
-        if key not in self._made:
-            grounds = merged([*self._ledger.general.values(), *own])
-            # A parallel stays true whatever else the sources gain or lose.
-            may_void = not new.of_parallels
-            self._made[key] = self._make([seen._replace(voids=seen.voids and may_void) for seen in grounds.values()])
-        return self._made[key]
-
-    def _make(self, grounds: Sequence[Seen]) -> int:
-        query = "INSERT INTO store.basis (reads_selection) VALUES (%s) RETURNING id"
-        basis_id: int = value(self._connection, query, [self._ledger.reads_selection])
-        rows = [(basis_id, self._ground_id(seen), seen.fingerprint, seen.voids) for seen in grounds]
-        copy_rows(self._connection, "basis_ground", "basis_id, ground_id, seen, voids", rows)
-        return basis_id
-
-    def _ground_id(self, seen: Seen) -> int:
-        if (key := seen.ground.key) not in self._grounds:
-            self._grounds[key] = changes.watch_ground(self._catalogue, seen.ground)
-        return self._grounds[key]
-
-    def assess(self) -> None:
-        self._connection.execute("SELECT store.assess(%s::int[])", [list(self._made.values())])

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from girsa.analysis.results import Abstention, Artifact, Collation, PairClass, Parallel, Prediction, Result, Vector
@@ -16,6 +16,14 @@ class _Destination(NamedTuple):
     table: str
     columns: str
     rows: Callable[[list[Any]], Iterator[tuple[Any, ...]]]
+    """Each begins with the id of its unit."""
+
+
+class Home(NamedTuple):
+    """A result set, as its rows name it."""
+
+    set_id: int
+    basis_id: int
 
 
 def _prediction_rows(predictions: list[Prediction]) -> Iterator[tuple[Any, ...]]:
@@ -93,10 +101,18 @@ def is_result(result: object) -> bool:
     return type(result) in (*_DESTINATIONS, Abstention)
 
 
-def store_rows(connection: Connection, run_id: int, results: Sequence[Result]) -> int:
-    """Returns how many rows there were."""
+def store_rows(
+    connection: Connection, run_id: int, results: Sequence[Result], homes: Mapping[tuple[int, bool], Home]
+) -> int:
+    """`homes` is by the unit's id and whether the rows are parallels. Returns how many rows there were."""
     stored = 0
     for kind, (table, columns, rows) in _DESTINATIONS.items():
-        if own := [result for result in results if type(result) is kind]:
-            stored += copy_rows(connection, table, f"run_id, unit_id, {columns}", ((run_id, *row) for row in rows(own)))
+        if not (own := [result for result in results if type(result) is kind]):
+            continue
+        columns = f"run_id, unit_id, {columns}"
+        if kind in (Prediction, Parallel):
+            at_home = ((run_id, *row, *homes[row[0], kind is Parallel]) for row in rows(own))
+            stored += copy_rows(connection, table, f"{columns}, set_id, basis_id", at_home)
+        else:
+            stored += copy_rows(connection, table, columns, ((run_id, *row) for row in rows(own)))
     return stored

@@ -65,7 +65,7 @@ def void_notice(connection: Connection, views: Collection[str], statement: str) 
     for source in sources_of_views(views, statement):
         has_rows = f"EXISTS (SELECT FROM store.{source.table} x WHERE (x.run_id, x.unit_id) = (s.run_id, s.unit_id))"
         rows = connection.execute(
-            f"""SELECT id, analyzer FROM store.unshown_set s
+            f"""SELECT id, analyzer FROM store.void_set s
                 WHERE analyzer = coalesce(%s, analyzer) AND of_parallels = %s
                 AND NOT hidden AND {has_rows if source.table else "true"}""",
             [source.analyzer, source.of_parallels],

@@ -9,6 +9,7 @@ from collections.abc import Collection
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.grounds import KINDS, Event, Ground, stored_ground
 from girsa.db.database import Connection, column, value
+from girsa.db.result_rows import withhold
 
 _FEW_PASSAGES = 20
 _AGREED_WITH = "EXISTS (SELECT FROM store.basis_ground WHERE ground_id = g.id AND seen = g.fingerprint)"
@@ -98,36 +99,47 @@ def passages_changed(connection: Connection, revised: Collection[int], renamed: 
         if len(passage_ids) > _FEW_PASSAGES:
             connection.execute("SELECT gin_clean_pending_list(%s)", [f"store.result_set_{array}_idx"])
         # One look in the index for each passage: comparing whole arrays takes the product of their lengths.
-        connection.execute(
+        voided = column(
+            connection,
             f"""UPDATE store.result_set s SET changed = %s || concat_ws(', ', p.witness, p.ref)
                 FROM (SELECT found.id, min(changed.id) AS passage_id FROM unnest(%s::int[]) AS changed(id),
                       LATERAL (SELECT id FROM store.result_set WHERE {array} @> ARRAY[changed.id] OFFSET 0) found
                       GROUP BY 1) affected
                 JOIN store.place p ON p.id = affected.passage_id
-                WHERE s.id = affected.id AND s.changed IS NULL AND (%s OR NOT s.of_parallels)""",
+                WHERE s.id = affected.id AND s.changed IS NULL AND (%s OR NOT s.of_parallels) RETURNING s.id""",
             [reason, list(passage_ids), parallels_too],
         )
+        withhold(connection, voided)
 
 
 def segments_changed(connection: Connection, witness_ids: Collection[int]) -> None:
     """Voids the sets of segments that are gone. A change to one verse may move the bounds of all that follow it."""
     lock_result_sets(connection)
-    connection.execute(
+    voided = column(
+        connection,
         """UPDATE store.result_set s SET changed = 'its text has been divided into other segments'
            WHERE witness_id = ANY(%s) AND unit = 'segment' AND basis_id IS NOT NULL AND changed IS NULL
-             AND NOT EXISTS (SELECT FROM store.segment WHERE id = s.unit_id)""",
+             AND NOT EXISTS (SELECT FROM store.segment WHERE id = s.unit_id) RETURNING id""",
         [list(witness_ids)],
     )
+    withhold(connection, voided)
+
+
+def _rejudge(connection: Connection, work_ids: Collection[int]) -> None:
+    lock_result_sets(connection)
+    connection.execute("SELECT store.rejudge(%s::int[])", [list(work_ids)])
 
 
 def witnesses_changed(
     connection: Connection, work_ids: Collection[int], witness_ids: Collection[int], more_to_come: bool = False
 ) -> None:
     """Their texts or records have changed, or they have come or gone. `more_to_come` promises a call of `settle`."""
+    _rejudge(connection, work_ids)
     _look_again(connection, Event.TEXTS, work_ids, witness_ids, more_to_come)
 
 
 def reviews_changed(connection: Connection, work_id: int) -> None:
+    _rejudge(connection, [work_id])
     _look_again(connection, Event.REVIEWS, [work_id])
 
 

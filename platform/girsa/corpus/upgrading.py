@@ -15,6 +15,7 @@ def catch_up(connection: Connection) -> None:
     query = "SELECT witness_id, array_agg(passage_id) FROM store.anchor WHERE NOT holds AND passage_id > 0 GROUP BY 1"
     for witness_id, passage_ids in connection.execute(query).fetchall():
         follow_words(connection, witness_id, passage_ids)
+    connection.execute("SELECT store.rejudge(ARRAY(SELECT id FROM store.work))")
     _take_fingerprints(connection)
 
 

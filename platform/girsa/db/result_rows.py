@@ -1,10 +1,16 @@
-"""Deletes the rows of result sets."""
+"""Withholds and deletes the rows of result sets."""
 
 from collections.abc import Collection
 
 from girsa.db.database import Connection
 
 _TABLES = ("prediction", "word_pair", "collation_set", "pair_class", "artifact", "embedding", "parallel")
+
+
+def withhold(connection: Connection, set_ids: Collection[int]) -> None:
+    """After these sets have become void by a passage, or hidden or shown again."""
+    if set_ids:
+        connection.execute("SELECT store.withhold(%s::bigint[])", [list(set_ids)])
 
 
 def delete_rows(connection: Connection, run_id: int, unit_ids: Collection[int], of_parallels: bool) -> None:

@@ -73,7 +73,6 @@ result_set = Table(
     Index(None, "witness_id"),
     Index("result_set_portions_idx", "work_id", postgresql_where=text("portion IS NOT NULL")),
     Index("result_set_changed_idx", "analyzer", postgresql_where=text("changed IS NOT NULL")),
-    Index("result_set_hidden_idx", "analyzer", postgresql_where=text("hidden")),
     Index("result_set_passages_idx", "passages", postgresql_using="gin"),
     Index("result_set_cited_idx", "cited", postgresql_using="gin"),
 )
@@ -86,4 +85,8 @@ collation_set = Table(
     required("unit_id", BigInteger, primary_key=True),
     required("base_id", Integer),
     optional("classes_run_id", Integer),  # whose categories its pairs show
+    required("set_id", BigInteger),
+    # Copies of the states of the two sets, which `store.show_collations` keeps, so that word_pairs has few joins.
+    optional("state"),
+    optional("classes_state"),
 )

@@ -1,6 +1,8 @@
 """What analyzers found. A row belongs to the result set of its run and unit.
 
-A row is `overlaid` where a later set about an overlapping part of the same work has taken its place in the views.
+Where there are many, each has its set's id and basis, so that views need no join with every set. The basis is null
+while the set is withheld: see `store.withhold`. A row is `overlaid` where a later set about an overlapping part
+of the same work has taken its place in the views.
 """
 
 from pgvector.sqlalchemy import HALFVEC
@@ -23,6 +25,8 @@ prediction = Table(
     required("evidence"),
     optional("details", JSONB),
     required("overlaid", Boolean, server_default="false"),
+    required("set_id", BigInteger),
+    optional("basis_id", Integer),
     Index(None, "run_id", "unit_id"),
     Index(None, "passage_id"),
 )
@@ -90,6 +94,8 @@ parallel = Table(
     ),
     required("text"),
     required("source_text"),
+    required("set_id", BigInteger),
+    optional("basis_id", Integer),
     Index(None, "run_id", "unit_id"),
     Index(None, "passage_id"),
     Index(None, "source_passage_id"),

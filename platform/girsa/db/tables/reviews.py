@@ -37,4 +37,6 @@ review = Table(
     Column("counterpart_anchor_id", Integer, ForeignKey("store.anchor.id"), index=True),
     optional("withdrawn_by"),
     optional("withdrawn_at", DateTime(timezone=True)),
+    optional("superseded_by", Integer),
+    required("stands", Boolean, server_default="true"),  # `store.rejudge` keeps these two
 )
