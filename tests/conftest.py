@@ -9,13 +9,20 @@ import sys
 import tarfile
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from girsa import Girsa
+from girsa.analysis.planning import submit
+from girsa.analysis.refreshing import RefreshRequest, plan_refresh
+from girsa.analysis.runs import failures
+from girsa.analysis.watching import work_here
+from girsa.api import selection
 from girsa.db.database import connect
+from girsa.db.schema import upgrade
 from girsa.db.server import LocalServer
 from girsa.demo import import_sample
 from girsa.plugins import installed
@@ -46,21 +53,71 @@ def server():
     shutil.rmtree(home, ignore_errors=True)
 
 
-@pytest.fixture
-def empty_database(server, monkeypatch):
-    name = f"test_{next(_numbers)}"
+@pytest.fixture(scope="session")
+def new_database(server):
+    """Gives the address of a database for the length of a `with`. By default it has the schema already."""
+
+    @contextmanager
+    def new_database(template="with_schema"):
+        name = f"test_{next(_numbers)}"
+        with connect(server) as connection:
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+            connection.execute(f"REVOKE TEMPORARY ON DATABASE {name} FROM PUBLIC")  # which a copy does not inherit
+        try:
+            yield f"{server.rpartition('/')[0]}/{name}"
+        finally:
+            with connect(server) as connection:
+                connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
     with connect(server) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    url = f"{server.rpartition('/')[0]}/{name}"
-    monkeypatch.setenv("GIRSA_DATABASE_URL", url)
-    yield url
-    with connect(server) as connection:
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        connection.execute("CREATE DATABASE with_schema")
+    upgrade(f"{server.rpartition('/')[0]}/with_schema")
+    return new_database
 
 
 @pytest.fixture
-def girsa(empty_database):
-    return Girsa()
+def empty_database(new_database, monkeypatch):
+    with new_database("template1") as url:
+        monkeypatch.setenv("GIRSA_DATABASE_URL", url)
+        yield url
+
+
+@pytest.fixture
+def girsa(new_database, monkeypatch):
+    with new_database() as url:
+        monkeypatch.setenv("GIRSA_DATABASE_URL", url)
+        yield Girsa()
+
+
+@pytest.fixture
+def connection(girsa):
+    with girsa.database.connect() as connection:
+        yield connection
+
+
+@pytest.fixture
+def run_here(girsa, connection):
+    """As `girsa.run`, but this process does the chunks, which saves starting a worker."""
+
+    def run_here(analyzer, parameters=None, force=False, **selected):
+        run = work_here(girsa.workers, [submit(connection, analyzer, selection(**selected), parameters or {}, force)])[
+            -1
+        ]
+        assert run.state == "done", [failures(connection, each) for each in (*run.after, run.id)]
+        return run
+
+    return run_here
+
+
+@pytest.fixture
+def refresh_here(girsa, connection):
+    def refresh_here(**selected):
+        planned = plan_refresh(connection, RefreshRequest(selection(**selected)))
+        runs = work_here(girsa.workers, planned.run_ids)
+        assert not planned.problems and all(run.state == "done" for run in runs)
+        return runs
+
+    return refresh_here
 
 
 @pytest.fixture

@@ -158,3 +158,17 @@ def test_a_garbled_copy_counts_as_sourced(girsa, add, rows):
     add("B", f"{P} {Q}", work="X")
     girsa.run("reuse", work="W")
     assert rows("SELECT in_parallels > own_words / 3 FROM reuse_scores") == [(True,)]
+
+
+def test_short_texts_that_lie_side_by_side_in_the_index_each_have_their_parallels(add, run_here, rows):
+    saying = "עשה לך רב וקנה לך חבר והוי דן את כל האדם לכף זכות"
+    for work, text in {
+        "X": f"יהושע בן פרחיה אומר {saying} וכן שנינו",
+        "Y": saying,
+        "Z": f"כתוב {saying} עד כאן",
+    }.items():
+        add("A", text, work=work)
+    run_here("reuse")
+    assert rows("SELECT work || source_work FROM parallels ORDER BY 1") == [
+        ("XY",), ("XZ",), ("YX",), ("YZ",), ("ZX",), ("ZY",)
+    ]  # fmt: skip

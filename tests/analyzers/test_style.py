@@ -116,3 +116,47 @@ def test_an_unmarked_mishnah_is_taken_out_of_a_talmud(girsa, add):
     add("A", f"Peah 1:1\t{mishnah}", work="Mishnah", style_class="law")
     add("A", f"Peah 1:1\t{mishnah}\nPeah 1:2\t{gemara}", work="Jerusalem Talmud", style_class="tale")
     assert [" ".join(block.words) for block in labelled_blocks(Context(girsa.database, print))] == [gemara, mishnah]
+
+
+def test_lost_leaves_the_users_own_parallels_and_scores_alone(labelled, add, run_here, rows):
+    (paragraph,) = prose("tale", 8, 1)
+    add("A", f"1:1\t{paragraph}\n3:1\t{paragraph}", collection="anthology")
+    run_here("reuse", work="W")
+    views = [f"SELECT * FROM {view} ORDER BY segment_id, ref" for view in ("parallels", "reuse_scores")]
+    before = [rows(query) for query in views]
+    assert rows("SELECT DISTINCT source_work FROM parallels WHERE score > 150") == [("W",)]
+    run_here("lost", {"style_class": "tale"}, work="W")
+    assert [sorted(rows(query)) for query in views] == [sorted(own) for own in before]
+    assert rows("SELECT ref FROM lost_candidates ORDER BY 1") == [("1:1",), ("3:1",)]
+    assert run_here("lost", {"style_class": "tale"}, work="W").units == 0
+
+
+def test_nothing_is_called_lost_once_the_sources_may_have_it(labelled, add, run_here, refresh_here, rows):
+    (paragraph,) = prose("tale", 8, 1)
+    add("A", f"1:1\t{paragraph}\n3:1\t{prose('tale', 2, 1)[0]}", collection="anthology")
+    run_here("lost", {"style_class": "tale", "sources": "sources"}, work="W")
+    add("A", paragraph, work="Late", collection="later works")
+    assert rows("SELECT ref, result_state FROM lost_candidates") == [("1:1", "current")]
+    add("A", paragraph, work="Found", collection="sources")
+    assert rows("TABLE lost_candidates") == rows("TABLE reuse_scores") == []
+    assert rows("SELECT DISTINCT result_state FROM parallels") == [("improvable",)]
+    refresh_here()
+    assert rows("TABLE lost_candidates") == []
+    assert rows("SELECT best_source FROM reuse_scores WHERE ref = '1:1'") == [("Found, 1 (A)",)]
+
+
+def test_a_verdict_stands_when_its_candidate_grows(labelled, add, run_here, cli, rows):
+    add("A", f"1:1\t{prose('tale', 2, 1)[0]} {prose('tale', 8, 1)[0]}", collection="anthology")
+    run_here("lost", {"style_class": "tale"}, work="W")
+    assert rows("SELECT position, words FROM lost_candidates") == [(49, 48)]
+    cli("review", "lost", "--accept", "--work=W", "--ref=1:1", "--position=49", "--style-class=tale")
+    add("A", "\n".join(prose("law", 5, 3)), work="L3", collection="few")
+    run_here("lost", {"style_class": "tale", "sources": "few"}, work="W")
+    assert rows("SELECT position, words, verdict FROM lost_candidates") == [(1, 96, "accepted")]
+
+
+def test_scores_are_improvable_once_another_model_is_in_use(girsa, labelled, add, run_here, rows):
+    add("A", prose("law", 8, 1)[0])
+    run_here("style", work="W")
+    train_style(girsa)
+    assert rows("SELECT state, reason FROM result_sets") == [("improvable", "the style model in use has changed")]

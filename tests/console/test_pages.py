@@ -1,8 +1,12 @@
+import html
 import io
 import re
+from urllib.parse import parse_qsl
 
 from PIL import Image
 
+from girsa import Selection
+from girsa.analysis.planning import submit
 from girsa.console.pages.workbench import examples
 from girsa.demo import STEPS
 
@@ -102,3 +106,43 @@ def test_a_saved_query_is_replaced_only_once_it_is_opened(visit):
     assert reader.submit("/sql", "/sql", action="save", name="q", statement="SELECT 2").status_code == 400
     assert "SELECT 3" in reader.submit("/sql", "/sql", saved, action="save", name="q", statement="SELECT 3").text
     assert ">1 rows" in reader.submit("/sql", "/sql", action="run", statement="SELECT 1; /* c */ -- d").text
+
+
+def test_a_queued_run_gets_a_worker_while_no_page_is_open(plugins, link, add, connection, rows, eventually):
+    add("A", "טוב מאד")
+    submit(connection, "faulty", Selection(), {})
+    eventually(lambda: rows("SELECT state FROM runs") == [("done",)])
+
+
+def test_the_reader_says_what_is_void_and_its_button_renews_it(visit, girsa, add, run_here, rows):
+    add("A", "1:1\tוילך האיש מן הכפר [?] וישב תחת העץ")
+    add("B", "1:1\tוילך האיש מן הכפר הקטן וישב תחת העץ")
+    run_here("restore", {"encoder": "none"})
+    editor, reader = visit("editor"), "/witnesses/1?passage=1&position=5"
+    editor.submit("/passages/2/correct", text="וילך האיש מן הכפר הגדול וישב תחת העץ")
+    for path in (reader, "/results", "/jobs/1"):
+        assert "a text that it cites has changed: B, 1:1" in editor.get(path).text
+    assert 'action="/refresh"' not in visit("reader").get(reader).text
+    editor.submit(reader, "/refresh")
+    girsa.wait(2)
+    assert rows("SELECT candidate FROM restorations WHERE rank = 1") == [("הגדול",)]
+    assert 'action="/refresh"' not in editor.get(reader).text
+
+
+def test_an_upload_asks_before_it_withdraws_much_and_says_what_it_did(visit, add, rows):
+    add("A", "1:1\tאלף בית\n1:2\tגימל דלת\n1:3\tהא ויו")
+    editor = visit("editor")
+    token = {"csrf": editor.get("/sql").text.split('name="csrf" value="')[1][:64]}
+    fields = {"work": "W", "replace": "on"}
+    preview = editor.post("/upload", data=token | fields, files={"file": ("A.txt", "1:1\tאלף בית".encode())})
+    question = editor.submit("/upload", page=preview, action="import", **fields)
+    assert "lacks 2 of the 3 passages" in question.text and 'name="withdraw"' in question.text
+    assert "Withdrawn: 2." in editor.submit("/upload", page=question, action="import", withdraw="on", **fields).text
+
+
+def test_the_export_of_a_tree_is_of_the_witnesses_that_its_page_shows(sample, visit, run_here, rows):
+    run_here("stemma", witness=["A", "B", "C"], range="Avot 1")
+    reader = visit("reader")
+    link = html.unescape(re.search(r'href="(/export/newick[^"]*)"', reader.get("/stemma?work=Mishnah").text)[1])
+    exported = reader.submit(link, **dict(parse_qsl(link.partition("?")[2])))
+    assert [(exported.text.strip(),)] == rows("SELECT newick FROM stemmata")

@@ -8,12 +8,6 @@ from girsa.corpus.reviews import Signature, Spot, review_alignment, review_pair,
 ME = Signature("me")
 
 
-@pytest.fixture
-def connection(girsa):
-    with girsa.database.connect() as connection:
-        yield connection
-
-
 def test_a_correction_is_searched_at_once_and_outlives_imports_until_the_file_changes_there(
     girsa, add, write, rows, connection
 ):

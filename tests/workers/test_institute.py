@@ -116,3 +116,15 @@ def test_a_run_survives_the_death_of_postgres(server, plugins, write, eventually
     finally:
         LocalServer(home).stop()
         shutil.rmtree(home, ignore_errors=True)
+
+
+def test_a_run_that_nobody_watches_goes_on_after_the_database_restarts(plugins, add, write, server, rows, eventually):
+    add("A", "1:1\tאחד\n2:1\tרע\n3:1\tשלשה")
+    trap = write("trap", "")
+    Girsa().start("faulty", {"trap": str(trap), "fault": "wait"})
+    eventually(trap.with_suffix(".pid").exists)
+    local = LocalServer(Path(os.environ["GIRSA_HOME"]))
+    local.stop()
+    trap.unlink()
+    assert local.start() == server
+    eventually(lambda: rows("SELECT state, results FROM runs") == [("done", 3)])

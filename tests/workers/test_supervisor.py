@@ -63,3 +63,10 @@ def test_a_hung_chunk_is_ended_and_the_others_finish(cli, write, rows, monkeypat
     done = cli("run", "faulty", "--set", f"trap={write('trap', '')}", "--set", "fault=wait", status=1)
     assert "GIRSA_CHUNK_TIMEOUT" in done.stderr
     assert len(rows(SEEN)) == 4
+
+
+def test_a_run_that_starts_as_the_last_workers_end_gets_new_ones(girsa, connection, rows, eventually):
+    girsa.run("faulty")
+    eventually(lambda: not has_workers(connection))  # They have signed off, and their supervisor is still ending.
+    girsa.start("faulty", force=True)
+    eventually(lambda: rows("SELECT state FROM runs ORDER BY run_id") == [("done",), ("done",)])

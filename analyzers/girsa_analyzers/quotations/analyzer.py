@@ -54,7 +54,7 @@ class Quotations(Analyzer):
     """Which words quote which verse of the Bible."""
 
     name = "quotations"
-    version = "1"
+    version = "2"
     unit = "segment"
     gpu = True
     reads_neighbours = True

@@ -20,7 +20,7 @@ class Reuse(Analyzer):
     """Spans that the selection shares with the corpus, and each segment's share of known text."""
 
     name = "reuse"
-    version = "1"
+    version = "2"
     unit = "segment"
     reads_neighbours = True
 

@@ -10,8 +10,9 @@ from girsa.corpus.index import Arrays, Integers, phrase_range
 from girsa.corpus.index_builder import BREAK
 from girsa_analyzers.reuse.query import Query
 
-# A hit is a shared pair of words: where it is in the text and in the corpus, and the hit before it in its chain.
-WORD, TOKEN, PREVIOUS = range(3)
+# A hit is a shared pair of words: where it is in the text and in the corpus, the hit before it in its chain, and the
+# one before it in its bucket, which is a stretch of 16 tokens of the corpus.
+WORD, TOKEN, PREVIOUS, OLDER = range(4)
 
 _MOST_SCANNED, _MOST_TRIPLES = 4000, 150
 _BUCKET = 4
@@ -85,7 +86,7 @@ def _grown(array: NDArray[np.generic]) -> NDArray[np.generic]:
 
 @compiled
 def find_chains(corpus: Arrays, query: Query, reach: Reach, work_starts: Integers) -> Chains:
-    hits, scores = np.empty((4096, 3), np.int32), np.empty(4096, np.float32)
+    hits, scores = np.empty((4096, 4), np.int32), np.empty(4096, np.float32)
     open_ends = np.empty(4096, np.bool_)
     latest = np.full((len(corpus.stems) >> _BUCKET) + 1, -1, np.int32)
     found, works = np.empty(max(reach.pairs, _MOST_TRIPLES), np.int32), np.zeros(len(query.stems), np.int32)
@@ -104,23 +105,25 @@ def find_chains(corpus: Arrays, query: Query, reach: Reach, work_starts: Integer
             best, previous = float(pair), -1
             for bucket in range(max((token - reach.gap - 2) >> _BUCKET, 0), (token >> _BUCKET) + 1):
                 earlier = latest[bucket]
-                if earlier >= 0 and open_ends[earlier]:
+                # Two short texts may share a bucket, each with a chain under way.
+                while earlier >= 0 and word - hits[earlier, WORD] <= reach.gap + 2:
                     words, tokens = word - hits[earlier, WORD], token - hits[earlier, TOKEN]
-                    near = min(words, tokens) > 0 and max(words, tokens) <= reach.gap + 2
+                    near = open_ends[earlier] and min(words, tokens) > 0 and tokens <= reach.gap + 2
                     if near and query.stretches[word] == query.stretches[word - words]:
                         gain = query.weights[word + 1] if min(words, tokens) == 1 else pair
                         cost = 0.0 if words == tokens == 1 else 2 + 1.5 * np.log1p(words + 2 * abs(words - tokens))
                         if scores[earlier] + gain - cost > best and _unbroken(corpus, token - tokens, token):
                             best, previous = scores[earlier] + gain - cost, earlier
-            hits[count, WORD], hits[count, TOKEN], hits[count, PREVIOUS] = word, token, previous
-            scores[count], open_ends[count] = best, True
-            rival = latest[token >> _BUCKET]
+                    earlier = hits[earlier, OLDER]
             if previous >= 0:
                 open_ends[previous] = False
-            # A stray pair must not take the place of a chain that is still under way.
-            under_way = rival >= 0 and open_ends[rival] and word - hits[rival, WORD] <= reach.gap
-            if not (under_way and scores[rival] > best and _unbroken(corpus, hits[rival, TOKEN], token)):
-                latest[token >> _BUCKET] = count
+            older = latest[token >> _BUCKET]
+            while older >= 0 and not open_ends[older]:
+                older = hits[older, OLDER]
+            hits[count, WORD], hits[count, TOKEN] = word, token
+            hits[count, PREVIOUS], hits[count, OLDER] = previous, older
+            scores[count], open_ends[count] = best, True
+            latest[token >> _BUCKET] = count
             count += 1
     ends = np.flatnonzero(open_ends[:count] & (scores[:count] >= reach.score)).astype(np.int32)
     return Chains(hits[:count], ends, works)

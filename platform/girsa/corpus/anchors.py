@@ -177,9 +177,9 @@ def _in_other_passages(anchor: _Anchor, changed: _Passages, own_ids: Collection[
             continue
         stretch = changed.stretch_of(passage)
         window = stretch.window(passage, len(anchor.excerpt.words))
-        # A verse that arrives later under another reference is a repetition, and not the verse that was reviewed.
-        passage_suffices = anchor.holds or not passage.referenced
-        for found in carrying.elsewhere(anchor.excerpt, stretch.written(window), passage_suffices):
+        # A verse that arrives later under another reference is likelier a repetition than the verse that was reviewed.
+        expected = anchor.holds or not passage.referenced
+        for found in carrying.elsewhere(anchor.excerpt, stretch.written(window), expected):
             location = _Location(stretch, window.start + found.start)
             if location.passage is passage:
                 yield _Candidate(found.neighbours, location)

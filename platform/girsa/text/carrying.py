@@ -12,7 +12,7 @@ NEAR = 8
 """How many words on each side vouch for words that have left their passage."""
 
 _FEWEST_NEIGHBOURS = 3
-_SHARE_OF_NEIGHBOURS = 0.6
+_MOST_NEIGHBOURS, _NEARLY_ALL = 0.6, 0.9
 
 
 class Written(NamedTuple):
@@ -102,10 +102,10 @@ def in_new_version(excerpt: Excerpt, text: Sequence[Written]) -> Found | None:
     return Found(start, _neighbours(excerpt, signs, start))
 
 
-def elsewhere(excerpt: Excerpt, text: Sequence[Written], passage_suffices: bool) -> list[Found]:
-    """The places in another passage where the words stand among most of their old neighbours.
+def elsewhere(excerpt: Excerpt, text: Sequence[Written], expected: bool) -> list[Found]:
+    """The places in another passage where the words stand among nearly all their old neighbours.
 
-    With `passage_suffices`, also those where the rest of their own passage has come with them.
+    Where they are `expected` to have moved, most will do, or all those of their own passage.
     """
     signs = [word.signs for word in text]
     around = len(excerpt.before[-NEAR:]) + len(excerpt.after[:NEAR])
@@ -115,9 +115,11 @@ def elsewhere(excerpt: Excerpt, text: Sequence[Written], passage_suffices: bool)
     found = []
     for start in _starts(excerpt.words, text):
         neighbours = _neighbours(excerpt, signs, start)
-        among_neighbours = neighbours >= max(_SHARE_OF_NEIGHBOURS * around, _FEWEST_NEIGHBOURS)
+        among_neighbours = neighbours >= max(
+            (_MOST_NEIGHBOURS if expected else _NEARLY_ALL) * around, _FEWEST_NEIGHBOURS
+        )
         moved_whole = within >= _FEWEST_NEIGHBOURS and _neighbours(own_passage, signs, start) == within
-        if among_neighbours or (moved_whole and passage_suffices):
+        if among_neighbours or (moved_whole and expected):
             found.append(Found(start, neighbours))
     return found
 
