@@ -14,7 +14,7 @@ from girsa.analysis.planning import submit
 from girsa.analysis.refreshing import Refresh, RefreshRequest, plan_refresh
 from girsa.analysis.restoring import Restoration, restore_texts, typed_words
 from girsa.analysis.runs import Run
-from girsa.analysis.watching import watch, work_here
+from girsa.analysis.watching import is_quicker_here, watch, work_here
 from girsa.corpus import search
 from girsa.corpus.importing import ImportReport, import_entries
 from girsa.corpus.revision import corpus_revision
@@ -116,18 +116,23 @@ class Girsa:
         last = unfinished[-1]
         return [f"run {last.id} of {last.analyzer} is {last.state}", *errors[:3]]
 
-    def start_refresh(self, wanted: RefreshRequest) -> Refresh:
-        """Queues the runs that renew void and improvable results, and returns at once."""
+    def start_refresh(self, wanted: RefreshRequest, will_wait: bool = False) -> Refresh:
+        """Queues the runs that renew void and improvable results, and returns at once.
+
+        A caller that will wait may be left to do a small one itself, with `watch(..., here=refresh.here)`.
+        """
         with self.database.connect() as connection:
             refresh = plan_refresh(connection, wanted)
-            self.workers.ensure(connection)
+            refresh.here = will_wait and is_quicker_here(connection, refresh.run_ids)
+            if not refresh.here:
+                self.workers.ensure(connection)
         return refresh
 
     def refresh(self, analyzer: Names = (), *, only_void: bool = False, **selected: Names) -> list[Run]:
         """Renews the results that are void or improvable, and only those, and waits. Returns the runs that it took."""
         analyzers = [analyzer] if isinstance(analyzer, str) else analyzer
-        refresh = self.start_refresh(RefreshRequest(selection(**selected), analyzers, only_void))
-        lineage = watch(self.workers, refresh.run_ids)
+        refresh = self.start_refresh(RefreshRequest(selection(**selected), analyzers, only_void), will_wait=True)
+        lineage = watch(self.workers, refresh.run_ids, here=refresh.here)
         if problems := refresh.problems + self._problems(lineage):
             raise GirsaError("\n".join(problems))
         return lineage

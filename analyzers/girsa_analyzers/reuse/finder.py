@@ -50,7 +50,7 @@ class Finder:
     def find(self, text: RunningText) -> Iterator[Parallel | Prediction]:
         query = text.against(self.index)
         spans = Spans.find(self.index, query, Reach(_PAIRS, _GAP, self.least_score * 0.6))
-        strong = (spans.scores >= self.least_score) & (spans.sizes >= _FEWEST_WORDS)
+        strong = (spans.scores >= self.least_score) & (spans.sizes >= _FEWEST_WORDS) & ~spans.inside_another()
         quoted, common = self._scripture(text), text.stock_words() | self._widespread(spans)
         least = self.least_score * _ITS_OWN
         beyond_scripture, beyond_formulae = spans.worth(~quoted & ~common), spans.worth(~common)

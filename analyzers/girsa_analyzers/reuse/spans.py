@@ -6,10 +6,25 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from girsa.compiled import compiled
 from girsa.corpus.index import CorpusIndex, Integers
 from girsa_analyzers.reuse.chains import Reach, find_chains
 from girsa_analyzers.reuse.matching import Matches, match_words
 from girsa_analyzers.reuse.query import Query
+
+
+@compiled
+def _inside_another(
+    firsts: Integers, lasts: Integers, lows: Integers, highs: Integers, scores: NDArray[np.float32]
+) -> NDArray[np.bool_]:
+    inside, order = np.zeros(len(lows), np.bool_), np.argsort(lows)
+    starts = lows[order]
+    for outer in range(len(lows)):
+        for inner in order[np.searchsorted(starts, lows[outer]) : np.searchsorted(starts, highs[outer], "right")]:
+            within = firsts[outer] <= firsts[inner] and lasts[inner] <= lasts[outer] and highs[inner] <= highs[outer]
+            if within and scores[inner] < scores[outer]:
+                inside[inner] = True
+    return inside
 
 
 @dataclass
@@ -39,6 +54,10 @@ class Spans:
         """Each span's score from these words of the text alone."""
         words, _, worth, starts = self.matches
         return np.add.reduceat(np.where(counted[words], worth, 0), starts[:-1])
+
+    def inside_another(self) -> NDArray[np.bool_]:
+        """The spans that lie, in both texts, within a stronger one: a phrase that a parallel itself repeats."""
+        return _inside_another(self.firsts, self.lasts, self.lows, self.highs, self.scores)
 
     def matched(self, span: int) -> tuple[Integers, Integers]:
         start, end = self.matches.starts[span : span + 2]

@@ -1,6 +1,7 @@
 """Does one chunk of a run. Its results and its "done" mark commit together, or not at all."""
 
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -51,6 +52,7 @@ class ChunkWorker:
     connection: Connection
     name: str
     _prepared: _Prepared | None = None
+    _has_claimed: bool = False
 
     def work(self, run_id: int) -> None:
         """Does the run's next chunk, and asks for a worker to do the one after."""
@@ -62,6 +64,7 @@ class ChunkWorker:
         claim = self._claim(run_id)
         if claim is None:
             return False
+        self._has_claimed = True
         run = get_run(self.connection, run_id)
         try:
             prepared = self._prepare(run)
@@ -77,6 +80,13 @@ class ChunkWorker:
         except Exception as error:
             self._fail(claim, error)
         return True
+
+    def hand_back(self) -> None:
+        """The chunk that was under way when this process was interrupted, if there is one."""
+        if self._has_claimed:
+            with suppress(psycopg.Error):
+                query = "UPDATE store.chunk SET state = 'pending' WHERE state = 'running' AND worker = %s"
+                self.connection.execute(query, [self.name])
 
     def _claim(self, run_id: int) -> _Claim | None:
         row = self.connection.execute(

@@ -38,6 +38,8 @@ class Refresh:
     run_ids: list[int] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """Why some sets cannot be renewed."""
+    here: bool = False
+    """Whether the caller is to do the runs itself."""
 
 
 class _Stale(NamedTuple):

@@ -15,7 +15,7 @@ from girsa.db.database import Connection
 _MOST_LINES = 8
 
 
-def follow(girsa: Girsa, run_ids: Sequence[int], cancel_on_interrupt: bool) -> None:
+def follow(girsa: Girsa, run_ids: Sequence[int], cancel_on_interrupt: bool, here: bool = False) -> None:
     said: set[str] = set()
     with progress_bars() as bars:
         tasks = {}
@@ -34,7 +34,7 @@ def follow(girsa: Girsa, run_ids: Sequence[int], cancel_on_interrupt: bool) -> N
                         tell(line)
 
         try:
-            lineage = watch(girsa.workers, run_ids, show)
+            lineage = watch(girsa.workers, run_ids, show, here)
         except KeyboardInterrupt:
             if cancel_on_interrupt:
                 with girsa.database.connect() as connection:

@@ -33,10 +33,11 @@ def list_runs(limit: Annotated[int, typer.Option(min=1, help="How many runs to l
                 *(run.id, run.analyzer, run.state, f"{run.done}/{run.chunks}", run.failed, run.results),
                 f"{run.created_at.astimezone():%Y-%m-%d %H:%M}",
                 ", ".join(name for names in run.selection.values() for name in names) or "everything",
+                f"renews run {run.renewal_of}" if run.renewal_of else "",
             )
             for run in recent_runs(connection, limit)
         ]
-    print_table(["run", "analyzer", "state", "chunks", "failed", "results", "started", "selection"], rows)
+    print_table(["run", "analyzer", "state", "chunks", "failed", "results", "started", "selection", ""], rows)
 
 
 @app.command()

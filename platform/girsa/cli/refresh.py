@@ -24,7 +24,7 @@ def refresh(
 
     girsa = Girsa()
     chosen = selection(**options.selected(collection, work, witness, ranges))
-    planned = girsa.start_refresh(RefreshRequest(chosen, analyzer or (), only_void))
+    planned = girsa.start_refresh(RefreshRequest(chosen, analyzer or (), only_void), will_wait=not detach)
     for problem in planned.problems:
         tell(f"girsa: {problem}")
     if not (planned.run_ids or planned.problems):
@@ -33,6 +33,6 @@ def refresh(
         for run_id in planned.run_ids:
             print(f"Started run {run_id}. Follow it with `girsa jobs watch {run_id}`.")
     elif planned.run_ids:
-        follow(girsa, planned.run_ids, cancel_on_interrupt=True)
+        follow(girsa, planned.run_ids, cancel_on_interrupt=True, here=planned.here)
     if planned.problems:
         raise typer.Exit(1)
