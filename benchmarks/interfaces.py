@@ -178,7 +178,7 @@ def scaling():
         command("run", analyzer, usual, *settings)  # compiles, and fits what is fitted once
         own = []
         for selection in (usual, large):
-            taken = measured("run", analyzer, selection, *settings)
+            taken = measured("run", analyzer, selection, "--force", *settings)
             (run,) = girsa.sql("SELECT results FROM runs WHERE analyzer = %s ORDER BY run_id DESC LIMIT 1", [analyzer])
             own.append(f"{run['results']:,} results: {taken}")
         print(f"| {analyzer} | {' | '.join(own)} |", flush=True)
@@ -191,7 +191,7 @@ def workers():
     taken = []
     for processes in "12":
         time.sleep(10)  # idle workers end
-        run = ["run", "restore", "--collection=scrolls", "--set=encoder=none"]
+        run = ["run", "restore", "--collection=scrolls", "--set=encoder=none", "--force"]
         taken.append(seconds(lambda: command(*run, GIRSA_WORKERS=processes), 1))
         print(f"{processes} workers: {taken[-1]:.0f} s, {count['count'] / taken[-1]:.0f} lacunae a second", flush=True)
     print(f"Two are {taken[0] / taken[1]:.2f} times as fast")

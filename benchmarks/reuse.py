@@ -37,6 +37,7 @@ def main() -> None:
         "girsa",
         "run",
         "reuse",
+        "--force",
         "--work",
         WORK,
         "--set",
