@@ -146,6 +146,10 @@ class Girsa:
         lineage = work_here(self.workers, refresh.run_ids)
         if renewed := dict.fromkeys(run.analyzer for run in lineage if run.state == "done"):
             log.info("Renewed the results of %s.", ", ".join(renewed))
+        query = """SELECT DISTINCT analyzer, scope, abstention FROM result_sets
+                   WHERE run_id = ANY(%s) AND abstention IS NOT NULL ORDER BY 1, 2"""
+        for row in self.sql(query, [[run.id for run in lineage]]):
+            log.warning("%(analyzer)s now has no result for %(scope)s: %(abstention)s", row)
         if problems := self._problems(lineage):
             log.warning("Some results could not be renewed: %s.", problems[0])
 

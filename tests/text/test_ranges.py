@@ -36,7 +36,28 @@ def test_a_range_has_both_its_ends_and_all_between(work, typed, inside, outside)
         assert [ref for ref in inside + outside if parsed.has(*reference(title(work), ref))] == inside
 
 
-@pytest.mark.parametrize("typed", ["", "Isa 1..", "Isa 1..2..3", "Isa 3..2", "Isa 10:19..11", "Isa 1..Gen 2"])
+@pytest.mark.parametrize("typed", ["Ruth 1:1-Ruth 1:5", "Ruth.1.1-Ruth.1.5", "Ruth 1:1 to 1:5", "Ruth 1,1–5"])
+def test_a_range_is_the_same_however_it_is_spelt(typed):
+    assert str(parse_range("Hebrew Bible", typed)) == "Ruth 1:1..1:5"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "",
+        "Isa 1..",
+        "Isa 1..2..3",
+        "Isa 3..2",
+        "Isa 10:19..11",
+        "Isa 1..Gen 2",
+        "Ruth 1:1,3",
+        "Ruth 1:5ff",
+        "Ruth 1:5f",
+        "Ruth 1; 3",
+        "Ruth 1-2-3",
+        "Ruth 1:1-end",
+    ],
+)
 def test_what_is_no_range_is_refused(typed):
     with pytest.raises(GirsaError, match="range"):
         parse_range("Hebrew Bible", typed)

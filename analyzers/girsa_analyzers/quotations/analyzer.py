@@ -76,7 +76,7 @@ class Quotations(Analyzer):
             from girsa_analyzers.encoder.loading import WORD_LABELS
 
             self._tagger = Encoder.load(context.folder(trained), WORD_LABELS)
-        elif self.bible is None:
+        elif self.bible is None and not context.renewing:
             raise GirsaError(_NO_BIBLE)
 
     def matches(self, text: RunningText) -> list[Quotation]:

@@ -6,7 +6,19 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from girsa import Analyzer, Context, GirsaError, Parallel, Prediction, Report, Segment, Selection, Texts, Word
+from girsa import (
+    Abstention,
+    Analyzer,
+    Context,
+    GirsaError,
+    Parallel,
+    Prediction,
+    Report,
+    Segment,
+    Selection,
+    Texts,
+    Word,
+)
 from girsa.text.word import UNREAD, is_damaged, surviving
 from girsa_analyzers.reuse import noisy
 from girsa_analyzers.reuse.finder import LEAST_SCORE, Finder
@@ -29,30 +41,41 @@ class Reuse(Analyzer):
         least_score: float = Field(LEAST_SCORE, ge=15, description="About 6 for each shared word.")
         outside: bool = Field(False, description="Leave the selected works out of the sources.")
 
-    def _sources(self, context: Context) -> Selection:
-        if self.parameters.outside and context.selection:
-            return sources_without(context, self.parameters.sources, context.works(context.selection))
-        return Selection(names(self.parameters.sources))
+    def _sources(self, context: Context) -> Selection | None:
+        """None if this is a renewal, and they have all been removed."""
+        sources = Selection(names(self.parameters.sources))
+        left_out = context.works(context.selection) if self.parameters.outside and context.selection else []
+        if context.renewing and not set(context.works(sources)) - set(left_out):
+            return None
+        return sources_without(context, self.parameters.sources, left_out) if left_out else sources
 
     def resolve(self, context: Context) -> dict[str, Any]:
         # A score says that the sources have no more of a segment than this.
         outside = context.selection if self.parameters.outside else None
         context.rests_on(Texts(Selection(names(self.parameters.sources)), "evidence", outside), voids=True)
-        sources = self._sources(context)
+        if (sources := self._sources(context)) is None:
+            return {"sources": []}
         searched = context.sql(
             "SELECT DISTINCT unnest(collections) AS name FROM witnesses WHERE work = ANY(%s) ORDER BY 1",
             [context.works(sources)],
             reads=(),
         )
-        return {"sources": list(sources.collections) or [row["name"] for row in searched]}
+        known = [row["name"] for row in searched]
+        return {"sources": [name for name in sources.collections if name in known] or known}
 
     def prepare(self, context: Context) -> None:
         sources = self._sources(context)
+        self._has_sources = sources is not None
+        if sources is None:
+            return
         index = context.index_of(sources) if sources.collections or sources.works else context.index
         self.finder = Finder(index, bible_index(context), self.parameters.least_score)
 
-    def analyze(self, batch: Sequence[Segment]) -> Iterator[Parallel | Prediction]:
-        return self.finder.find(RunningText(batch))
+    def analyze(self, batch: Sequence[Segment]) -> Iterator[Parallel | Prediction | Abstention]:
+        if self._has_sources:
+            yield from self.finder.find(RunningText(batch))
+        else:
+            yield from (Abstention(segment, "its sources have been removed") for segment in batch)
 
     def identify(self, words: Sequence[Word]) -> list[dict[str, Any]]:
         """The places that a fragment may come from, best first. Only its ink is used."""

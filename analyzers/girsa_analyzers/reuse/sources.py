@@ -19,7 +19,8 @@ def bible_index(context: Context, siglum: str | None = None) -> CorpusIndex | No
     rows = context.sql(query, [BIBLE], reads=[LongestWitness(BIBLE)])
     if not rows:
         return None
-    return context.index_of(Selection(works=[BIBLE], witnesses=[siglum or rows[0]["witness"]]))
+    index = context.index_of(Selection(works=[BIBLE], witnesses=[siglum or rows[0]["witness"]]))
+    return index if index.witnesses else None
 
 
 def sources_without(context: Context, collections: str | None, works: Collection[str]) -> Selection:

@@ -3,6 +3,23 @@ CREATE OR REPLACE FUNCTION mostly_overlap(start_a int, length_a int, start_b int
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN 2 * (least(start_a + length_a, start_b + length_b) - greatest(start_a, start_b)) >= least(length_a, length_b);
 
+/* The same in the running text. */
+CREATE OR REPLACE FUNCTION same_stretch(passage_a int, start_a int, length_a int, passage_b int, start_b int, length_b int)
+RETURNS boolean LANGUAGE sql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
+    SELECT mostly_overlap(start_a, length_a, start_b + sign(b.ordinal - a.ordinal)::int * (
+               SELECT coalesce(sum(word_count), 0)::int FROM store.passage WHERE source_id = a.source_id
+               AND ordinal >= least(a.ordinal, b.ordinal) AND ordinal < greatest(a.ordinal, b.ordinal)), length_b)
+    FROM store.passage a, store.passage b
+    WHERE (a.id, b.id) = (passage_a, passage_b) AND a.source_id = b.source_id
+$$;
+
+/* For each passage, itself and those that a segment could share with it. Only short passages are packed together. */
+CREATE OR REPLACE VIEW store.near_passage AS
+SELECT p.id AS passage_id, near.id AS near_id
+FROM store.passage p JOIN store.passage near ON near.source_id = p.source_id
+ AND near.ordinal BETWEEN p.ordinal - CASE WHEN p.word_count < 50 THEN 25 ELSE 0 END
+                      AND p.ordinal + CASE WHEN p.word_count < 50 THEN 25 ELSE 0 END;
+
 /* Each review, where its words are now. */
 CREATE OR REPLACE VIEW store.decision AS
 SELECT r.id, r.topic, r.verdict, r.value, r.quoted, r.counterpart, r.author, r.note, r.created_at,
@@ -21,10 +38,13 @@ CREATE OR REPLACE FUNCTION store.rejudge(work_ids int[]) RETURNS void LANGUAGE s
     FROM (SELECT r.id, NOT r.outdated AND r.withdrawn_at IS NULL AS counts, (
               SELECT min(later.id) FROM store.decision later
               WHERE NOT r.outdated AND r.withdrawn_at IS NULL AND NOT later.outdated AND later.withdrawn_at IS NULL
-                AND later.passage_id IN (r.passage_id, r.counterpart_passage_id) AND later.topic = r.topic
+                AND later.passage_id = ANY (CASE r.topic
+                    WHEN 'lost' THEN ARRAY(SELECT near_id FROM store.near_passage WHERE passage_id = r.passage_id)
+                    ELSE ARRAY[r.passage_id, r.counterpart_passage_id] END)
+                AND later.topic = r.topic
                 AND later.id > r.id AND CASE r.topic
                   WHEN 'lost' THEN later.value = r.value
-                       AND mostly_overlap(later.position, later.length, r.position, r.length)
+                       AND same_stretch(later.passage_id, later.position, later.length, r.passage_id, r.position, r.length)
                   WHEN 'restore' THEN later.position = r.position
                        AND (later.value = r.value OR 'rejected' NOT IN (later.verdict, r.verdict))
                   WHEN 'variants' THEN

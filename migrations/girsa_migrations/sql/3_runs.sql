@@ -1,7 +1,7 @@
 CREATE OR REPLACE VIEW store.progress AS
 SELECT r.id, r.analyzer, r.version, r.unit, r.gpu, r.parameters, r.question, r.selection, r.scope, r.after,
        r.corpus_revision, r.resolved, r.notices, r.created_at, r.portions, r.purpose, r.renewal_of, r.renews,
-       r.current_units, c.*,
+       r.named_witnesses, r.current_units, c.*,
        CASE WHEN c.done = c.chunks THEN 'done'
             WHEN r.cancelled THEN 'cancelled'
             WHEN c.done + c.failed = c.chunks THEN 'failed'

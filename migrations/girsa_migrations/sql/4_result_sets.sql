@@ -3,7 +3,7 @@
 CREATE OR REPLACE VIEW store.set_state AS
 SELECT s.id, s.run_id, s.unit, s.unit_id, s.of_parallels, s.analyzer, s.question, s.purpose, s.asked_in, s.work_id,
        s.witness_id, s.passage_id, s.position, s.portion, s.scope, s.witness_ids, s.passages, s.basis_id, s.changed,
-       s.hidden, s.quick, s.classifies, s.abstention, b.reads_selection,
+       s.hidden, s.quick, s.classifies, s.overlays, s.abstention, b.reads_selection,
        CASE WHEN s.basis_id IS NULL THEN 'superseded' WHEN s.changed IS NOT NULL THEN 'void' ELSE b.state END AS state,
        coalesce(s.changed, b.reason) AS reason
 FROM store.result_set s

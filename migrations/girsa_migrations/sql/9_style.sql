@@ -30,8 +30,9 @@ SELECT work,  -- The anthology.
        details -> 'sources' AS sources,  -- The collections that were searched. It is lost only from these.
        run_id,  -- The run.
        passage_id,  -- The passage.
-       (SELECT min(verdict) FROM store.standing s WHERE (s.passage_id, s.topic, s.value) = (x.passage_id, 'lost', x.label)
-            AND mostly_overlap(s.position, s.length, x.position, (details ->> 'words')::int)
+       (SELECT min(verdict) FROM store.standing s WHERE (s.topic, s.value) = ('lost', x.label)
+            AND s.passage_id = ANY (ARRAY(SELECT near_id FROM store.near_passage WHERE passage_id = x.passage_id))
+            AND same_stretch(s.passage_id, s.position, s.length, x.passage_id, x.position, (details ->> 'words')::int)
         HAVING count(DISTINCT verdict) = 1) AS verdict,  -- accepted or rejected, once it or a part that it grew from is reviewed.
        result_state,  -- current or improvable: see the view result_sets.
        set_id  -- Its result set.

@@ -72,6 +72,30 @@ def _anchor(connection: Any, work_id: int, passage_id: int, number: int, positio
     return int(row[0])
 
 
+# A category held for every pair of the same two readings in its passage, and now holds for one word.
+_FOR_REPEATED_PAIRS = """
+    INSERT INTO store.review (passage_id, revision, position, last_position, quoted, topic, verdict, value,
+                              counterpart, author, note, created_at,
+                              counterpart_passage_id, counterpart_revision, counterpart_position)
+    SELECT DISTINCT ON (r.id, pair.position) r.passage_id, pair.revision, pair.position, pair.position, r.quoted,
+           r.topic, r.verdict, r.value, r.counterpart, r.author, r.note, r.created_at,
+           pair.other_id, pair.other_revision, pair.other_position
+    FROM store.review r JOIN store.passage p ON p.id = r.passage_id, LATERAL (
+        SELECT *, min(position) OVER () <> max(position) OVER () AS is_repeated
+        FROM (SELECT revision, position, passage_a AS other_id, revision_a AS other_revision,
+                     position_a AS other_position
+              FROM store.word_pair WHERE (passage_id, word, word_a) = (r.passage_id, r.quoted, r.counterpart)
+              UNION
+              SELECT revision_a, position_a, passage_id, revision, position
+              FROM store.word_pair WHERE (passage_a, word_a, word) = (r.passage_id, r.quoted, r.counterpart)) either
+        WHERE revision = p.revision) pair
+    WHERE r.topic = 'variants' AND pair.is_repeated AND (pair.revision, pair.position) <> (r.revision, r.position)
+      AND NOT EXISTS (SELECT FROM store.review later WHERE later.topic = 'variants' AND later.id > r.id AND (
+          (later.passage_id, later.quoted, later.counterpart) = (r.passage_id, r.quoted, r.counterpart)
+          OR (later.passage_id, later.quoted, later.counterpart) = (pair.other_id, r.counterpart, r.quoted)))
+    ORDER BY r.id, pair.position"""
+
+
 def _anchor_reviews(connection: Any) -> None:
     rows = connection.execute(
         """SELECT r.id, topic, w.work_id, passage_id, r.revision, position, quoted,
@@ -117,6 +141,7 @@ def upgrade() -> None:
            CREATE INDEX ON store.review (anchor_id);
            CREATE INDEX ON store.review (counterpart_anchor_id)"""
     )
+    connection.execute(_FOR_REPEATED_PAIRS)
     _anchor_reviews(connection)
     # A rejected alignment was the way to withdraw those before it.
     op.execute(

@@ -54,6 +54,7 @@ def upgrade() -> None:
                hidden boolean NOT NULL DEFAULT false,
                quick boolean NOT NULL DEFAULT false,
                classifies boolean NOT NULL DEFAULT false,
+               overlays boolean NOT NULL DEFAULT false,
                abstention text,
                UNIQUE (run_id, unit_id, of_parallels));
            CREATE INDEX ON store.result_set (analyzer, unit_id);
@@ -81,6 +82,7 @@ def upgrade() -> None:
                ADD renewal_of integer,
                ADD renews bigint[] NOT NULL DEFAULT '{}',
                ADD kept bigint[] NOT NULL DEFAULT '{}',
+               ADD named_witnesses jsonb NOT NULL DEFAULT '{}',
                ADD current_units integer NOT NULL DEFAULT 0;
            ALTER TABLE store.worker ADD lock_file text;
            ALTER TABLE store.prediction

@@ -2,10 +2,14 @@ ANALYZE store.run, store.coverage, store.prediction, store.word_pair, store.para
         store.segment, store.lacuna, store.revision;
 
 -- What each run asked of each work. A scope had divisions, and now has the passages that are in them.
-CREATE TEMPORARY TABLE asked ON COMMIT DROP AS
+CREATE TEMPORARY TABLE run_portion ON COMMIT DROP AS
 SELECT r.id AS run_id, w.work_id, array_agg(w.id ORDER BY w.id) AS witness_ids,
        coalesce(nullif(min(chosen.value::text), 'null'), '[]')::jsonb AS divisions,
-       coalesce(jsonb_agg(w.siglum ORDER BY w.siglum COLLATE "C") FILTER (WHERE r.selection -> 'witnesses' ? w.siglum), '[]') AS sigla,
+       coalesce(jsonb_agg(w.siglum ORDER BY w.siglum COLLATE "C") FILTER (
+           WHERE r.selection -> 'witnesses' ? w.siglum OR (
+               w.siglum = r.parameters ->> 'base' AND (r.selection -> 'collections') || (r.selection -> 'witnesses') <> '[]'
+               AND NOT EXISTS (SELECT FROM store.membership JOIN store.collection c ON c.id = collection_id
+                               WHERE witness_id = w.id AND r.selection -> 'collections' ? c.name))), '[]') AS sigla,
        CASE WHEN r.selection -> 'witnesses' <> '[]'
                  AND bool_and(r.selection -> 'witnesses' ? w.siglum OR w.siglum IS NOT DISTINCT FROM r.parameters ->> 'base')
             THEN '[]' ELSE (SELECT coalesce(jsonb_agg(DISTINCT name), '[]')
@@ -16,14 +20,14 @@ FROM store.run r, jsonb_each(r.scope) chosen JOIN store.witness w ON w.id = chos
 GROUP BY r.id, w.work_id;
 
 -- Witnesses that were named, and have been renamed since.
-UPDATE asked SET sigla = all_sigla WHERE names_witnesses AND collections = '[]' AND jsonb_array_length(sigla) < 2;
+UPDATE run_portion SET sigla = all_sigla WHERE names_witnesses AND collections = '[]' AND jsonb_array_length(sigla) < 2;
 
-ALTER TABLE asked ADD extent jsonb, ADD portion jsonb;
-UPDATE asked SET extent = jsonb_build_object('divisions', divisions, 'ranges', '[]'::jsonb);
-UPDATE asked SET portion = jsonb_build_object('work_id', work_id, 'collections', collections, 'sigla', sigla, 'extent', extent);
+ALTER TABLE run_portion ADD extent jsonb, ADD portion jsonb;
+UPDATE run_portion SET extent = jsonb_build_object('divisions', divisions, 'ranges', '[]'::jsonb);
+UPDATE run_portion SET portion = jsonb_build_object('work_id', work_id, 'collections', collections, 'sigla', sigla, 'extent', extent);
 
 UPDATE store.run r SET
-    portions = coalesce((SELECT jsonb_agg(portion) FROM asked WHERE run_id = r.id), '[]'),
+    portions = coalesce((SELECT jsonb_agg(portion) FROM run_portion WHERE run_id = r.id), '[]'),
     scope = coalesce((SELECT jsonb_object_agg(key, CASE WHEN value <> 'null' THEN to_jsonb(ARRAY(
                           SELECT id FROM store.passage WHERE witness_id = key::int AND value ? division ORDER BY id)) END)
                       FROM jsonb_each(r.scope)), '{}'),
@@ -44,7 +48,8 @@ DELETE FROM store.parallel x WHERE NOT EXISTS (
       AND (c.id, c.revision) = (x.source_passage_id, x.source_revision)
       AND (d.id, d.revision) = (x.source_last_passage_id, x.source_last_revision));
 
-CREATE TEMPORARY TABLE found ON COMMIT DROP AS
+-- A set for each unit that a run has answered, or has rows for.
+CREATE TEMPORARY TABLE earlier_set ON COMMIT DROP AS
 SELECT own.*, r.unit, r.analyzer, r.question, c.abstention
 FROM (SELECT run_id, unit_id, false AS of_parallels FROM store.coverage
       UNION SELECT run_id, unit_id, false FROM store.prediction
@@ -55,10 +60,10 @@ FROM (SELECT run_id, unit_id, false AS of_parallels FROM store.coverage
       UNION SELECT run_id, unit_id, true FROM store.parallel) own
 JOIN store.run r ON r.id = own.run_id
 LEFT JOIN store.coverage c ON (c.run_id, c.unit_id) = (own.run_id, own.unit_id) AND NOT own.of_parallels;
-ANALYZE found, asked;
+ANALYZE earlier_set, run_portion;
 
 -- The passages that each set cites.
-CREATE TEMPORARY TABLE named ON COMMIT DROP AS
+CREATE TEMPORARY TABLE named_citation ON COMMIT DROP AS
 SELECT DISTINCT x.run_id, x.unit_id, place ->> 'work' AS work, place ->> 'witness' AS witness, place ->> 'ref' AS ref
 FROM store.prediction x JOIN store.run r ON r.id = x.run_id AND r.analyzer IN ('restore', 'proofread'),
      jsonb_array_elements(x.details -> 'parallels') place
@@ -68,17 +73,17 @@ FROM store.prediction x JOIN store.run r ON r.id = x.run_id AND r.analyzer = 'qu
      (SELECT siglum FROM store.witness w JOIN store.work ON work.id = work_id WHERE name = 'Hebrew Bible'
       ORDER BY words DESC, siglum LIMIT 1) longest
 WHERE x.label <> '';
-ANALYZE named;
+ANALYZE named_citation;
 
 CREATE TEMPORARY TABLE cited ON COMMIT DROP AS
 SELECT run_id, unit_id, of_parallels, array_remove(array_agg(DISTINCT passage_id), NULL) AS passages, min(fault) AS changed
-FROM (SELECT named.run_id, named.unit_id, false AS of_parallels, p.id AS passage_id,
+FROM (SELECT named_citation.run_id, named_citation.unit_id, false AS of_parallels, p.id AS passage_id,
              CASE WHEN p.id IS NULL OR v.created_at > r.created_at
-                  THEN 'a text that it cites has changed: ' || named.witness || ', ' || named.ref END AS fault
-      FROM named JOIN store.run r ON r.id = named.run_id
+                  THEN 'a text that it cites has changed: ' || named_citation.witness || ', ' || named_citation.ref END AS fault
+      FROM named_citation JOIN store.run r ON r.id = named_citation.run_id
       LEFT JOIN (store.passage p JOIN store.witness w ON w.id = p.witness_id JOIN store.work ON work.id = w.work_id
                  JOIN store.revision v ON (v.passage_id, v.number) = (p.id, p.revision))
-             ON (work.name, w.siglum, p.ref) = (named.work, named.witness, named.ref)
+             ON (work.name, w.siglum, p.ref) = (named_citation.work, named_citation.witness, named_citation.ref)
       UNION ALL
       SELECT x.run_id, x.unit_id, false, p.id, CASE WHEN p.id IS NULL THEN 'its best source has changed' END
       FROM store.prediction x JOIN store.run r ON r.id = x.run_id AND r.analyzer = 'reuse' AND x.label <> ''
@@ -93,6 +98,7 @@ FROM (SELECT named.run_id, named.unit_id, false AS of_parallels, p.id AS passage
 GROUP BY 1, 2, 3;
 ANALYZE cited;
 
+-- The sets of lacunae and segments, and then those of witnesses and works.
 INSERT INTO store.result_set (run_id, unit, unit_id, of_parallels, analyzer, question, purpose, asked_in, work_id,
                               witness_id, passage_id, position, passages, cited, changed, abstention)
 SELECT f.run_id, f.unit, f.unit_id, f.of_parallels, f.analyzer, f.question, '', f.run_id, w.work_id,
@@ -101,7 +107,7 @@ SELECT f.run_id, f.unit, f.unit_id, f.of_parallels, f.analyzer, f.question, '', 
            SELECT own.id FROM store.passage last JOIN store.passage own ON own.source_id = p.source_id
            WHERE last.id = u.last_passage_id AND own.ordinal BETWEEN p.ordinal AND last.ordinal) END,
        coalesce(c.passages, '{}'), c.changed, f.abstention
-FROM found f
+FROM earlier_set f
 JOIN (SELECT 'lacuna' AS unit, id, passage_id, position, passage_id AS last_passage_id FROM store.lacuna
       UNION ALL SELECT 'segment', id, passage_id, position, last_passage_id FROM store.segment) u
   ON (u.unit, u.id) = (f.unit, f.unit_id)
@@ -121,14 +127,14 @@ SELECT f.run_id, f.unit, f.unit_id, f.of_parallels, f.analyzer, f.question, '', 
        ARRAY(SELECT id FROM store.passage WHERE witness_id = ANY (CASE WHEN w.id IS NULL THEN a.witness_ids ELSE ARRAY[w.id] END)
              AND ordinal IS NOT NULL AND (a.divisions = '[]' OR a.divisions ? division)),
        '{}', EXISTS (SELECT FROM store.pair_class WHERE (run_id, unit_id) = (f.run_id, f.unit_id)), f.abstention
-FROM found f
+FROM earlier_set f
 LEFT JOIN store.witness w ON f.unit = 'witness' AND w.id = f.unit_id
-JOIN asked a ON a.run_id = f.run_id AND a.work_id = CASE f.unit WHEN 'work' THEN f.unit_id ELSE w.work_id END
+JOIN run_portion a ON a.run_id = f.run_id AND a.work_id = CASE f.unit WHEN 'work' THEN f.unit_id ELSE w.work_id END
 JOIN store.work ON work.id = a.work_id;
 ANALYZE store.result_set;
 
 -- An artifact was hidden once a witness of its run had changed or gone. Its set's other rows were not.
-CREATE TEMPORARY TABLE outdated ON COMMIT DROP AS
+CREATE TEMPORARY TABLE hidden_artifact ON COMMIT DROP AS
 SELECT s.id, s.run_id, s.unit_id,
        EXISTS (SELECT FROM store.word_pair WHERE (run_id, unit_id) = (s.run_id, s.unit_id))
        OR EXISTS (SELECT FROM store.prediction WHERE (run_id, unit_id) = (s.run_id, s.unit_id)) AS has_other_rows
@@ -136,8 +142,8 @@ FROM store.result_set s JOIN store.run r ON r.id = s.run_id
 WHERE EXISTS (SELECT FROM store.artifact WHERE (run_id, unit_id) = (s.run_id, s.unit_id))
   AND EXISTS (SELECT FROM jsonb_each_text(r.stamps) was LEFT JOIN store.witness now ON now.id = was.key::int
               WHERE now.stamp::text IS DISTINCT FROM was.value AND (now.work_id = s.work_id) IS NOT FALSE);
-UPDATE store.result_set SET changed = 'a witness has changed or gone' WHERE id IN (SELECT id FROM outdated WHERE NOT has_other_rows);
-DELETE FROM store.artifact WHERE (run_id, unit_id) IN (SELECT run_id, unit_id FROM outdated WHERE has_other_rows);
+UPDATE store.result_set SET changed = 'a witness has changed or gone' WHERE id IN (SELECT id FROM hidden_artifact WHERE NOT has_other_rows);
+DELETE FROM store.artifact WHERE (run_id, unit_id) IN (SELECT run_id, unit_id FROM hidden_artifact WHERE has_other_rows);
 
 DELETE FROM store.prediction x WHERE NOT EXISTS (SELECT FROM store.result_set WHERE (run_id, unit_id) = (x.run_id, x.unit_id));
 DELETE FROM store.embedding x WHERE NOT EXISTS (SELECT FROM store.result_set WHERE (run_id, unit_id) = (x.run_id, x.unit_id));
@@ -154,29 +160,29 @@ JOIN store.result_set s ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND NOT
 ORDER BY x.run_id, x.unit_id, x.others DESC;
 
 -- A basis for each run's small units, and one for each work or witness.
-CREATE TEMPORARY TABLE based ON COMMIT DROP AS
+CREATE TEMPORARY TABLE new_basis ON COMMIT DROP AS
 SELECT nextval('store.basis_id_seq')::int AS id, own.*, r.analyzer, r.parameters, r.selection, r.created_at
 FROM (SELECT DISTINCT run_id, of_parallels, CASE WHEN portion IS NULL THEN 0 ELSE unit_id END AS whole_id, portion,
              CASE WHEN portion IS NOT NULL THEN coalesce(witness_ids, ARRAY[witness_id]) END AS witness_ids
       FROM store.result_set) own
 JOIN store.run r ON r.id = own.run_id;
-INSERT INTO store.basis (id, reads_selection) SELECT id, true FROM based;
-UPDATE store.result_set s SET basis_id = b.id FROM based b
+INSERT INTO store.basis (id, reads_selection) SELECT id, true FROM new_basis;
+UPDATE store.result_set s SET basis_id = b.id FROM new_basis b
 WHERE (b.run_id, b.of_parallels, b.whole_id) = (s.run_id, s.of_parallels, CASE WHEN s.portion IS NULL THEN 0 ELSE s.unit_id END);
 
 -- Where `seen` is null, the upgrade ends by taking the ground as it is now.
-CREATE TEMPORARY TABLE resting ON COMMIT DROP AS
-SELECT id AS basis_id, 'Unrecorded' AS kind, '{}'::jsonb AS subject, '' AS seen, false AS voids FROM based
+CREATE TEMPORARY TABLE new_ground ON COMMIT DROP AS
+SELECT id AS basis_id, 'Unrecorded' AS kind, '{}'::jsonb AS subject, '' AS seen, false AS voids FROM new_basis
 UNION ALL
 SELECT id, 'Wording', jsonb_build_object('witness_id', witness_id, 'extent', portion -> 'extent'), NULL, true
-FROM based, unnest(witness_ids) witness_id
+FROM new_basis, unnest(witness_ids) witness_id
 UNION ALL
 SELECT id, 'Naming', jsonb_build_object('witness_id', witness_id), NULL, true
-FROM based, unnest(witness_ids) witness_id WHERE analyzer = 'stemma'
+FROM new_basis, unnest(witness_ids) witness_id WHERE analyzer = 'stemma'
 UNION ALL
 SELECT id, 'StandingReviews', jsonb_build_object('portion', portion, 'topic', topic,
                                            'also', to_jsonb(array_remove(ARRAY[parameters ->> 'base'], NULL))), NULL, true
-FROM based JOIN (VALUES ('collate', 'alignment'), ('variants', 'alignment'), ('stemma', 'alignment'),
+FROM new_basis JOIN (VALUES ('collate', 'alignment'), ('variants', 'alignment'), ('stemma', 'alignment'),
                         ('stemma', 'variants')) heeds(analyzer, topic)
 USING (analyzer)
 UNION ALL
@@ -187,17 +193,17 @@ SELECT b.id, 'Texts', jsonb_build_object('only', 'evidence', 'selection', jsonb_
            JOIN store.witness w ON w.id = p.witness_id AND w.language IN ('he', 'arc')
            JOIN store.membership m ON m.witness_id = w.id JOIN store.collection c ON c.id = m.collection_id
            WHERE v.number = 1 AND v.created_at > b.created_at AND (sources.names = '[]' OR sources.names ? c.name)
-             AND NOT (sources.outside AND w.work_id IN (SELECT work_id FROM asked WHERE run_id = b.run_id))
+             AND NOT (sources.outside AND w.work_id IN (SELECT work_id FROM run_portion WHERE run_id = b.run_id))
        ) THEN 'before the sources grew' END, true
-FROM based b, LATERAL (
+FROM new_basis b, LATERAL (
     SELECT to_jsonb(array_remove(regexp_split_to_array(trim(coalesce(parameters ->> 'sources', '')), '\s*,\s*'), '')) AS names,
            analyzer = 'lost' OR parameters -> 'outside' = 'true' AS outside) sources
 WHERE analyzer IN ('reuse', 'lost') AND NOT of_parallels;
 
 INSERT INTO store.ground (kind, subject, digest, if_changed)
-SELECT DISTINCT kind, subject, 'migrated ' || md5(kind || subject::text), '' FROM resting;
+SELECT DISTINCT kind, subject, 'migrated ' || md5(kind || subject::text), '' FROM new_ground;
 INSERT INTO store.basis_ground (basis_id, ground_id, seen, voids)
-SELECT r.basis_id, g.id, r.seen, r.voids FROM resting r JOIN store.ground g ON g.digest = 'migrated ' || md5(r.kind || r.subject::text);
+SELECT r.basis_id, g.id, r.seen, r.voids FROM new_ground r JOIN store.ground g ON g.digest = 'migrated ' || md5(r.kind || r.subject::text);
 
 -- Changing the columns' type writes each table once, and builds its indexes anew, where an update would double it.
 CREATE FUNCTION pg_temp.set_of(int, bigint, boolean) RETURNS bigint LANGUAGE sql STABLE
@@ -209,6 +215,8 @@ ALTER TABLE store.prediction ALTER set_id TYPE bigint USING pg_temp.set_of(run_i
 ALTER TABLE store.parallel ALTER set_id TYPE bigint USING pg_temp.set_of(run_id, unit_id, true), ALTER set_id SET NOT NULL,
                            ALTER basis_id TYPE int USING pg_temp.basis_of(run_id, unit_id, true);
 DROP FUNCTION pg_temp.set_of, pg_temp.basis_of;
+
+UPDATE store.result_set SET overlays = true WHERE portion IS NOT NULL AND changed IS NULL;
 
 DROP TABLE store.coverage;
 ANALYZE store.prediction, store.parallel, store.result_set, store.basis, store.collation_set, store.anchor, store.review;

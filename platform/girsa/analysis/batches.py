@@ -11,7 +11,7 @@ from girsa.analysis.planning import asked_of
 from girsa.analysis.runs import Run
 from girsa.analysis.units import UNITS, Lacuna, Segment, Work, blocks, located
 from girsa.corpus.catalogue import Catalogue
-from girsa.corpus.grounds import Ground, Members, Wording
+from girsa.corpus.grounds import Description, Ground, Members, Wording
 from girsa.corpus.scope import Extent, of_witnesses
 from girsa.corpus.selection import Portion
 from girsa.corpus.texts import Witness
@@ -102,8 +102,10 @@ class _Loader:
     def _of_book(self, witness_id: int, division: str) -> tuple[Asked, list[Seen]]:
         portion = self._portion(self._catalogue.by_id[witness_id].work_id)
         asked = Asked(portion, of_witnesses(self._run.scope, [witness_id]))
-        has_context = self._run.unit == "lacuna" or self._analyzer.reads_neighbours
-        return asked, [self._seen(Wording(witness_id, Extent((division,))), voids=False)] if has_context else []
+        grounds = [self._seen(Description(witness_id), voids=False)]
+        if self._run.unit == "lacuna" or self._analyzer.reads_neighbours:
+            grounds.append(self._seen(Wording(witness_id, Extent((division,))), voids=False))
+        return asked, grounds
 
     def whole_units(self, ids: list[int]) -> Loaded:
         subject_of = self._work if self._run.unit == "work" else self._witness
@@ -121,6 +123,7 @@ class _Loader:
         if not scope or not (found := UNITS["witness"].load(self._connection, [witness_id], scope)):
             return None
         grounds = [self._seen(Wording(witness_id, portion.extent), voids=True)]
+        grounds.append(self._seen(Description(witness_id), voids=False))
         label = portion.extent.label(listed.work) or listed.work
         return Subject(found[0], Asked(portion, scope), witness_id, _whole_passages(found), grounds, scope=label)
 

@@ -16,7 +16,7 @@ from girsa.analysis.ledger import Ledger, Seen
 from girsa.analysis.needs import Needs
 from girsa.analysis.publishing import Publication
 from girsa.analysis.requests import ResultRequest
-from girsa.analysis.results import Result
+from girsa.analysis.results import Result, Vector
 from girsa.analysis.rows import is_result
 from girsa.analysis.run_context import RunContext
 from girsa.analysis.runs import Run, get_run
@@ -147,6 +147,7 @@ class ChunkWorker:
             self._prepared = None
             prepared = self._prepare(run)
         results = _results(run, prepared, loaded)
+        self._index_if_last(run, results)
         publication = Publication(self.connection, run, loaded.subjects, prepared.context.ledger, results)
         with self.connection.transaction():
             ours = "id = %s AND state = 'running' AND worker = %s FOR UPDATE"
@@ -158,11 +159,17 @@ class ChunkWorker:
             )
             self.connection.execute("SELECT FROM store.run WHERE id = %s FOR NO KEY UPDATE", [run.id])
             run = get_run(self.connection, run.id)
-            if not run.active:
-                index_vectors(self.connection, run.id)
             publication.store_sets()
             if run.state == "done":
                 close_run(self.connection, run)
+
+    def _index_if_last(self, run: Run, results: list[Result]) -> None:
+        """Before the chunk's own transaction, which would hold its locks for as long as the index takes."""
+        query = """SELECT true FROM store.chunk c JOIN store.run r ON r.id = c.run_id
+                   WHERE run_id = %s AND state = 'pending' AND NOT cancelled LIMIT 1"""
+        if not value(self.connection, query, [run.id]):
+            coming = {(result.model, len(result.values)) for result in results if isinstance(result, Vector)}
+            index_vectors(self.connection, run.id, coming)
 
     def _fail(self, claim: _Claim, error: Exception, whole_run: int | None = None) -> None:
         self.connection.execute(

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,7 +44,12 @@ class Context:
         self.without = without
         """Witnesses that an evaluation hides from the index and from `witnesses`."""
         self.resolved: dict[str, Any] = {}
+        self.renewing = False
+        """Whether this renews earlier results. Names that have changed or gone since are then no error."""
         self._index: CorpusIndex | None = None
+
+    def _as_asked(self, selection: Selection) -> Selection:
+        return replace(selection, remembered=True) if self.renewing else selection
 
     @property
     def selection(self) -> Selection | None:
@@ -77,7 +83,7 @@ class Context:
 
         self.rests_on(Texts(selection, "evidence"))
         with self._database.connect() as connection:
-            return open_index(self._database, self.without, selection.scope(connection))
+            return open_index(self._database, self.without, self._as_asked(selection).scope(connection))
 
     @property
     def corpus_revision(self) -> str:
@@ -109,7 +115,7 @@ class Context:
         self.rests_on(Records(selection))
         with self._database.connect() as connection:
             catalogue = Catalogue(connection)
-            scope = whole_scope(selection.scopes(catalogue).values())
+            scope = whole_scope(self._as_asked(selection).scopes(catalogue).values())
         chosen = [witness for witness in catalogue.witnesses if witness.id in scope]
         return [{"id": each.id, "work": each.work, "witness": each.siglum, "kind": each.kind} for each in chosen]
 
@@ -119,13 +125,13 @@ class Context:
     def witnesses(self, selection: Selection) -> list[Witness]:
         self.rests_on(Texts(selection))
         with self._database.connect() as connection:
-            scope = selection.scope(connection)
+            scope = self._as_asked(selection).scope(connection)
             return load_witnesses(connection, scope, [id for id in scope if id not in self.without])
 
     def segments(self, selection: Selection, most: int | None = None) -> list[Segment]:
         self.rests_on(Texts(selection))
         with self._database.connect() as connection:
-            scope = selection.scope(connection)
+            scope = self._as_asked(selection).scope(connection)
             scope = of_witnesses(scope, scope.keys() - self.without)
             ordered = located(connection, "segment", unit_ids(connection, "segment", scope))
             return list(UNITS["segment"].load(connection, [each.id for each in ordered[:most]], scope))

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from girsa.analysis import overlaying
 from girsa.analysis.analyzer import Analyzer, configured
 from girsa.analysis.closing import close_run
 from girsa.analysis.requests import ANSWERS, ResultRequest
@@ -17,8 +16,9 @@ from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.revision import corpus_revision
 from girsa.corpus.scope import Scope
 from girsa.corpus.selection import Portion, Selection, whole_scope
+from girsa.db import overlaying
 from girsa.db.bulk import copy_rows, insert_row
-from girsa.db.database import Connection, value
+from girsa.db.database import Connection, column, value
 from girsa.errors import GirsaError
 
 Scopes = Mapping[Portion, Scope]
@@ -27,7 +27,10 @@ Scopes = Mapping[Portion, Scope]
 Key = tuple[int, Portion | None]
 """A unit's id and, for a work or witness, what is asked of it."""
 
+_NEXT_RUN = "(SELECT max(id) + 1 FROM store.run)"
+
 # Word pairs that came after a classifier's run take their categories from it, and may have some that it never saw.
+# Its set is current for all that, but a run that is asked for covers them.
 _HAS_NEW_PAIRS = """s.classifies AND EXISTS (
     SELECT FROM store.collation_set c
     WHERE (c.unit_id, c.classes_run_id) = (s.unit_id, s.run_id) AND c.run_id > s.run_id)"""
@@ -130,6 +133,7 @@ class Planner:
         kept = sorted({stock.current[key] for key in stock.current.keys() - wanted if key[1] is not None})
         if not renewal:
             self._ask_again(kept)
+            self._outrank_unfinished_runs(request, stock)
         if not (wanted or even_if_idle or (renewal and not path)):
             return None
         run_id = self._record(request, scopes, after, renewal, kept, len(stock.current.keys() - wanted))
@@ -217,12 +221,26 @@ class Planner:
             return
         changes.lock_result_sets(self._connection)
         rows = self._connection.execute(
-            """UPDATE store.result_set SET asked_in = (SELECT max(id) + 1 FROM store.run)
+            f"""UPDATE store.result_set SET asked_in = {_NEXT_RUN}
                WHERE id = ANY(%s) RETURNING analyzer, unit_id, unit""",
             [list(set_ids)],
         )
         for analyzer, unit_id, unit in rows.fetchall():
             overlaying.arrange(self._connection, analyzer, unit, unit_id)
+
+    def _outrank_unfinished_runs(self, request: ResultRequest, stock: _Stock) -> None:
+        """An earlier run that has yet to reach these lacunae or segments must not replace what is asked for now."""
+        key = {"analyzer": request.analyzer.name, "question": request.analyzer.asked, "purpose": request.purpose}
+        query = """SELECT unnest(unit_ids) FROM store.chunk c JOIN store.run r ON r.id = c.run_id
+                   WHERE c.state IN ('pending', 'running', 'failed')
+                     AND (analyzer, question, purpose) = (%(analyzer)s, %(question)s, %(purpose)s)"""
+        if contested := [id for id in column(self._connection, query, key) if (id, None) in stock.current]:
+            changes.lock_result_sets(self._connection)
+            self._connection.execute(
+                f"""UPDATE store.result_set SET asked_in = {_NEXT_RUN} WHERE unit_id = ANY(%(ids)s::bigint[])
+                    AND (analyzer, question, purpose) = (%(analyzer)s, %(question)s, %(purpose)s)""",
+                key | {"ids": contested},
+            )
 
     def _record(
         self,
@@ -234,6 +252,7 @@ class Planner:
         current_units: int,
     ) -> int:
         analyzer = request.analyzer
+        witnesses = [self.catalogue.by_id[witness_id] for scope in scopes.values() for witness_id in scope]
         row = {
             "analyzer": analyzer.name,
             "version": analyzer.version,
@@ -246,7 +265,10 @@ class Planner:
             "selection": Jsonb(request.selection.to_json()),
             "portions": Jsonb([portion.to_json() for portion in scopes]),
             "scope": Jsonb(whole_scope(scopes.values())),
-            "stamps": Jsonb({id: self.catalogue.by_id[id].stamp for scope in scopes.values() for id in scope}),
+            "stamps": Jsonb({witness.id: witness.stamp for witness in witnesses}),
+            "named_witnesses": Jsonb(
+                {each.id: each.siglum for each in witnesses if each.siglum in analyzer.also_selected()}
+            ),
             "after": list(after),
             "corpus_revision": corpus_revision(self._connection),
             "renewal_of": renewal.of_run if renewal else None,

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from girsa.analysis import overlaying
 from girsa.analysis.bases import Bases
 from girsa.analysis.batches import Subject
 from girsa.analysis.ledger import Ledger
@@ -18,6 +17,7 @@ from girsa.analysis.units import UNITS, Work
 from girsa.corpus import changes
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.texts import Place
+from girsa.db import overlaying
 from girsa.db.bulk import copy_rows, new_ids
 from girsa.db.database import Connection, column, value
 from girsa.db.result_rows import delete_rows, delete_sets, supersede, withhold
@@ -113,8 +113,14 @@ class Publication:
         changes.lock_result_sets(self._connection)
         catalogue = Catalogue(self._connection)
         sets = self._take_their_keys(catalogue)
-        if not sets:
-            return
+        if sets:
+            self._insert(sets, catalogue)
+        if UNITS[self._run.unit].is_whole:
+            for unit_id in self._subjects:
+                overlaying.arrange(self._connection, self._run.analyzer, self._run.unit, unit_id)
+        changes.results_changed(self._connection)
+
+    def _insert(self, sets: Sequence[_NewSet], catalogue: Catalogue) -> None:
         faults = self._faults(sets)
         self._bases.store(catalogue)
         rows = [self._row(new, faults.get(new.id)) for new in sets]
@@ -122,31 +128,26 @@ class Publication:
         self._record_collations(sets)
         withhold(self._connection, faults)
         self._hide_what_is_aside({new.unit_id for new in sets})
-        if UNITS[self._run.unit].is_whole:
-            for unit_id in {new.unit_id for new in sets}:
-                overlaying.arrange(self._connection, self._run.analyzer, self._run.unit, unit_id)
-        changes.results_changed(self._connection)
 
     def _rivals(self) -> list[_Rival]:
-        """The sets that have the key of one of these. For a work, the same witnesses count as the same selection."""
+        """The sets that have the key of one of these."""
         run = self._run
         key = {"analyzer": run.analyzer, "question": run.question, "purpose": run.purpose}
         rows = self._connection.execute(
             """SELECT id, run_id, unit_id, asked_in, basis_id IS NOT NULL,
                       run_id = ANY(ARRAY(SELECT id FROM store.run WHERE analyzer = %(analyzer)s
-                                         AND parameters = %(parameters)s)), portion, witness_ids,
+                                         AND parameters = %(parameters)s)), portion,
                       (question, purpose) = (%(question)s, %(purpose)s)
                FROM store.result_set WHERE analyzer = %(analyzer)s AND unit_id = ANY(%(ids)s::bigint[])""",
             key | {"parameters": Jsonb(run.parameters), "ids": list(self._subjects)},
             prepare=False,
         )
         rivals = []
-        for *columns, portion, witness_ids, same_question in rows.fetchall():
+        for *columns, portion, same_question in rows.fetchall():
             rival = _Rival(*columns)
             subject = self._subjects[rival.unit_id]
             ours = subject.portion and subject.portion.to_json()
-            same_texts = portion and ours and portion["extent"] == ours["extent"] and witness_ids == subject.witness_ids
-            if rival.id in run.renews or (same_question and (portion == ours or same_texts)):
+            if rival.id in run.renews or (same_question and portion == ours):
                 rivals.append(rival)
         return rivals + self._with_the_same_vectors()
 
@@ -165,7 +166,11 @@ class Publication:
         return [_Rival(*row) for row in rows]
 
     def _take_their_keys(self, catalogue: Catalogue) -> list[_NewSet]:
-        """Supersedes earlier sets, and returns those to store. One that was asked for earlier than its rival is not."""
+        """Supersedes earlier sets, and returns those to store.
+
+        Of two sets with one key, the one that was asked for later stays, whichever was computed last. A renewal counts
+        as asked for when the set that it renews was.
+        """
         run, rivals = self._run, self._rivals()
         asked_in = dict.fromkeys(self._subjects, run.renewal_of or run.id)
         for rival in rivals:
@@ -182,7 +187,7 @@ class Publication:
         if dropped:
             for of_parallels in (False, True):
                 delete_rows(self._connection, run.id, dropped, of_parallels)
-        beaten = [rival for rival in rivals if rival.unit_id not in dropped]
+        beaten = [rival for rival in rivals if rival.unit_id not in dropped or rival.id in run.renews]
         delete_sets(self._connection, [rival.id for rival in beaten if not rival.is_live])
         supersede(self._connection, {rival.id for rival in beaten if rival.is_live})
         for new in self._sets:

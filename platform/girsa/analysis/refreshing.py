@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from girsa.analysis import overlaying
 from girsa.analysis.analyzer import Analyzer, analyzer_class, configured
 from girsa.analysis.planning import Planner, Renewal, Scopes, note_version
 from girsa.analysis.requests import ResultRequest
@@ -15,6 +14,7 @@ from girsa.corpus import changes
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.scope import IN_SCOPE, Scope, bounds, common, passages_in
 from girsa.corpus.selection import Portion, Selection, whole_scope
+from girsa.db import overlaying
 from girsa.db.database import Connection, column, value
 from girsa.db.result_rows import supersede
 from girsa.errors import GirsaError
@@ -54,6 +54,7 @@ class _Stale(NamedTuple):
     hidden: bool
     analyzer: str
     purpose: str
+    passages: list[int]
 
 
 class _Group(NamedTuple):
@@ -177,13 +178,12 @@ def _stale_sets(connection: Connection, wanted: RefreshRequest, scope: Scope | N
         binary=True,
     ).fetchall()
     if scope is None:
-        return [_Stale(*row[:-1]) for row in rows]
+        return [_Stale(*row) for row in rows]
     catalogue = Catalogue(connection)
     selected = set(passages_in(connection, scope)) if rows else set()
     stale = []
-    for *columns, passages in rows:
-        each = _Stale(*columns)
-        if not selected.isdisjoint(passages) or (each.portion and common(_scope_now(catalogue, each), scope)):
+    for each in map(_Stale._make, rows):
+        if not selected.isdisjoint(each.passages) or (each.portion and common(_scope_now(catalogue, each), scope)):
             stale.append(each)
     return stale
 
@@ -207,6 +207,9 @@ def _with_present_sigla(run: Run, catalogue: Catalogue, work_id: int) -> Analyze
     """The run's analyzer. A parameter that names a witness follows it to its new siglum."""
     analyzer = configured(run.analyzer, run.parameters)
     renamed = {siglum: catalogue.siglum_now(siglum, work_id) for siglum in analyzer.also_selected()}
+    for witness_id, siglum in run.named_witnesses.items():
+        if (witness := catalogue.by_id.get(int(witness_id))) and witness.work_id == work_id:
+            renamed[siglum] = witness.siglum
     parameters = {name: renamed.get(own, own) if isinstance(own, str) else own for name, own in run.parameters.items()}
     return configured(run.analyzer, parameters)
 
@@ -254,14 +257,17 @@ def _whole_scopes(catalogue: Catalogue, group: _Group) -> Scopes:
 def _small_scopes(catalogue: Catalogue, sets: Sequence[_Stale], within: Scope | None) -> Scopes:
     """The witnesses that have stale sets, as far as the run was over them."""
     portions = _portions(catalogue.connection, sets)
-    witness_ids = defaultdict(set)
+    own_passages: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
     for each in sets:
         if each.witness_id:
-            witness_ids[each.work_id].add(each.witness_id)
+            own_passages[each.work_id][each.witness_id].update(each.passages)
     scopes = {}
-    for work_id, ids in witness_ids.items():
+    for work_id, by_witness in own_passages.items():
         portion = portions[work_id]
-        scope = portion.extent.scope(catalogue.connection, catalogue.by_work[work_id][0].work, sorted(ids))
+        scope = portion.extent.scope(catalogue.connection, catalogue.by_work[work_id][0].work, sorted(by_witness))
+        if not portion.extent.is_whole:
+            # A line may have been renumbered out of the range since.
+            scope = {id: sorted(passages.union(scope.get(id) or ())) for id, passages in by_witness.items()}
         scopes[portion] = scope if within is None else common(scope, within)
     return scopes
 

@@ -10,7 +10,7 @@ from girsa.analysis.context import EVERYTHING, Context
 from girsa.analysis.needs import Needs
 from girsa.analysis.states import sources_of_views
 from girsa.analysis.units import Unit, Work
-from girsa.corpus.grounds import AnyReviews, Ground, Records, Results, StandingReviews, Texts
+from girsa.corpus.grounds import Ground, Records, Results, ReviewsAndRecords, StandingReviews, Texts
 from girsa.corpus.selection import Selection
 from girsa.db import reader
 from girsa.db.database import Database
@@ -20,6 +20,7 @@ class RunContext(Context):
     def __init__(self, database: Database, notice: Callable[[str], None], needs: Needs) -> None:
         super().__init__(database, notice, selection=needs.request.selection)
         self._needs = needs
+        self.renewing = needs.renewing
         self.ledger = needs.ledger
         self._subjects: Mapping[int, Subject] = {}
 
@@ -53,7 +54,7 @@ class RunContext(Context):
     ) -> list[dict[str, Any]]:
         if reads is not None:
             return super().sql(query, parameters, reads)
-        for ground in (Texts(EVERYTHING), Records(EVERYTHING), AnyReviews()):
+        for ground in (Texts(EVERYTHING), Records(EVERYTHING), ReviewsAndRecords()):
             self.rests_on(ground)
         with reader.query(self._database, query, parameters) as table:
             records = table.records()

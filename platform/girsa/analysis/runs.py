@@ -38,6 +38,7 @@ class Run:
     purpose: str
     renewal_of: int | None
     renews: list[int]
+    named_witnesses: dict[str, str]
     current_units: int
     """How many units of its selection had current results, and were not computed again."""
 

@@ -37,7 +37,7 @@ def list_runs(limit: Annotated[int, typer.Option(min=1, help="How many runs to l
             )
             for run in recent_runs(connection, limit)
         ]
-    print_table(["run", "analyzer", "state", "chunks", "failed", "results", "started", "selection", ""], rows)
+    print_table(["run", "analyzer", "state", "chunks", "failed", "results", "started", "selection", "note"], rows)
 
 
 @app.command()

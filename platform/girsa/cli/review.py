@@ -98,6 +98,8 @@ def withdraw(
     from girsa.corpus import reviews
 
     girsa = Girsa()
+    if girsa.sql("SELECT 1 FROM reviews WHERE review_id = %s AND state = 'withdrawn'", [review_id]):
+        raise GirsaError(f"review {review_id} has been withdrawn already")
     with girsa.database.connect() as connection:
         work_id = reviews.withdraw(connection, review_id, author or getpass.getuser())
     (row,) = girsa.sql("SELECT * FROM reviews WHERE review_id = %s", [review_id])

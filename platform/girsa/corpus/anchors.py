@@ -1,7 +1,7 @@
 """Anchors: how a review holds on to its words while the text around them changes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 from psycopg.types.json import Jsonb
 
 from girsa.corpus.texts import Passage, load_around, stretches
+from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection, column, value
 from girsa.text import carrying
 from girsa.text.carrying import NEAR, Excerpt, Written
 
 _MOST_KEPT = 1000
 """Words on each side, of a very long passage."""
+_PHRASE = 2
 
 
 class _Anchor(NamedTuple):
@@ -24,6 +26,8 @@ class _Anchor(NamedTuple):
     position: int
     holds: bool
     excerpt: Excerpt
+    reading: str
+    """What a review of a gap says that it held. Of any other anchor it is empty."""
 
 
 @dataclass
@@ -167,21 +171,37 @@ def _in_own_passage(anchor: _Anchor, text: _Passages, passage: Passage) -> _Cand
     if not carrying.is_same_passage(anchor.excerpt, [word.signs for word in passage.words]):
         return _Candidate(0, None)
     if found := carrying.in_new_version(anchor.excerpt, stretch.written(window)):
-        return _Candidate(found.neighbours, _Location(stretch, window.start + found.start))
+        location = _Location(stretch, window.start + found.start)
+        if location.passage is passage:
+            # Words that went, and then come in at another place, are other words.
+            is_credible = anchor.holds or not found.transposed
+        else:
+            is_credible = not found.transposed and carrying.is_among_neighbours(anchor.excerpt, found, anchor.holds)
+        if is_credible:
+            return _Candidate(found.neighbours, location)
     return _Candidate(carrying.surroundings_left(anchor.excerpt, stretch.signs(window)), None)
 
 
-def _in_other_passages(anchor: _Anchor, changed: _Passages, own_ids: Collection[int]) -> Iterator[_Candidate]:
+def _was_there_before(location: _Location, former_ink: str) -> bool:
+    """Whether a passage had this phrase before it changed. It is then a twin of the reviewed one, and not that one."""
+    at = location.position - 1
+    phrase = [word.ink() or ABSENT for word in location.passage.words[max(at - _PHRASE, 0) : at + _PHRASE + 1]]
+    return f" {' '.join(phrase)} " in f" {former_ink} "
+
+
+def _in_other_passages(
+    anchor: _Anchor, changed: _Passages, own_ids: Collection[int], former_ink: Mapping[int, str]
+) -> Iterator[_Candidate]:
     for passage in changed.having.get(anchor.excerpt.words[0].signs, ()):
         if passage.id in own_ids:
             continue
         stretch = changed.stretch_of(passage)
         window = stretch.window(passage, len(anchor.excerpt.words))
         # A verse that arrives later under another reference is likelier a repetition than the verse that was reviewed.
-        expected = anchor.holds or not passage.referenced
+        expected = anchor.holds or (anchor.passage_id is None and not passage.referenced)
         for found in carrying.elsewhere(anchor.excerpt, stretch.written(window), expected):
             location = _Location(stretch, window.start + found.start)
-            if location.passage is passage:
+            if location.passage is passage and not _was_there_before(location, former_ink.get(passage.id, "")):
                 yield _Candidate(found.neighbours, location)
 
 
@@ -192,30 +212,29 @@ def _best(candidates: Sequence[_Candidate]) -> _Candidate:
     return leading[0] if len(leading) == 1 else _Candidate(most, None)
 
 
-def _is_as_it_was(anchor: _Anchor, candidate: _Candidate) -> bool:
-    around = len(anchor.excerpt.before[-NEAR:]) + len(anchor.excerpt.after[:NEAR])
-    return candidate.neighbours == around
-
-
 def _reviews_standing(connection: Connection, anchor_ids: Collection[int]) -> dict[int, bool]:
     query = """SELECT id, NOT outdated FROM store.decision
                WHERE withdrawn_at IS NULL AND (anchor_id = ANY(%(ids)s) OR counterpart_anchor_id = ANY(%(ids)s))"""
     return dict(connection.execute(query, {"ids": list(anchor_ids)}).fetchall())
 
 
+def reviews_standing_in(connection: Connection, passage_ids: Collection[int]) -> set[int]:
+    anchor_ids = column(connection, "SELECT id FROM store.anchor WHERE passage_id = ANY(%s)", [list(passage_ids)])
+    return {review for review, stands in _reviews_standing(connection, anchor_ids).items() if stands}
+
+
 def _anchors_to_follow(connection: Connection, witness_id: int, changed_ids: Collection[int]) -> list[_Anchor]:
-    connection.execute(
-        """UPDATE store.anchor a SET witness_id = w.id FROM store.witness w
-           WHERE w.id = %s AND a.witness_id IS NULL AND a.work_id = w.work_id AND w.siglum = ANY(a.sigla)""",
-        [witness_id],
-    )
     # Several words may run on into another passage than their own.
     rows = connection.execute(
-        """SELECT id, passage_id, ref, position, holds, excerpt FROM store.anchor
-           WHERE witness_id = %s AND (NOT holds OR length > 1 OR passage_id = ANY(%s::int[])) ORDER BY id""",
+        """SELECT a.id, passage_id, ref, position, holds, excerpt, coalesce(r.value, '')
+           FROM store.anchor a LEFT JOIN store.review r ON r.anchor_id = a.id AND r.topic = 'restore'
+           WHERE witness_id = %s AND (NOT holds OR length > 1 OR passage_id = ANY(%s::int[])) ORDER BY a.id""",
         [witness_id, list(changed_ids)],
     )
-    return [_Anchor(*row[:-1], _excerpt(row[-1])) for row in rows.fetchall()]  # type: ignore[call-arg]
+    return [
+        _Anchor(anchor_id, passage_id, ref, position, holds, _excerpt(excerpt), reading)
+        for anchor_id, passage_id, ref, position, holds, excerpt, reading in rows.fetchall()
+    ]
 
 
 def _own_passages(connection: Connection, witness_id: int, anchor: _Anchor) -> list[int]:
@@ -225,8 +244,13 @@ def _own_passages(connection: Connection, witness_id: int, anchor: _Anchor) -> l
     return column(connection, query, {"id": anchor.passage_id, "witness": witness_id, "ref": anchor.ref})
 
 
-def follow_words(connection: Connection, witness_id: int, changed_ids: Collection[int]) -> Followed:
-    """Moves a witness's anchors to where their words are now that these passages have come, changed or gone."""
+def follow_words(
+    connection: Connection, witness_id: int, changed_ids: Collection[int], former_ink: Mapping[int, str] | None = None
+) -> Followed:
+    """Moves a witness's anchors to where their words are now that these passages have come, changed or gone.
+
+    `former_ink` is that of the passages that have changed.
+    """
     if not changed_ids or not (anchors := _anchors_to_follow(connection, witness_id, changed_ids)):
         return Followed()
     stood = _reviews_standing(connection, [anchor.id for anchor in anchors])
@@ -239,9 +263,9 @@ def follow_words(connection: Connection, witness_id: int, changed_ids: Collectio
     for anchor in anchors:
         own = own_ids[anchor.id]
         best = _best([_in_own_passage(anchor, own_text, own_text.passages[passage_id]) for passage_id in own])
-        if not (best.location and _is_as_it_was(anchor, best)):
+        if not (best.location and best.neighbours == carrying.count_neighbours(anchor.excerpt)):
             changed_text = changed_text or _Passages(connection, changed, longest)
-            other = _best(list(_in_other_passages(anchor, changed_text, own)))
+            other = _best(list(_in_other_passages(anchor, changed_text, own, former_ink or {})))
             if other.neighbours > best.neighbours:
                 best = other
         _move(connection, anchor, best.location)
@@ -257,10 +281,10 @@ def follow_words(connection: Connection, witness_id: int, changed_ids: Collectio
 
 
 def _move(connection: Connection, anchor: _Anchor, location: _Location | None) -> None:
-    if location is None:
+    excerpt = location.excerpt(len(anchor.excerpt.words)) if location else None
+    if location is None or excerpt is None or carrying.has_been_read(anchor.reading, anchor.excerpt, excerpt):
         connection.execute("UPDATE store.anchor SET holds = false WHERE id = %s", [anchor.id])
         return
-    excerpt = location.excerpt(len(anchor.excerpt.words))
     connection.execute(
         "UPDATE store.anchor SET (passage_id, ref, position, holds, excerpt) = (%s, %s, %s, true, %s) WHERE id = %s",
         [location.passage.id, location.passage.ref, location.position, _stored(excerpt), anchor.id],
@@ -268,10 +292,20 @@ def _move(connection: Connection, anchor: _Anchor, location: _Location | None) -
 
 
 def let_go(connection: Connection, witness_ids: Collection[int]) -> None:
-    """Before witnesses are removed. Their anchors wait for a witness of the same work and siglum."""
+    """Before witnesses are removed. Their anchors wait for one with the same siglum, or with the file's."""
     connection.execute(
-        """UPDATE store.anchor a SET holds = false, sigla = w.siglum || w.former_sigla,
-                  ref = coalesce((SELECT ref FROM store.passage WHERE id = a.passage_id), a.ref)
-           FROM store.witness w WHERE w.id = a.witness_id AND w.id = ANY(%s)""",
+        """UPDATE store.anchor a SET holds = false, ref = p.ref, sigla = w.siglum || ARRAY(
+               SELECT DISTINCT given ->> 'siglum' FROM store.source WHERE witness_id = w.id
+               AND given ->> 'siglum' NOT IN (SELECT siglum FROM store.witness WHERE work_id = w.work_id))
+           FROM store.passage p JOIN store.witness w ON w.id = p.witness_id
+           WHERE p.id = a.passage_id AND w.id = ANY(%s)""",
         [list(witness_ids)],
     )
+
+
+def adopt(connection: Connection, witness_id: int) -> bool:
+    """Gives a witness that is new, or newly named, the anchors that wait for its siglum. Returns whether any did."""
+    query = """UPDATE store.anchor a SET witness_id = w.id FROM store.witness w
+               WHERE w.id = %s AND a.work_id = w.work_id AND a.passage_id IS NULL
+                 AND (w.siglum = a.sigla[1] OR (a.witness_id IS NULL AND w.siglum = ANY(a.sigla)))"""
+    return connection.execute(query, [witness_id]).rowcount > 0

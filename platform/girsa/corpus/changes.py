@@ -9,6 +9,7 @@ from collections.abc import Collection
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.grounds import KINDS, Event, Ground, stored_ground
 from girsa.db.database import Connection, column, value
+from girsa.db.overlaying import arrange_where_states_turned
 from girsa.db.result_rows import withhold
 
 _FEW_PASSAGES = 20
@@ -71,6 +72,8 @@ def _look_again(
         fingerprints[ground_id] = None if can_wait else stored_ground(kind, subject).fingerprint(catalogue)
     if fingerprints:
         set_fingerprints(connection, fingerprints)
+    if event is not Event.RESULTS:
+        arrange_where_states_turned(connection)
 
 
 def settle(connection: Connection) -> None:
@@ -83,6 +86,7 @@ def settle(connection: Connection) -> None:
         catalogue = Catalogue(connection)
         rows = connection.execute(query).fetchall()
         set_fingerprints(connection, {id: stored_ground(*ground).fingerprint(catalogue) for id, *ground in rows})
+        arrange_where_states_turned(connection)
 
 
 def passages_changed(connection: Connection, revised: Collection[int], renamed: Collection[int] = ()) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from girsa.corpus import changes
-from girsa.corpus.anchors import Followed, follow_words
+from girsa.corpus.anchors import Followed, follow_words, reviews_standing_in
 from girsa.corpus.passages import Changes
 from girsa.corpus.running_text import join_files
 from girsa.db.database import Connection
@@ -29,9 +29,12 @@ def conclude(connection: Connection, by_witness: Mapping[int, Changes], more_to_
         own = by_witness[witness_id]
         if join_files(connection, witness_id, work) or own:
             connection.execute(_SUMMARY, [witness_id])
-        followed.include(follow_words(connection, witness_id, [*own.added, *own.changed, *own.withdrawn]))
+        touched = [*own.added, *own.changed, *own.withdrawn]
+        followed.include(follow_words(connection, witness_id, touched, dict(own.former_ink)))
         revised += [*own.changed, *own.withdrawn]
         renamed += own.renumbered
+    if renamed:
+        followed.include(Followed(carried=reviews_standing_in(connection, renamed)))
     changes.passages_changed(connection, revised, renamed)
     changes.segments_changed(connection, list(by_witness))
     changes.witnesses_changed(connection, [work_id for _, work_id, _ in works], list(by_witness), more_to_come)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from girsa.corpus.concluding import conclude
 from girsa.corpus.passages import Changes, revise_passage
 from girsa.corpus.texts import Passage, load_passage
+from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection, value
 from girsa.errors import Conflict, GirsaError
 from girsa.readers.document import check_length
@@ -65,5 +66,6 @@ def correct(connection: Connection, passage_id: int, revision: int, text: str, a
         if not (words := list(_carried_over(passage.words, before, parse(text, before.convention)))):
             raise GirsaError("a passage needs at least one word or gap")
         revise_passage(connection, passage, words, (text, before.convention.name, author, note))
-        conclude(connection, {witness_id: Changes(changed=[passage.id])})
+        ink = " ".join(word.ink() or ABSENT for word in passage.words)
+        conclude(connection, {witness_id: Changes(changed=[passage.id], former_ink=[(passage.id, ink)])})
     return True

@@ -193,6 +193,21 @@ class Naming(_OfWitness):
 
 
 @dataclass(frozen=True)
+class Description(_OfWitness):
+    """What a unit tells an analyzer about its witness: its names, kind, language and style classes."""
+
+    def facts(self, catalogue: Catalogue) -> object:
+        if (witness := catalogue.by_id.get(self.witness_id)) is None:
+            return None
+        query = "SELECT sum(hashtext(id || style_class)) FROM store.passage WHERE witness_id = %s"
+        classes = value(catalogue.connection, query, [witness.id]) if witness.labelled else None
+        return witness.work, witness.siglum, witness.kind, witness.language, classes
+
+    def if_changed(self, catalogue: Catalogue) -> str:
+        return f"the names, kind, language or style class of {self._siglum(catalogue)} have changed"
+
+
+@dataclass(frozen=True)
 class _OfPortion(Ground, ABC):
     portion: Portion
     also: tuple[str, ...]
@@ -275,24 +290,29 @@ class Version(Ground):
 
 
 @dataclass(frozen=True)
-class AnyReviews(Ground):
-    """All reviews and stored models, for an analyzer whose SQL may have read any."""
+class ReviewsAndRecords(Ground):
+    """All reviews, stored models, and facts about manuscripts and files, which an analyzer's SQL may have read."""
 
-    follows = frozenset([Event.REVIEWS, Event.MODELS])
+    follows = frozenset([Event.TEXTS, Event.REVIEWS, Event.MODELS])
 
     def facts(self, catalogue: Catalogue) -> object:
-        query = """SELECT (SELECT (count(*), count(withdrawn_at))::text FROM store.review),
-                          (SELECT string_agg((id, in_use)::text, '' ORDER BY id)
-                           FROM store.model WHERE fingerprint = '')"""
-        return catalogue.connection.execute(query).fetchone()
+        return catalogue.connection.execute(
+            """SELECT (SELECT (count(*), count(withdrawn_at))::text FROM store.review),
+                      (SELECT sum(hashtext((id, in_use)::text)) FROM store.model WHERE fingerprint = ''),
+                      (SELECT sum(hashtext(m::text)) FROM store.manuscript m),
+                      (SELECT sum(hashtext((id, path, licence, credit)::text)) FROM store.source)"""
+        ).fetchone()
 
     def if_changed(self, catalogue: Catalogue) -> str:
-        return "reviews or models that its SQL may have read have changed"
+        return "reviews, models or records that its SQL may have read have changed"
 
 
 @dataclass(frozen=True)
 class Results(Ground):
-    """All results of some analyzers, for one whose SQL has read them."""
+    """All results of some analyzers, for one whose SQL has read them.
+
+    The renewals of another such reader do not count, or two of them would make each other improvable for ever.
+    """
 
     follows = frozenset([Event.RESULTS])
 
@@ -303,7 +323,9 @@ class Results(Ground):
     def facts(self, catalogue: Catalogue) -> object:
         query = """SELECT count(*) FROM store.chunk c JOIN store.run r ON r.id = c.run_id
                    WHERE c.state = 'done' AND r.analyzer <> %(reader)s
-                     AND (cardinality(%(analyzers)s::text[]) = 0 OR r.analyzer = ANY(%(analyzers)s))"""
+                     AND (cardinality(%(analyzers)s::text[]) = 0 OR r.analyzer = ANY(%(analyzers)s))
+                     AND (r.renewal_of IS NULL OR r.analyzer NOT IN (
+                         SELECT subject ->> 'reader' FROM store.ground WHERE kind = 'Results'))"""
         return value(catalogue.connection, query, {"reader": self.reader, "analyzers": list(self.analyzers)})
 
     def if_changed(self, catalogue: Catalogue) -> str:
@@ -332,11 +354,12 @@ KINDS: dict[str, type[Ground]] = {
         CorpusSize,
         Wording,
         Naming,
+        Description,
         Members,
         StandingReviews,
         ModelChoice,
         Version,
-        AnyReviews,
+        ReviewsAndRecords,
         Results,
         Unrecorded,
     )

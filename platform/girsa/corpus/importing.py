@@ -1,6 +1,7 @@
 """Imports files, folders and manifests: one transaction for each witness."""
 
 import hashlib
+import logging
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -20,6 +21,8 @@ from girsa.readers import formats
 from girsa.readers.manifest import Entry
 from girsa.text.references import title
 
+log = logging.getLogger(__name__)
+
 
 @dataclass
 class ImportReport:
@@ -30,8 +33,9 @@ class ImportReport:
     errors: list[InputError] = field(default_factory=list)
     added: int = 0
     changed: int = 0
+    renumbered: int = 0
     withdrawn: int = 0
-    """This and the two before count passages."""
+    """This and the three before count passages."""
     reviews: Followed = field(default_factory=Followed)
     work_ids: set[int] = field(default_factory=set)
     """The works of the witnesses that were read."""
@@ -43,6 +47,7 @@ class ImportReport:
         self.errors += other.errors
         self.added += other.added
         self.changed += other.changed
+        self.renumbered += other.renumbered
         self.withdrawn += other.withdrawn
         self.reviews.include(other.reviews)
         self.work_ids |= other.work_ids
@@ -52,6 +57,8 @@ class ImportReport:
         lines = [f"Files imported: {self.files:,} ({self.words:,} words). Unchanged: {self.unchanged:,}."]
         if self.files:
             lines.append(f"Passages added: {self.added:,}. Changed: {self.changed:,}. Withdrawn: {self.withdrawn:,}.")
+        if self.renumbered:
+            lines.append(f"Passages with a new number: {self.renumbered:,}.")
         carried, outdated, returned = self.reviews.carried, self.reviews.outdated, self.reviews.returned
         if carried or outdated or returned:
             lines.append(
@@ -121,6 +128,7 @@ def _import_witness(
             report.reviews = conclude(connection, by_witness, more_to_come=True)
             report.added = sum(len(changes.added) for changes in by_witness.values())
             report.changed = sum(len(changes.changed) for changes in by_witness.values())
+            report.renumbered = sum(len(changes.renumbered) for changes in by_witness.values())
             report.withdrawn = sum(len(changes.withdrawn) for changes in by_witness.values())
             query = "SELECT work_id FROM store.witness WHERE id = ANY(%s)"
             report.work_ids = set(column(connection, query, [list(by_witness)]))
@@ -141,6 +149,19 @@ def _import_file(importer: Importer, entry: Entry, report: ImportReport, by_witn
         report.words += stored.words
     else:
         report.unchanged += 1
+
+
+def _warn_of_missing_pages(connection: Connection, imported: Collection[str]) -> None:
+    """A file that has gone from beside the others of its witness withdraws nothing, since it may only have moved."""
+    rows = connection.execute(
+        """SELECT path, siglum FROM store.source JOIN store.witness w ON w.id = witness_id
+           WHERE witness_id IN (SELECT witness_id FROM store.source WHERE path = ANY(%s)) ORDER BY path""",
+        [list(imported)],
+    )
+    folders = {Path(path).parent for path in imported}
+    for path, siglum in rows.fetchall():
+        if Path(path).parent in folders and not Path(path).exists():
+            log.warning("%s is gone, but its passages stay in %r until that witness is removed.", path, siglum)
 
 
 def _has_consent(report: ImportReport, consent: Callable[[WouldWithdraw], bool]) -> bool:
@@ -177,6 +198,7 @@ def import_entries(
                 one = _import_witness(connection, group, allowed._replace(withdraw=True), companions, lambda path: None)
             report.include(one)
         settle(connection)
+        _warn_of_missing_pages(connection, companions)
         if report.words > 20_000:
             # Until autovacuum gets to them, the planner would take these tables to be empty.
             connection.execute("ANALYZE store.work, store.witness, store.source, store.passage, store.lacuna")

@@ -45,6 +45,8 @@ class Changes:
     renumbered: list[int] = field(default_factory=list)
     rearranged: list[int] = field(default_factory=list)
     """They have another place in their file, or another style class."""
+    former_ink: list[tuple[int, str]] = field(default_factory=list)
+    """Of each that has changed."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -61,6 +63,7 @@ class _Stored(NamedTuple):
     ordinal: int | None
     continues: bool
     style_class: str | None
+    ink: str
     digest: str
     source: str
     """This and the digest are of the last import that had the passage."""
@@ -98,7 +101,7 @@ def _drafts(passages: Sequence[Placed]) -> Iterator[_Draft]:
 def _stored_passages(connection: Connection, source_id: int) -> list[_Stored]:
     """In the order of the file, and then those that are withdrawn."""
     rows = connection.execute(
-        """SELECT p.id, p.ref, p.revision, p.ordinal, p.continues, p.style_class,
+        """SELECT p.id, p.ref, p.revision, p.ordinal, p.continues, p.style_class, p.ink,
                   replace(imported.digest::text, '-', ''), imported.source, present.author, present.source
            FROM store.passage p
            JOIN store.revision present ON (present.passage_id, present.number) = (p.id, p.revision), LATERAL (
@@ -202,6 +205,7 @@ class NewVersion:
                 changes.added.append(old.id)
             elif draft.changed:
                 changes.changed.append(old.id)
+                changes.former_ink.append((old.id, old.ink))
             elif old.ref != str(draft.placed.reference):
                 changes.renumbered.append(old.id)
             elif (old.ordinal, old.continues, old.style_class) != (at + 1, draft.continues, draft.placed.style_class):

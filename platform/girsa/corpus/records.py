@@ -3,10 +3,13 @@
 import re
 from dataclasses import astuple, dataclass
 from hashlib import sha256
+from typing import Any
 
 from psycopg.errors import UniqueViolation
+from psycopg.types.json import Jsonb
 
 from girsa.corpus import changes
+from girsa.corpus.anchors import adopt, follow_words
 from girsa.corpus.scope import passages_in
 from girsa.corpus.witnesses import KINDS, named_row
 from girsa.db.database import Connection, column, value
@@ -63,6 +66,29 @@ def _rename_in_results(connection: Connection, witness_id: int, old: str, new: s
         )
 
 
+def _rename_in_portions(connection: Connection, work_id: int, old: str, new: str) -> None:
+    """What was asked of the witness stays asked of it, even if another takes its old siglum."""
+
+    def renamed(portion: dict[str, Any]) -> dict[str, Any]:
+        if portion["work_id"] != work_id:
+            return portion
+        return portion | {"sigla": sorted(new if siglum == old else siglum for siglum in portion["sigla"])}
+
+    naming = Jsonb([{"work_id": work_id, "sigla": [old]}])
+    for run_id, portions in connection.execute(
+        "SELECT id, portions FROM store.run WHERE portions @> %s", [naming]
+    ).fetchall():
+        connection.execute(
+            "UPDATE store.run SET portions = %s WHERE id = %s", [Jsonb([*map(renamed, portions)]), run_id]
+        )
+    changes.lock_result_sets(connection)  # after the runs, as workers do
+    query = "SELECT id, portion, question FROM store.result_set WHERE portion IS NOT NULL AND work_id = %s"
+    for set_id, portion, question in connection.execute(query, [work_id]).fetchall():
+        question = re.sub(f"={re.escape(old)}(?=, |$)", lambda _: f"={new}", question)
+        query = "UPDATE store.result_set SET (portion, question) = (%s, %s) WHERE id = %s"
+        connection.execute(query, [Jsonb(renamed(portion)), question, set_id])
+
+
 def save_record(connection: Connection, witness_id: int, new: Record, seen: str) -> int:
     """`seen` is the digest of the record that the editor started from. Returns the id of the witness's work."""
     new = Record(*(" ".join(cell.split()) for cell in astuple(new)))
@@ -103,7 +129,10 @@ def save_record(connection: Connection, witness_id: int, new: Record, seen: str)
         except UniqueViolation:
             raise GirsaError(f"the work has a witness {new.siglum!r} already") from None
         if new.siglum != old.siglum:
+            _rename_in_portions(connection, work_id, old.siglum, new.siglum)
             _rename_in_results(connection, witness_id, old.siglum, new.siglum)
+            if adopt(connection, witness_id):
+                follow_words(connection, witness_id, passages_in(connection, {witness_id: None}))
         for field in ("licence", "credit"):
             if getattr(new, field) != getattr(old, field):
                 query = f"UPDATE store.source SET {field} = %s WHERE witness_id = %s"

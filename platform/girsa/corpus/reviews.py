@@ -116,9 +116,10 @@ def _record(connection: Connection, review: Review, signature: Signature) -> Rev
 def withdraw(connection: Connection, review_id: int, author: str) -> int:
     """It then counts for nothing, so a review that it superseded stands again. Returns the id of its work."""
     with connection.transaction():
+        changes.lock_result_sets(connection)
         found = connection.execute(
             """SELECT a.work_id, r.withdrawn_by FROM store.review r JOIN store.anchor a ON a.id = r.anchor_id
-               WHERE r.id = %s FOR NO KEY UPDATE OF r""",
+               WHERE r.id = %s""",
             [review_id],
         ).fetchone()
         if found is None:

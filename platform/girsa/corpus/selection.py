@@ -149,6 +149,8 @@ class Selection:
         """For each chosen work, what is asked of it and what that comes to."""
         if not self.remembered:
             self.check(catalogue, also)
+            for text in self.ranges if len(self.ranges) > 1 else ():
+                replace(self, ranges=[text]).scopes(catalogue, also)  # refuses one that has no text
         portions = [portion.including(catalogue, also) for portion in self.portions(catalogue)]
         scopes = {portion: scope for portion in portions if (scope := portion.scope(catalogue, also))}
         if scopes or self.remembered:

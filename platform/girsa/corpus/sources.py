@@ -19,7 +19,7 @@ from girsa.errors import InputError, WouldDiscardCorrections, WouldWithdraw
 from girsa.readers import formats
 from girsa.readers.document import Document, Options
 from girsa.readers.manifest import Entry
-from girsa.text.references import Reference, Title, numbers, reference
+from girsa.text.references import Reference, Title, is_catalogued, numbers, reference, title
 
 NO_STYLE_CLASS = "none"
 MOST_WITHDRAWN = 50
@@ -106,7 +106,7 @@ class Importer:
         return versions.Wordings(self.connection)
 
     def store(self, entry: Entry, fingerprint: Fingerprint) -> Stored:
-        entry = self._with_last_convention(entry)
+        entry = self._as_last_time(entry)
         format, documents = read_entry(entry)
         self._warn_of_copies(entry, documents)
         new_versions: dict[int, NewVersion] = {}
@@ -123,7 +123,7 @@ class Importer:
                 losses.append(f"{lost:,} of the {version.had:,} passages that {siglum} has from its last version")
         if overruled and not self.allowed.discard_corrections:
             raise WouldDiscardCorrections(
-                f"has changed passages that were corrected since its last import ({len(overruled)}: "
+                f"has changed or dropped passages that were corrected since its last import ({len(overruled)}: "
                 f"{'; '.join(overruled[:_MOST_NAMED])}). Put the corrections into it, or use --discard-corrections"
             )
         if losses and not self.allowed.withdraw:
@@ -133,11 +133,16 @@ class Importer:
             log.info("%s: %s", entry.path.name, documents[0].columns)
         return Stored(sum(len(passage.words) for each in documents for passage in each.passages), changes)
 
-    def _with_last_convention(self, entry: Entry) -> Entry:
-        if entry.convention:
+    def _as_last_time(self, entry: Entry) -> Entry:
+        """The convention and the names that the last import of this path gave, where this one gives none."""
+        query = "SELECT given FROM store.source WHERE path = %s ORDER BY id DESC"
+        last = value(self.connection, query, [str(entry.path.resolve())]) or {}
+        entry = replace(entry, convention=entry.convention or last.get("convention"))
+        if not last or (entry.work and title(entry.work).work != last.get("work")):
             return entry
-        query = "SELECT given ->> 'convention' FROM store.source WHERE path = %s ORDER BY id DESC"
-        return replace(entry, convention=value(self.connection, query, [str(entry.path.resolve())]))
+        # A file from before schema 0009 has only the name that its work got, which for a catalogued one lacks the book.
+        named = last.get("work_option", None if is_catalogued(last.get("work") or "") else last.get("work"))
+        return replace(entry, work=entry.work or named, witness=entry.witness or last.get("witness_option"))
 
     def _new_version(self, read: _Read, within: Title, witness_id: int, siglum: str) -> tuple[NewVersion, bool]:
         """Also whether it takes the place of a file from another path."""
@@ -202,8 +207,11 @@ class Importer:
         if is_placed and others:
             source_id = versions.with_same_references(self.connection, [file.id for file in others], placed)
         # Two files that give other references for the same words are a text and its repetition.
-        comparable = [file.id for file in known if not (is_placed and file.is_placed)]
-        source_id = source_id or self._wordings.with_same_text(comparable, placed)
+        comparable = [file for file in known if not (is_placed and file.is_placed)]
+        earlier = [file.id for file in comparable if file.path not in self.siblings]
+        siblings = [file.id for file in comparable if file.path in self.siblings]
+        source_id = source_id or self._wordings.with_same_text(earlier, placed)
+        source_id = source_id or self._wordings.with_same_text(siblings, placed, surely=True)
         if source_id:
             return next(file for file in known if file.id == source_id)
         namesakes = [file for file in others if Path(file.path).name == read.entry.path.resolve().name]
@@ -237,7 +245,7 @@ class Importer:
         return earlier.id
 
     def _warn_of_copies(self, entry: Entry, documents: list[Document]) -> None:
-        """Of a file that comes in again under another name."""
+        """Of a file that comes in again under another name, or has lost one of its witnesses."""
         query = """SELECT work.name, siglum FROM store.source s JOIN store.witness w ON w.id = s.witness_id
                    JOIN store.work ON work.id = w.work_id WHERE s.path = %s"""
         if not (known := self.connection.execute(query, [str(entry.path.resolve())]).fetchall()):
@@ -245,10 +253,16 @@ class Importer:
         identities = [present_identity(self.connection, entry, each) for each in documents]
         names = {(within.work, siglum) for within, siglum in identities}
         chosen = entry.witness and any(each.one_of_several for each in documents)
-        for work, siglum in known if names - set(known) else ():
-            if (work, siglum) not in names and (not chosen or siglum in {name for _, name in names}):
-                message = "%s is already the witness %r of %r; `girsa remove` takes that away."
-                log.warning(message, entry.path, siglum, work)
+        for work, siglum in known:
+            if (work, siglum) in names or (chosen and siglum not in {name for _, name in names}):
+                continue
+            if names - set(known):
+                message = "%s now also gives another witness than %r of %r. Both stay until `girsa remove` takes one."
+            elif any(each.one_of_several for each in documents) and not chosen:
+                message = "%s no longer has the witness %r of %r, which stays until `girsa remove` takes it."
+            else:
+                continue
+            log.warning(message, entry.path, siglum, work)
 
 
 def _given(read: _Read, earlier: _Known | None) -> dict[str, str | None]:
@@ -265,6 +279,8 @@ def _given(read: _Read, earlier: _Known | None) -> dict[str, str | None]:
     given |= {name: text for name, text in said.items() if text}
     if entry.style_class or entry.style_refs:
         given["style_refs"] = entry.style_refs
+    given["work_option"] = entry.work
+    given["witness_option"] = None if document.one_of_several else entry.witness
     return given | {"work": within.work, "siglum": siglum}
 
 

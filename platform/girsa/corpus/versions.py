@@ -8,8 +8,10 @@ from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection
 from girsa.text.letters import fold_finals
 from girsa.text.pages import is_full_reference
+from girsa.text.word import is_damaged
 
 _PHRASE = 3
+_MANY_PHRASES = 10
 
 
 def is_placed(passages: Sequence[Placed]) -> bool:
@@ -48,21 +50,22 @@ class Wordings:
     def forget(self, source_id: int) -> None:
         self._phrases.pop(source_id, None)
 
-    def with_same_text(self, source_ids: Sequence[int], passages: Sequence[Placed]) -> int | None:
-        """The file that shares most phrases with these passages, if that is over half of the shorter one's."""
-        if not source_ids:
+    def with_same_text(self, source_ids: Sequence[int], passages: Sequence[Placed], surely: bool = False) -> int | None:
+        """The file that these passages are mostly a copy of. With `surely`, a few shared phrases are not enough."""
+        inks = [ink for row in passages for word in row.passage.words if (ink := word.ink())] if source_ids else []
+        if sum(not is_damaged(ink) for ink in inks) < 2:
             return None
         unread = [source_id for source_id in source_ids if source_id not in self._phrases]
-        inks: dict[int, list[str]] = defaultdict(list)
+        stored: dict[int, list[str]] = defaultdict(list)
         query = "SELECT source_id, ink FROM store.passage WHERE source_id = ANY(%s) ORDER BY ordinal"
         for source_id, ink in self._connection.execute(query, [unread]):
-            inks[source_id] += ink.split(" ")
-        self._phrases |= {source_id: _phrases(inks[source_id]) for source_id in unread}
-        ours = _phrases(word.ink() for row in passages for word in row.passage.words)
-
-        def share(source_id: int) -> float:
-            theirs = self._phrases[source_id]
-            return len(ours & theirs) / min(len(ours), len(theirs))
-
-        likest = max(source_ids, key=share)
-        return likest if share(likest) > 0.5 else None
+            stored[source_id] += ink.split(" ")
+        self._phrases |= {source_id: _phrases(stored[source_id]) for source_id in unread}
+        ours = _phrases(inks)
+        likest = max(source_ids, key=lambda source_id: len(ours & self._phrases[source_id]))
+        shared, sizes = len(ours & self._phrases[likest]), (len(ours), len(self._phrases[likest]))
+        mostly_both, many = 2 * shared > max(sizes), shared >= _MANY_PHRASES
+        if surely:
+            return likest if mostly_both and many else None
+        # A scrap may share all its few words with a leaf, and be another place.
+        return likest if mostly_both or (many and 2 * shared > min(sizes)) else None

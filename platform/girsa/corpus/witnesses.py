@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from girsa.corpus.anchors import adopt
 from girsa.db.database import Connection, value
 from girsa.errors import InputError
 from girsa.readers.document import Document, Manuscript
@@ -26,7 +27,7 @@ def present_identity(connection: Connection, entry: Entry, document: Document) -
     earlier = connection.execute(
         """SELECT s.path, work.name, w.siglum FROM store.source s JOIN store.witness w ON w.id = s.witness_id
            JOIN store.work ON work.id = w.work_id
-           WHERE s.given ->> 'siglum' = %(siglum)s AND s.given ->> 'work' = %(work)s
+           WHERE s.given ->> 'siglum' = %(siglum)s AND %(work)s IN (s.given ->> 'work', work.name)
              AND (work.name, w.siglum) <> (%(work)s, %(siglum)s)""",
         {"siglum": siglum, "work": within.work},
     ).fetchall()
@@ -80,7 +81,8 @@ def _news(connection: Connection, witness_id: int | None, entry: Entry) -> Entry
 
 def store_witness(connection: Connection, work: str, siglum: str, entry: Entry, document: Document) -> int:
     """The witness's id. Its row stays locked until the transaction ends."""
-    entry = _news(connection, witness_named(connection, work, siglum), entry)
+    known_id = witness_named(connection, work, siglum)
+    entry = _news(connection, known_id, entry)
     kind = entry.kind and entry.kind.lower()
     if kind and kind not in KINDS:
         raise InputError(f"the kind is {entry.kind!r}, not {' or '.join(KINDS)}", path=entry.path)
@@ -100,6 +102,8 @@ def store_witness(connection: Connection, work: str, siglum: str, entry: Entry, 
             "own_language": _language(document),
         },
     ).fetchall()[0]
+    if known_id is None:
+        adopt(connection, witness_id)
     if manuscript_id is None and (manuscript := document.manuscript) != Manuscript():
         connection.execute(
             """WITH new AS (INSERT INTO store.manuscript (library, shelfmarks, date, image)

@@ -1,4 +1,9 @@
-"""Finds some words again in a text that has changed, by aligning the old text with the new."""
+"""Finds some words again in a text that has changed, by aligning the old text with the new.
+
+Take the gap in `ויקם [?] וילך אל [?] העיר`, the second of two. In `אמר [?] ויקם [?] וילך אל [?] העיר` it is the third
+gap, since most words agree on each side of that one. In `ויקם [?] וילך אל [?] [?] העיר` two gaps fit equally, so it is
+not found. A wrong word is worse than none.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,7 +17,7 @@ NEAR = 8
 """How many words on each side vouch for words that have left their passage."""
 
 _FEWEST_NEIGHBOURS = 3
-_MOST_NEIGHBOURS, _NEARLY_ALL = 0.6, 0.9
+_MOST_NEIGHBOURS, _NEARLY_ALL = 0.6, 0.95
 
 
 class Written(NamedTuple):
@@ -39,11 +44,17 @@ class Excerpt(NamedTuple):
     own_after: int
 
 
+def count_neighbours(excerpt: Excerpt) -> int:
+    return len(excerpt.before[-NEAR:]) + len(excerpt.after[:NEAR])
+
+
 class Found(NamedTuple):
     start: int
     """Where the words begin in the new text."""
     neighbours: int
     """How many of the `NEAR` words on each side are still beside them."""
+    transposed: bool = False
+    """Whether they have changed places with other words."""
 
 
 def _starts(wanted: Sequence[object], text: Sequence[object]) -> list[int]:
@@ -94,33 +105,48 @@ def in_new_version(excerpt: Excerpt, text: Sequence[Written]) -> Found | None:
     twins = [at for at in _starts(own, old) if at != len(excerpt.before)]
     if any(_fit(old[:at], old[at + length :], signs, start, start + length) >= best for at in twins):
         return None
-    in_their_place = best[0] + length == LCSseq.similarity(old, signs)
-    # A gap is like every other gap, so only words with letters can be known again in another order.
-    transposed = len(fits) == 1 and not twins and any(map(surviving, own))
-    if not (in_their_place or transposed):
-        return None
-    return Found(start, _neighbours(excerpt, signs, start))
+    found = Found(start, _neighbours(excerpt, signs, start), best[0] + length < LCSseq.similarity(old, signs))
+    if any(map(surviving, own)):
+        return None if found.transposed and (twins or len(fits) > 1) else found
+    # A gap is like every other gap, so it is known by its neighbours or its place alone.
+    in_its_place = (start, len(signs)) == (len(excerpt.before), len(old))
+    has_same_before = list(excerpt.before[-1:]) == signs[:start][-1:]
+    has_same_after = list(excerpt.after[:1]) == signs[start + length :][:1]
+    is_vouched_for = found.neighbours and (has_same_before or has_same_after)
+    return found if not found.transposed and (is_vouched_for or in_its_place) else None
+
+
+def has_been_read(reading: str, old: Excerpt, new: Excerpt) -> bool:
+    """Whether a word proposed for a gap has come to stand beside it. What is left is then a gap for other words."""
+    proposed = reading.split()
+    if not proposed:
+        return False
+    new_before = set(new.before[-len(proposed) :]) - set(old.before[-len(proposed) :])
+    new_after = set(new.after[: len(proposed)]) - set(old.after[: len(proposed)])
+    return not (new_before | new_after).isdisjoint(proposed)
+
+
+def is_among_neighbours(excerpt: Excerpt, found: Found, expected: bool) -> bool:
+    """Whether enough vouches for words in another passage. Less does where they are `expected` to have moved."""
+    share = _MOST_NEIGHBOURS if expected else _NEARLY_ALL
+    return found.neighbours >= max(share * count_neighbours(excerpt), _FEWEST_NEIGHBOURS)
 
 
 def elsewhere(excerpt: Excerpt, text: Sequence[Written], expected: bool) -> list[Found]:
-    """The places in another passage where the words stand among nearly all their old neighbours.
+    """The places in another passage where the words stand among their old neighbours.
 
-    Where they are `expected` to have moved, most will do, or all those of their own passage.
+    Where they are `expected` to have moved, the rest of their own passage is enough.
     """
     signs = [word.signs for word in text]
-    around = len(excerpt.before[-NEAR:]) + len(excerpt.after[:NEAR])
     own_before, own_after = _own_words(excerpt)
     own_passage = Excerpt(own_before, excerpt.words, own_after, len(own_before), len(own_after))
-    within = len(own_before[-NEAR:]) + len(own_after[:NEAR])
+    within = count_neighbours(own_passage)
     found = []
     for start in _starts(excerpt.words, text):
-        neighbours = _neighbours(excerpt, signs, start)
-        among_neighbours = neighbours >= max(
-            (_MOST_NEIGHBOURS if expected else _NEARLY_ALL) * around, _FEWEST_NEIGHBOURS
-        )
+        place = Found(start, _neighbours(excerpt, signs, start))
         moved_whole = within >= _FEWEST_NEIGHBOURS and _neighbours(own_passage, signs, start) == within
-        if among_neighbours or (moved_whole and expected):
-            found.append(Found(start, neighbours))
+        if is_among_neighbours(excerpt, place, expected) or (moved_whole and expected):
+            found.append(place)
     return found
 
 

@@ -15,10 +15,14 @@ from girsa.text.references import (
     levels,
     reference,
     with_digits,
+    work_of,
 )
 
 _DOTS = re.compile(r"\s*\.\.+\s*")
-_DASH = re.compile(r"(?<=\d)([a-z]?)\s*[-–]\s*(?=\d)")
+_DASH = re.compile(r"(.*?\d[a-z]?)(?:\s*[-–]\s*| to )(.+)")
+_ONE_PLACE = re.compile(r"\d+[a-z]?([:./ ]\d+[a-z]?)*")
+_MORE_PLACES = re.compile(r"\d[:.]\d+[a-z]?,|[:.]\d+f$")
+"""`1:1,3` and `1:5f` look like one place, and mean two."""
 _EXAMPLES = 'such as "Bava Metzia 2" or "Sir 10:19..11:10"'
 
 
@@ -71,7 +75,19 @@ def _end(work: str, text: str) -> Reference:
         return Reference(division, "")
     if not re.search(r"\d", with_digits(text)):
         return Reference(text, "")
-    return reference(Title(work), text)
+    end = reference(Title(work), text)
+    if _MORE_PLACES.search(text) or not _ONE_PLACE.fullmatch(end.locator):
+        raise GirsaError(f"{text!r} is not one end of a range, {_EXAMPLES}; give each range by itself")
+    return end
+
+
+def _ends(typed: str) -> list[str]:
+    """A dash parts two ends, unless it lies in a name, as in `4Q22-paleo 3`."""
+    dashed = _DASH.fullmatch(typed)
+    if ".." in typed or not dashed:
+        return _DOTS.split(typed)
+    first, last = dashed.groups()
+    return [first, last] if last[0].isdigit() or last[0] == first[0] or work_of(last) else [typed]
 
 
 def _completed(first: Reference, last: Reference) -> Reference:
@@ -86,7 +102,7 @@ def _completed(first: Reference, last: Reference) -> Reference:
 def parse_range(work: str, text: str) -> Range:
     """The range as this work would have it. Where the work lacks the book that it names, no passage is in it."""
     typed = " ".join(visible(text).split())
-    ends = _DOTS.split(typed if ".." in typed else _DASH.sub(r"\1..", typed))
+    ends = _ends(typed)
     if len(ends) > 2 or not all(ends):
         raise GirsaError(f"{text!r} is not a range, {_EXAMPLES}")
     first = _end(work, ends[0])
@@ -100,5 +116,5 @@ def parse_range(work: str, text: str) -> Range:
         nowhere = Reference(typed, "")
         return Range(work, nowhere, nowhere)
     if backwards:
-        raise GirsaError(f"the range {text!r} ends before it begins; write both ends in full, {_EXAMPLES}")
+        raise GirsaError(f"the range {text!r} ends at {last}, before it begins; write both ends in full")
     return Range(work, first, last)

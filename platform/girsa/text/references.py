@@ -63,8 +63,8 @@ def _catalogue() -> _Catalogue:
             if entry.get("numbered") and "number" in details:
                 known[details["number"]] = division
             if entry["divisions"] == "books":
-                catalogue.full_names[division] = details["aliases"][0]
-            for alias in (division, *details["aliases"]):
+                catalogue.full_names[division] = details.get("name", division)
+            for alias in (division, details.get("name", division), *details["aliases"]):
                 known[_plain(alias)] = division
                 for name in names + [""] * entry.get("implied", False):
                     catalogue.titles.setdefault(_plain(name + alias), Title(work, division))

@@ -33,8 +33,10 @@ def queue(
             db, "SELECT * FROM lost_candidates WHERE (passage_id, position, style_class) = (%s, %s, %s)", key
         )
         query = """SELECT * FROM reviews WHERE topic = 'lost' AND NOT outdated
-                   AND (passage_id, value) = (%(passage_id)s, %(style_class)s)
-                   AND mostly_overlap(position, last_position - position + 1, %(position)s, %(words)s)
+                   AND value = %(style_class)s
+                   AND passage_id = ANY(ARRAY(SELECT near_id FROM store.near_passage WHERE passage_id = %(passage_id)s))
+                   AND same_stretch(passage_id, position, last_position - position + 1,
+                                    %(passage_id)s, %(position)s, %(words)s)
                    ORDER BY review_id DESC"""
         place = {name: candidate[name] for name in ("passage_id", "style_class", "position", "words")}
         candidate["reviews"] = rows(db, query, place)

@@ -32,6 +32,7 @@ run = Table(
     optional("renewal_of", Integer),  # the run whose results it renews
     required("renews", ARRAY(BigInteger), server_default="{}"),  # the sets about works or witnesses that it renews
     required("kept", ARRAY(BigInteger), server_default="{}"),  # those that it found current
+    required("named_witnesses", JSONB, server_default="{}"),  # the sigla that its parameters name, by witness id
     required("current_units", Integer, server_default="0"),
 )
 

@@ -66,6 +66,7 @@ result_set = Table(
     required("hidden", Boolean, server_default="false"),  # kept aside, where the user has a set of the same unit
     required("quick", Boolean, server_default="false"),
     required("classifies", Boolean, server_default="false"),  # whether it gives word pairs their categories
+    required("overlays", Boolean, server_default="false"),  # whether it lies over earlier sets: see girsa.db.overlaying
     optional("abstention"),
     UniqueConstraint("run_id", "unit_id", "of_parallels"),
     Index(None, "analyzer", "unit_id"),

@@ -13,7 +13,7 @@ anchor = Table(
     Column("work_id", Integer, ForeignKey("store.work.id"), nullable=False, index=True),
     Column("witness_id", Integer, ForeignKey("store.witness.id", ondelete="SET NULL"), index=True),
     Column("passage_id", Integer, ForeignKey("store.passage.id", ondelete="SET NULL"), index=True),
-    required("sigla", ARRAY(Text)),  # the witness's last siglum, and then its former ones
+    required("sigla", ARRAY(Text)),  # the witness's last siglum, and then those that its files give
     required("ref"),
     required("position", Integer),
     required("length", Integer),
