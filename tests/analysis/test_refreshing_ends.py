@@ -7,7 +7,7 @@ from girsa.analysis.planning import submit
 from girsa.analysis.watching import work_here
 from girsa.api import selection
 from girsa.corpus.correcting import correct
-from girsa.corpus.records import load_record, save_record
+from girsa.corpus.records import load_record, rename_work, save_record
 from girsa.corpus.removing import remove_witnesses
 
 JOURNEY = "וילך האיש מן הכפר הקטן וישב תחת עץ הרמון {} ימים ואחר כן ירד אל העמק הרחב ויחפור שם באר"
@@ -96,6 +96,14 @@ def test_a_base_is_followed_when_another_witness_takes_its_siglum(journeys, run_
     edit(3, siglum="A")
     girsa.renew_quick([1])
     assert rows(DIFFERENT) == [("X", "שלשה", "B", "ארבעה")]
+
+
+def test_word_pairs_have_the_present_name_of_their_work(journeys, run_here, connection, settle, rows):
+    run_here("collate")
+    rename_work(connection, "W", "Journey")
+    assert rows("SELECT count(*) FROM word_pairs WHERE work <> 'Journey'") == [(0,)]
+    settle()
+    assert rows("SELECT DISTINCT work FROM word_pairs") == [("Journey",)]
 
 
 def test_the_loss_of_a_base_is_reported(journeys, run_here, girsa, connection, caplog):

@@ -42,13 +42,18 @@ def test_every_view_shows_what_it_showed(girsa, connection, rows):
     follows["restorations"] = {"verdict", "reviewer"}
     for view, before in SHOWN.items():
         now = [each["row"] for each in girsa.sql(f"SELECT to_jsonb(v) AS row FROM {view} v")]
+        if view == "reviews":
+            now = [row for row in now if (row["work"], row["position"]) != ("Twice", 6)]
         columns = sorted(before[0].keys() - follows.get(view, set())) if before else []
         assert counted(now, columns) == counted(before, columns), view
     assert all(SHOWN[view] for view in ("restorations", "word_pairs", "stemmata", "parallels", "lost_candidates"))
     assert rows("SELECT topic, state FROM reviews ORDER BY review_id") == [
         ("restore", "superseded"), ("restore", "standing"), ("restore", "standing"), ("variants", "standing"),
-        ("alignment", "standing"), ("alignment", "withdrawn"), ("alignment", "withdrawn"), ("lost", "standing"),
+        ("alignment", "standing"), ("alignment", "withdrawn"), ("alignment", "withdrawn"), ("variants", "standing"),
+        ("lost", "standing"), ("variants", "standing"),
     ]  # fmt: skip
+    # One review held for two equal pairs, and is now a review of each.
+    assert rows("SELECT position FROM reviews WHERE work = 'Twice' ORDER BY 1") == [(2,), (6,)]
     assert rows("SELECT ref, position, accepted FROM lacunae WHERE witness = 'Lines' ORDER BY 1") == [
         ("1", 4, "שריו"),
         ("2", 4, "העיר"),
@@ -76,7 +81,7 @@ def test_a_users_own_view_survives_and_old_results_go_void_and_are_renewed(girsa
     assert rows("SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'") == [("current",)]
     assert rows(citing) != [(0,)]
     assert rows("SELECT count(*) FROM stemmata WHERE work = 'Mishnah'") == [(1,)]
-    assert rows("SELECT count(*) FROM word_pairs WHERE reason = 'reviewed by me'") == [(1,)]
+    assert rows("SELECT count(*) FROM word_pairs WHERE reason = 'reviewed by me'") == [(3,)]
     assert rows("SELECT DISTINCT model FROM embeddings") == [(SHOWN["embeddings"][0]["model"],)]
 
 

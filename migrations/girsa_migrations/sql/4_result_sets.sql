@@ -10,12 +10,14 @@ FROM store.result_set s
 LEFT JOIN store.basis b ON b.id = s.basis_id;
 
 CREATE OR REPLACE FUNCTION store.show_collations() RETURNS void LANGUAGE sql AS $$
-    UPDATE store.collation_set c SET (state, classes_state) = (now.state, now.classes_state)
+    UPDATE store.collation_set c SET (state, classes_state, work) = (now.state, now.classes_state, now.work)
     FROM (SELECT set_id, (SELECT state FROM store.set_state WHERE id = set_id AND NOT hidden) AS state,
                  (SELECT state FROM store.set_state
-                  WHERE (run_id, unit_id, of_parallels) = (own.classes_run_id, own.unit_id, false)) AS classes_state
+                  WHERE (run_id, unit_id, of_parallels) = (own.classes_run_id, own.unit_id, false)) AS classes_state,
+                 (SELECT name FROM store.work WHERE id = own.unit_id) AS work
           FROM store.collation_set own OFFSET 0) now
-    WHERE c.set_id = now.set_id AND (c.state, c.classes_state) IS DISTINCT FROM (now.state, now.classes_state)
+    WHERE c.set_id = now.set_id
+      AND (c.state, c.classes_state, c.work) IS DISTINCT FROM (now.state, now.classes_state, now.work)
 $$;
 
 CREATE OR REPLACE FUNCTION store.assess(basis_ids int[]) RETURNS void LANGUAGE sql AS $$

@@ -5,7 +5,7 @@ FROM store.standing WHERE topic = 'variants';
 
 -- Aligned words of two witnesses. A word whose counterpart is lost or was never copied has no row.
 CREATE OR REPLACE VIEW word_pairs AS
-SELECT work.name AS work,  -- The work.
+SELECT s.work,  -- The work.
        x.siglum_a AS witness_a,  -- The base witness. With hands apart, * marks the uncorrected text and ᶜ later hands'.
        a.ref AS ref_a,  -- The reference in the base.
        x.position_a,  -- The position there, or null if the base lacks the word.
@@ -41,7 +41,6 @@ FROM store.word_pair x
 JOIN store.collation_set s
   ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND s.state IN ('current', 'improvable') AND NOT x.overlaid
 LEFT JOIN store.passage a ON a.id = x.passage_a
-LEFT JOIN store.work ON work.id = s.unit_id
 /* A key that is null for pairs that do not differ spares most rows the comparison of their words. */
 LEFT JOIN store.pair_class c
        ON (c.run_id, c.unit_id, c.word_a, c.word_b) = (

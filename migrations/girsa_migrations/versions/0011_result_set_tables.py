@@ -72,6 +72,7 @@ def upgrade() -> None:
                set_id bigint NOT NULL,
                state text,
                classes_state text,
+               work text,
                PRIMARY KEY (run_id, unit_id));
 
            ALTER TABLE store.run

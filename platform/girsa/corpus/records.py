@@ -171,3 +171,4 @@ def rename_work(connection: Connection, old: str, new: str) -> None:
         witness_ids = column(connection, query, [work_id])
         changes.passages_changed(connection, [], renamed=passages_in(connection, dict.fromkeys(witness_ids)))
         changes.witnesses_changed(connection, [work_id], witness_ids)
+        connection.execute("SELECT store.show_collations()")

@@ -59,6 +59,10 @@ with girsa.database.connect() as connection:
     record = load_record(connection, codex)
     seen, record.credit = record.digest, "Edited by me"
     save_record(connection, codex, record, seen)
+    for siglum, speaker in (("P", "המלך"), ("Q", "השר")):  # one review then held for both pairs
+        add(f"{siglum}.txt", f"ויאמר {speaker} לעבדו קום ויאמר {speaker} לבנו שב", work="Twice")
+    girsa.run("variants", {"base": "P"}, work="Twice")
+    reviews.review_pair(connection, [spot("Q", "1", 2)], "P", "same", ME)
 
     girsa.run("stemma", work="Genesis")
     for step in STEPS:

@@ -87,7 +87,9 @@ collation_set = Table(
     required("base_id", Integer),
     optional("classes_run_id", Integer),  # whose categories its pairs show
     required("set_id", BigInteger),
-    # Copies of the states of the two sets, which `store.show_collations` keeps, so that word_pairs has few joins.
+    # Copies of the two sets' states and the work's name, which `store.show_collations` keeps. They spare word_pairs
+    # joins, through which the planner would take a collated work to have next to no pairs.
     optional("state"),
     optional("classes_state"),
+    optional("work"),
 )
