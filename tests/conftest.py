@@ -21,6 +21,7 @@ from girsa.analysis.refreshing import RefreshRequest, plan_refresh
 from girsa.analysis.runs import failures
 from girsa.analysis.watching import work_here
 from girsa.api import selection
+from girsa.corpus.records import load_record, save_record
 from girsa.db.database import connect
 from girsa.db.schema import upgrade
 from girsa.db.server import LocalServer
@@ -107,6 +108,17 @@ def run_here(girsa, connection):
         return run
 
     return run_here
+
+
+@pytest.fixture
+def edit(connection):
+    def edit(witness_id, **fields):
+        record = load_record(connection, witness_id)
+        seen = record.digest
+        vars(record).update(fields)
+        save_record(connection, witness_id, record, seen)
+
+    return edit
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from girsa.analysis.planning import submit
 from girsa.analysis.watching import work_here
 from girsa.api import selection
 from girsa.corpus.correcting import correct
-from girsa.corpus.records import load_record, rename_work, save_record
+from girsa.corpus.records import rename_work
 from girsa.corpus.removing import remove_witnesses
 
 JOURNEY = "וילך האיש מן הכפר הקטן וישב תחת עץ הרמון {} ימים ואחר כן ירד אל העמק הרחב ויחפור שם באר"
@@ -63,17 +63,6 @@ def settle(refresh_here, rows):
         assert rows("SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'") == [("current",)]
 
     return settle
-
-
-@pytest.fixture
-def edit(connection):
-    def edit(witness_id, **fields):
-        record = load_record(connection, witness_id)
-        seen = record.digest
-        vars(record).update(fields)
-        save_record(connection, witness_id, record, seen)
-
-    return edit
 
 
 def test_two_selections_that_come_to_the_same_witnesses(journeys, run_here, connection, settle):

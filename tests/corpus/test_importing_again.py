@@ -5,23 +5,12 @@ from itertools import permutations
 import pytest
 
 from girsa.corpus.correcting import correct
-from girsa.corpus.records import load_record, rename_work, save_record
+from girsa.corpus.records import rename_work
 from girsa.corpus.removing import remove_witnesses
 from girsa.errors import WouldDiscardCorrections
 
 TABLE = "ref,A,B,C\n1:1,עשה לך רב,עשה לך רבי,עשו לכם רב\n1:2,וקנה לך חבר,וקנה חבר,וקנו לכם חבר\n"
 VERSES = [f"1:{number}\t{text}" for number, text in enumerate(["אלף בית", "גימל דלת", "הא ויו", "זין חית"], 1)]
-
-
-@pytest.fixture
-def edit(connection):
-    def edit(witness_id, **changes):
-        record = load_record(connection, witness_id)
-        seen = record.digest
-        vars(record).update(changes)
-        save_record(connection, witness_id, record, seen)
-
-    return edit
 
 
 def test_remove_refuses_a_witness_that_is_not_in_the_collection_named(add, cli, rows):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from girsa.corpus.records import load_record, rename_work, save_record
+from girsa.corpus.records import rename_work
 from girsa.corpus.scope import Extent
 from girsa.errors import GirsaError
 
@@ -19,15 +19,21 @@ def test_a_file_keeps_the_work_and_siglum_that_it_was_given(girsa, write, rows, 
 
 
 @pytest.mark.parametrize("work", ["Tale", "Story"])
-def test_a_file_finds_its_witness_when_both_names_have_changed(girsa, connection, write, rows, work):
+def test_a_file_finds_its_witness_when_both_names_have_changed(girsa, connection, edit, write, rows, work):
     girsa.import_files(write("P.txt", TEXT), work="Tale")
-    record = load_record(connection, 1)
-    seen = record.digest
-    record.siglum = "Parma"
-    save_record(connection, 1, record, seen)
+    edit(1, siglum="Parma")
     rename_work(connection, "Tale", "Story")
     assert girsa.import_files(write("P.txt", TEXT), work=work).unchanged == 1
     assert rows(WITNESSES) == [("Story", "Parma")]
+
+
+def test_a_further_page_has_the_convention_of_its_folder(girsa, write, rows):
+    page = """<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#"><Layout><Page><PrintSpace><TextBlock>
+              <TextLine><String CONTENT="{}"/></TextLine></TextBlock></PrintSpace></Page></Layout></alto>"""
+    first = write("Codex/1r.xml", page.format("ויען הזקן את [בנו]"))
+    assert not girsa.import_files(first, work="Tale", convention="djd").errors
+    assert not girsa.import_files(write("Codex/1v.xml", page.format("קום רד אל [הנחל]")), work="Tale").errors
+    assert rows("SELECT witness, count(*) FROM lacunae GROUP BY 1") == [("Codex", 2)]
 
 
 def test_scraps_with_the_same_few_words_are_fragments_of_one_witness(girsa, write):

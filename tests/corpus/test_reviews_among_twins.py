@@ -65,6 +65,13 @@ def test_the_report_counts_the_reviews_of_renumbered_lines(add, connection):
     assert (report.added, report.renumbered, report.reviews.carried) == (1, 3, {1})
 
 
+def test_a_withdrawal_names_the_review_that_stands_again(add, connection, cli):
+    add("A", f"1:1\t{FORMULA}")
+    for reading in ("נכדו", "אחיו"):
+        review_reading(connection, Spot(1, 1, 4), reading, True, ME)
+    assert "Standing again: review 1" in cli("review", "withdraw", "2").stdout
+
+
 def test_a_withdrawal_waits_for_a_correction_without_holding_it_up(add, girsa, connection, rows):
     add("A", f"1:1\t{FORMULA}")
     review_reading(connection, Spot(1, 1, 4), "נכדו", True, ME)

@@ -101,7 +101,11 @@ def withdraw(
     if girsa.sql("SELECT 1 FROM reviews WHERE review_id = %s AND state = 'withdrawn'", [review_id]):
         raise GirsaError(f"review {review_id} has been withdrawn already")
     with girsa.database.connect() as connection:
+        superseded = girsa.sql("SELECT review_id FROM reviews WHERE state = 'superseded'")
         work_id = reviews.withdraw(connection, review_id, author or getpass.getuser())
     (row,) = girsa.sql("SELECT * FROM reviews WHERE review_id = %s", [review_id])
     print("Withdrawn: review {review_id}, in which {author} {decision} at {witness}, {ref}.".format_map(row))
+    query = "SELECT * FROM reviews WHERE state = 'standing' AND review_id = ANY(%s::int[])"
+    for revived in girsa.sql(query, [[each["review_id"] for each in superseded]]):
+        print("Standing again: review {review_id}, in which {author} {decision}.".format_map(revived))
     girsa.renew_quick([work_id])

@@ -137,12 +137,22 @@ class Importer:
         """The convention and the names that the last import of this path gave, where this one gives none."""
         query = "SELECT given FROM store.source WHERE path = %s ORDER BY id DESC"
         last = value(self.connection, query, [str(entry.path.resolve())]) or {}
-        entry = replace(entry, convention=entry.convention or last.get("convention"))
+        entry = replace(entry, convention=entry.convention or last.get("convention") or self._folder_convention(entry))
         if not last or (entry.work and title(entry.work).work != last.get("work")):
             return entry
         # A file from before schema 0009 has only the name that its work got, which for a catalogued one lacks the book.
         named = last.get("work_option", None if is_catalogued(last.get("work") or "") else last.get("work"))
         return replace(entry, work=entry.work or named, witness=entry.witness or last.get("witness_option"))
+
+    def _folder_convention(self, entry: Entry) -> str | None:
+        """That of the pages beside a page, if they all have the same."""
+        if not formats.is_page(entry.path, entry.format):
+            return None
+        query = "SELECT path, given ->> 'convention' FROM store.source WHERE starts_with(path, %s) AND format = ANY(%s)"
+        folder = entry.path.resolve().parent
+        pages = self.connection.execute(query, [str(folder), list(formats.PAGES)]).fetchall()
+        conventions: set[str | None] = {convention for path, convention in pages if Path(path).parent == folder}
+        return conventions.pop() if len(conventions) == 1 else None
 
     def _new_version(self, read: _Read, within: Title, witness_id: int, siglum: str) -> tuple[NewVersion, bool]:
         """Also whether it takes the place of a file from another path."""
