@@ -22,9 +22,12 @@ from girsa_analyzers.held_out import is_held_out
 
 def by_collatex(texts: list[list[str]], near_match: bool = True) -> list:
     witnesses = [
-        {"id": str(n), "tokens": [{"t": t, "at": at} for at, t in enumerate(text, 1)]} for n, text in enumerate(texts)
+        {"id": str(n), "tokens": [{"t": t, "at": at} for at, t in enumerate(text, 1)]}
+        for n, text in enumerate(texts)
     ]
-    return collatex.collate({"witnesses": witnesses}, segmentation=False, near_match=near_match).rows
+    return collatex.collate(
+        {"witnesses": witnesses}, segmentation=False, near_match=near_match
+    ).rows
 
 
 def by_girsa(witnesses: list[Witness]) -> None:
@@ -34,7 +37,9 @@ def by_girsa(witnesses: list[Witness]) -> None:
 
 
 def keys(passages: list) -> list[str]:
-    return [normalise(word.letters) for passage in passages for word in passage.words if word.letters]
+    return [
+        normalise(word.letters) for passage in passages for word in passage.words if word.letters
+    ]
 
 
 def only(witness: Witness, keep) -> Witness:
@@ -51,7 +56,11 @@ def seconds(work, repeats: int = 3) -> float:
 
 
 def accuracy(base: Witness, others: list[Witness], links: list[Link]) -> None:
-    verses, wanted, theirs = {passage.ref: passage for passage in base.passages}, {link[:2] for link in links}, set()
+    verses, wanted, theirs = (
+        {passage.ref: passage for passage in base.passages},
+        {link[:2] for link in links},
+        set(),
+    )
     for witness in others:
         for passage in witness.passages:
             if (witness.siglum, passage.ref) in wanted:
@@ -65,12 +74,16 @@ def accuracy(base: Witness, others: list[Witness], links: list[Link]) -> None:
     held_out = [link for link in links if is_held_out(link.ref)]
     for name, found in (("CollateX, near match", theirs), ("Girsa", found_links(base, others))):
         missed = [sum(link not in found for link in part) for part in (links, held_out)]
-        print(f"{name}: misses {missed[0]} of {len(links)} links, and {missed[1]} of {len(held_out)} held out")
+        print(
+            f"{name}: misses {missed[0]} of {len(links)} links, and {missed[1]} of {len(held_out)} held out"
+        )
 
 
 def main(gold: Path) -> None:
     context = Context(Girsa().database, print)
-    bible = {witness.siglum: witness for witness in context.witnesses(Selection(works=["Hebrew Bible"]))}
+    bible = {
+        witness.siglum: witness for witness in context.witnesses(Selection(works=["Hebrew Bible"]))
+    }
     base, scroll = bible.pop("Leningrad"), bible["1QIsaa"]
     links = read_links(gold, list(bible.values()))
     accuracy(base, list(bible.values()), links)
@@ -78,9 +91,14 @@ def main(gold: Path) -> None:
     own = [link for link in links if link.witness == scroll.siglum]
     isaiah = only(base, lambda ref: ref.startswith("Isa "))
     found = found_links(without_references(isaiah), [without_references(scroll)])
-    print(f"1QIsaa as one text without references: {sum(link in found for link in own) / len(own):.4f} of its links")
+    print(
+        f"1QIsaa as one text without references: {sum(link in found for link in own) / len(own):.4f} of its links"
+    )
     for verses in (20, 160, 1300):
-        texts = [without_references(replace(each, passages=each.passages[:verses])) for each in (isaiah, scroll)]
+        texts = [
+            without_references(replace(each, passages=each.passages[:verses]))
+            for each in (isaiah, scroll)
+        ]
         words = sum(len(keys(text.passages)) for text in texts)
         peer = (
             f", CollateX {seconds(lambda: by_collatex([keys(t.passages) for t in texts]), 1):.2f} s"
@@ -89,11 +107,17 @@ def main(gold: Path) -> None:
         )
         print(f"  {words} words: {seconds(lambda: by_girsa(texts)):.3f} s{peer}")
 
-    refs = {passage.ref for passage in scroll.passages[:400]} & {passage.ref for passage in isaiah.passages}
+    refs = {passage.ref for passage in scroll.passages[:400]} & {
+        passage.ref for passage in isaiah.passages
+    }
     pair = [only(each, refs.__contains__) for each in (isaiah, scroll)]
     singly = [[only(each, ref.__eq__) for each in pair] for ref in sorted(refs)]
     mishnah = context.witnesses(Selection(["mishnah-witnesses"], ["Mishnah Bava Metzia"]))
-    chapter = [own for each in mishnah if (own := only(each, lambda ref: ref.startswith("Bava Metzia 2:"))).passages]
+    chapter = [
+        own
+        for each in mishnah
+        if (own := only(each, lambda ref: ref.startswith("Bava Metzia 2:"))).passages
+    ]
     mishnayot = [
         [own for each in chapter if keys((own := only(each, f"Bava Metzia 2:{n}".__eq__)).passages)]
         for n in range(1, 12)
@@ -108,9 +132,14 @@ def main(gold: Path) -> None:
             "Girsa": seconds(lambda: by_girsa(whole)),
             "Girsa, a call for each passage": seconds(lambda: [*map(by_girsa, pieces)]),
             "CollateX, near match": seconds(lambda: [*map(by_collatex, texts)], 1),
-            "CollateX, exact match": seconds(lambda: [by_collatex(text, False) for text in texts], 1),
+            "CollateX, exact match": seconds(
+                lambda: [by_collatex(text, False) for text in texts], 1
+            ),
         }
-        print(f"{name}, {words} words:", ", ".join(f"{who} {words / took:,.0f} words/s" for who, took in times.items()))
+        print(
+            f"{name}, {words} words:",
+            ", ".join(f"{who} {words / took:,.0f} words/s" for who, took in times.items()),
+        )
 
 
 if __name__ == "__main__":

@@ -80,11 +80,17 @@ def training():
         recipe, generator = read_recipe(name, {"batch": batch}), np.random.default_rng(0)
         count, room = batch * steps, recipe.sequence - 2
         lengths = np.where(generator.random(count) < 0.9, room, generator.integers(3, room, count))
-        tokens, ends = generator.integers(100, recipe.vocabulary, lengths.sum(), np.int32), lengths.cumsum()
+        tokens, ends = (
+            generator.integers(100, recipe.vocabulary, lengths.sum(), np.int32),
+            lengths.cumsum(),
+        )
         spans = np.column_stack([ends - lengths, ends, np.ones_like(ends)])
         with tempfile.TemporaryDirectory() as folder:
             vocabulary = vocabulary_of(recipe.vocabulary, folder)
-            texts = [[*vocabulary.first, *tokens[start:end].tolist(), *vocabulary.last] for start, end, _ in spans]
+            texts = [
+                [*vocabulary.first, *tokens[start:end].tolist(), *vocabulary.last]
+                for start, end, _ in spans
+            ]
             peers = [
                 max(by_trainer(recipe, texts, folder, size, reduced) for size in at_once)
                 for reduced in (False, True)[: 1 + BFLOAT16]
@@ -94,15 +100,25 @@ def training():
         learner = Learner(new_model(recipe, recipe.vocabulary), recipe, vocabulary.pad)
         learner.step(0, sequences.batch(recipe, 0, vocabulary))
         ours = rate(
-            lambda: [learner.step(step, sequences.batch(recipe, step, vocabulary)) for step in range(1, steps)],
+            lambda: [
+                learner.step(step, sequences.batch(recipe, step, vocabulary))
+                for step in range(1, steps)
+            ],
             sum(map(len, texts)) * (1 - 1 / steps),
         )
-        print(f"| {name} | {' | '.join(f'{each:,.0f}' for each in peers)} | {ours:,.0f} |", flush=True)
+        print(
+            f"| {name} | {' | '.join(f'{each:,.0f}' for each in peers)} | {ours:,.0f} |", flush=True
+        )
 
 
 def first_choices(encoder, questions):
     windows = [encoder.window(before[::-1], after) for before, after in questions]
-    return [word for _, word in sorted((at, encoder.words[own.argmax()]) for at, own in encoder.probabilities(windows))]
+    return [
+        word
+        for _, word in sorted(
+            (at, encoder.words[own.argmax()]) for at, own in encoder.probabilities(windows)
+        )
+    ]
 
 
 def as_text(questions):
@@ -113,7 +129,9 @@ def inference():
     with tempfile.TemporaryDirectory() as folder:
         vocabulary = vocabulary_of(128_000, folder)
         model = new_model(read_recipe("paper"), 128_000).eval()
-        fill = transformers.pipeline("fill-mask", model, tokenizer=transformers.AutoTokenizer.from_pretrained(folder))
+        fill = transformers.pipeline(
+            "fill-mask", model, tokenizer=transformers.AutoTokenizer.from_pretrained(folder)
+        )
     words = list(vocabulary.whole_words.values())
     questions = [[random.choices(words, k=random.randint(10, 40)) for _ in "ab"] for _ in range(64)]
     fill(as_text(questions[:2]))
@@ -124,7 +142,9 @@ def inference():
     for reduced in (False, True)[: 1 + BFLOAT16]:
         encoder = Encoder(model, vocabulary, reduced)
         first_choices(encoder, questions[:32])
-        print(f"Girsa, bfloat16 {reduced}: {rate(lambda: first_choices(encoder, questions), 64):.1f} a second")
+        print(
+            f"Girsa, bfloat16 {reduced}: {rate(lambda: first_choices(encoder, questions), 64):.1f} a second"
+        )
 
 
 def held_out(name):
@@ -148,15 +168,25 @@ def agreement(*names):
     texts = [text for own in held_out(names[0]).values() for text, _ in own]
     random.seed(0)
     spans = [text[at : at + 13] for text in texts for at in range(0, len(text) - 13, 13)]
-    questions = [(own[:6], own[7:]) for own in random.sample([s for s in spans if "".join(s).isalpha()], 500)]
+    questions = [
+        (own[:6], own[7:]) for own in random.sample([s for s in spans if "".join(s).isalpha()], 500)
+    ]
     for name in names:
-        encoder, fill = Encoder.load(load(name)), transformers.pipeline("fill-mask", str(load(name)))
+        encoder, fill = (
+            Encoder.load(load(name)),
+            transformers.pipeline("fill-mask", str(load(name))),
+        )
         ids, start = fill.get_target_ids(encoder.words), time.perf_counter()
         fill.get_target_ids = lambda *arguments, **options: ids
-        theirs = [own[0]["token_str"] for own in fill(as_text(questions), targets=[], top_k=2, batch_size=16)]
+        theirs = [
+            own[0]["token_str"]
+            for own in fill(as_text(questions), targets=[], top_k=2, batch_size=16)
+        ]
         peer, start = time.perf_counter() - start, time.perf_counter()
         same = np.mean(np.array(first_choices(encoder, questions)) == theirs)
-        print(f"{name}: the same first choice in {same:.1%}, {peer / (time.perf_counter() - start):.1f} times as fast")
+        print(
+            f"{name}: the same first choice in {same:.1%}, {peer / (time.perf_counter() - start):.1f} times as fast"
+        )
 
 
 def accuracy(*names):
@@ -164,10 +194,15 @@ def accuracy(*names):
     for name in names:
         encoder = Encoder.load(load(name))
         for work, texts in works.items():
-            print(name, work, masked_word_accuracy(encoder, texts, 1000 if name == names[0] else 200), flush=True)
+            print(
+                name,
+                work,
+                masked_word_accuracy(encoder, texts, 1000 if name == names[0] else 200),
+                flush=True,
+            )
 
 
 if __name__ == "__main__":
-    {"training": training, "inference": inference, "agreement": agreement, "accuracy": accuracy}[sys.argv[1]](
-        *sys.argv[2:]
-    )
+    {"training": training, "inference": inference, "agreement": agreement, "accuracy": accuracy}[
+        sys.argv[1]
+    ](*sys.argv[2:])

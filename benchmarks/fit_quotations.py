@@ -28,20 +28,32 @@ def main(path: Path) -> None:
         text = RunningText(witness_with(context, work, {ref for ref, _ in gold[work]}))
         found, pairs = gather(bible, text), {}
         for at in np.argsort(-found.features[:, 5]).tolist():
-            pairs.setdefault((text.places[found.firsts[at]].ref, bible.place(found.lows[at]).ref), []).append(at)
+            pairs.setdefault(
+                (text.places[found.firsts[at]].ref, bible.place(found.lows[at]).ref), []
+            ).append(at)
         # The gold says that a paragraph quotes a verse, not where: the best of a pair's candidates answers for it.
         bags = found.features[[(own * _MOST_A_PAIR)[:_MOST_A_PAIR] for own in pairs.values()]]
         works[work] = bags, np.array([pair in gold[work] for pair in pairs], np.float32)
-    inputs, answers = (torch.from_numpy(np.concatenate([works[work][n] for work in FITTED_ON])) for n in range(2))
+    inputs, answers = (
+        torch.from_numpy(np.concatenate([works[work][n] for work in FITTED_ON])) for n in range(2)
+    )
 
     def loss(score, batch):
-        return torch.nn.functional.binary_cross_entropy_with_logits(score(inputs[batch]).amax(1), answers[batch])
+        return torch.nn.functional.binary_cross_entropy_with_logits(
+            score(inputs[batch]).amax(1), answers[batch]
+        )
 
-    layers = networks.train(networks.fresh([inputs.shape[2], 32, 16, 1]), loss, len(inputs), 5, 0.01, 0.03)
+    layers = networks.train(
+        networks.fresh([inputs.shape[2], 32, 16, 1]), loss, len(inputs), 5, 0.01, 0.03
+    )
     about = "Fitted by benchmarks/fit_quotations.py on the data credited in docs/benchmarks.md. Holds none of its text."
     Path(str(WEIGHTS)).write_text(network.dumps(layers, about))
     for work, (bags, cited) in works.items():
-        scores = expit(network.scores(layers, bags.reshape(-1, bags.shape[2]))).reshape(len(bags), -1).max(1)
+        scores = (
+            expit(network.scores(layers, bags.reshape(-1, bags.shape[2])))
+            .reshape(len(bags), -1)
+            .max(1)
+        )
         figures = (
             f"{t}: {cited[scores >= t].sum() / len(gold[work]):.3f}/{cited[scores >= t].mean():.3f}"
             for t in (0.1, 0.15, 0.2, 0.3)

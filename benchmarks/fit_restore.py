@@ -21,7 +21,7 @@ from girsa_analyzers.restore.parallels import find_parallels
 from girsa_analyzers.restore.phrases import gather_phrases
 from girsa_analyzers.restore.question import NOWHERE, as_one_word, ask
 from girsa_analyzers.restore.ranking import FOLDER
-from girsa_analyzers.restore.setting import Settings
+from girsa_analyzers.restore.setting import Surroundings
 from girsa_analyzers.restore.trials import partly_lost, spots, wear
 from girsa_training import networks
 
@@ -29,14 +29,31 @@ BIBLE = "Hebrew Bible"
 WITH_PARALLELS = [
     *(
         (BIBLE, siglum)
-        for siglum in ("4Q82", "4Q22", "4Q41", "4Q78", "4Q111", "4Q129", "4Q137", "4Q138", "Mur88", "SP")
+        for siglum in (
+            "4Q82",
+            "4Q22",
+            "4Q41",
+            "4Q78",
+            "4Q111",
+            "4Q129",
+            "4Q137",
+            "4Q138",
+            "Mur88",
+            "SP",
+        )
     ),
     *(("Mishnah", siglum) for siglum in ("S08174", "S01520", "S07319", "S08493", "S08010")),
     ("Vayikra Rabbah", "Daat Vayikra Rabbah"),
     ("Sifrei Bamidbar", "eRabbinica"),
 ]
 WORKS_REMOVED = [
-    *("Eichah Rabbah", "Pirkei DeRabbi Eliezer", "Ruth Rabbah", "Seder Olam Rabbah", "Orchot Tzadikim"),
+    *(
+        "Eichah Rabbah",
+        "Pirkei DeRabbi Eliezer",
+        "Ruth Rabbah",
+        "Seder Olam Rabbah",
+        "Orchot Tzadikim",
+    ),
     *("Esther Rabbah", "Kohelet Rabbah", "Devarim Rabbah"),
 ]
 FULLY_SPELLED = ("4Q41", "4Q78", "4Q111", "4Q129", "4Q137", "4Q138")
@@ -61,19 +78,27 @@ def shortened(question, random):
     if random.random() < 0.5:
         return question
     reach = random.choice([4, 8, 15, 30, 60, 150])
-    return question._replace(before=question.before[:reach], after=question.after[:reach], place=NOWHERE)
+    return question._replace(
+        before=question.before[:reach], after=question.after[:reach], place=NOWHERE
+    )
 
 
 def word_example(gather, spot, random, hidden=None):
     settings, answer = gather.settings, spot.inks[0]
-    lacuna, _ = spot.replaced(0, [partly_lost(answer, random) if random.random() < 0.25 * (not hidden) else LOST])
+    lacuna, _ = spot.replaced(
+        0, [partly_lost(answer, random) if random.random() < 0.25 * (not hidden) else LOST]
+    )
     if random.random() < 0.3:
         wear(lacuna, random)
     found = gather(shortened(as_one_word(ask(lacuna)), random)._replace(hidden=hidden))
     *words, answer = (
-        settings.spelling(word).plain for word in (*(settings.index.forms[f] for f in found.forms), answer)
+        settings.spelling(word).plain
+        for word in (*(settings.index.forms[f] for f in found.forms), answer)
     )
-    loose, exact = (np.array([key(word) == key(answer) for word in words], bool) for key in (skeleton, fold_finals))
+    loose, exact = (
+        np.array([key(word) == key(answer) for word in words], bool)
+        for key in (skeleton, fold_finals)
+    )
     return (
         found.features.astype(np.float16),
         np.append(loose, not loose.any()),
@@ -88,7 +113,9 @@ def has_parallel(settings, question):
 
 def phrase_example(settings, spot, random):
     text, shape = " ".join(spot.inks), random.random()
-    start, end = (random.randrange(min(3, len(spot.inks[at]) // 2 + 1)) * (shape < 0.35) for at in (0, -1))
+    start, end = (
+        random.randrange(min(3, len(spot.inks[at]) // 2 + 1)) * (shape < 0.35) for at in (0, -1)
+    )
     extent = max(round((len(text) - start - end) * random.gauss(1, 0.13) + random.gauss(0, 0.5)), 1)
     lacuna, _ = spot.replaced(
         0, [text[:start] + GAP + text[len(text) - end :]], extent if random.random() < 0.4 else None
@@ -98,9 +125,12 @@ def phrase_example(settings, spot, random):
     found = gather_phrases(settings, shortened(ask(lacuna), random))
 
     def key(words):
-        return [settings.index.stem(settings.spelling(word).plain) for word in words]
+        return [settings.index.skeleton(settings.spelling(word).plain) for word in words]
 
-    right = [key(settings.index.text(own[0].first, own[0].last + 1).split()) == key(spot.inks) for own in found.spans]
+    right = [
+        key(settings.index.text(own[0].first, own[0].last + 1).split()) == key(spot.inks)
+        for own in found.spans
+    ]
     return found.features, *[np.array([*right, not any(right)])] * 2
 
 
@@ -108,7 +138,10 @@ def examples(girsa):
     whole, random, found = Context(girsa.database, print), Random(0), {"words": [], "phrases": []}
     everything = whole.selected(Selection())
     removed = {w["work"]: w["witness"] for w in everything if w["work"] in WORKS_REMOVED}
-    sources = [whole.witnesses(Selection(works=[w], witnesses=[s]))[0] for w, s in (*WITH_PARALLELS, *removed.items())]
+    sources = [
+        whole.witnesses(Selection(works=[w], witnesses=[s]))[0]
+        for w, s in (*WITH_PARALLELS, *removed.items())
+    ]
     for number, (count, kept) in enumerate(CORPORA):
         without = {
             w["id"]
@@ -118,22 +151,33 @@ def examples(girsa):
             or w["work"] in WORKS_REMOVED + TESTED_WORKS
             or w["work"].endswith(POETRY)
         }
-        gather = Gatherer(settings := Settings(Context(girsa.database, print, without).index))
+        gather = Gatherer(settings := Surroundings(Context(girsa.database, print, without).index))
         for witness in sources:
             name, own = f"{number} {witness.work}", count * (2 if witness.work in removed else 1)
             # Short scrolls in the Qumran spelling are gone through several times.
             for _ in range(4 if witness.siglum in FULLY_SPELLED and not number else 1):
-                for spot in spots(witness, own * 2 // 3 if witness.work == "Mishnah" else own, random, acronyms=True):
+                for spot in spots(
+                    witness,
+                    own * 2 // 3 if witness.work == "Mishnah" else own,
+                    random,
+                    acronyms=True,
+                ):
                     found["words"].append((name, *word_example(gather, spot, random)))
             for spot in spots(witness, count // 4, random, (1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 8, 12)):
                 found["phrases"].append((name, *phrase_example(settings, spot, random)))
-        if number < 2:  # Poetry without a parallel: the Bible's own, with the book around it hidden.
+        if (
+            number < 2
+        ):  # Poetry without a parallel: the Bible's own, with the book around it hidden.
             (poetry,) = whole.witnesses(Selection(works=POETRY, witnesses=["Leningrad"]))
             for spot in spots(poetry, (22_000, 4000)[number], random):
                 token = settings.index.token_at(spot.place)
                 hidden = token - 6000, token + 6000
-                if not has_parallel(settings, ask(spot.replaced(0, [LOST]).lacuna)._replace(hidden=hidden)):
-                    found["words"].append((f"{number} poetry", *word_example(gather, spot, random, hidden)))
+                if not has_parallel(
+                    settings, ask(spot.replaced(0, [LOST]).lacuna)._replace(hidden=hidden)
+                ):
+                    found["words"].append(
+                        (f"{number} poetry", *word_example(gather, spot, random, hidden))
+                    )
     return found
 
 
@@ -142,16 +186,29 @@ def fit(found, sizes, epochs):
     names, features, *answers = zip(*found, strict=True)
     sample = np.concatenate(features[::20], dtype=np.float32)
     mean, spread = sample.mean(0), sample.std(0) + 1e-3
-    rows = torch.from_numpy(np.concatenate([((own - mean) / spread).astype(np.float16) for own in features]))
-    counts, rights = torch.tensor([*map(len, features)]), [torch.from_numpy(np.concatenate(own)) for own in answers]
-    starts, training = counts.cumsum(0) - counts, torch.tensor([at for at in range(len(found)) if at % 12])
+    rows = torch.from_numpy(
+        np.concatenate([((own - mean) / spread).astype(np.float16) for own in features])
+    )
+    counts, rights = (
+        torch.tensor([*map(len, features)]),
+        [torch.from_numpy(np.concatenate(own)) for own in answers],
+    )
+    starts, training = (
+        counts.cumsum(0) - counts,
+        torch.tensor([at for at in range(len(found)) if at % 12]),
+    )
 
     def chances(score, batch):
         owners = torch.repeat_interleave(counts[batch])
-        own = starts[batch][owners] + torch.arange(len(owners)) - (counts[batch].cumsum(0) - counts[batch])[owners]
+        own = (
+            starts[batch][owners]
+            + torch.arange(len(owners))
+            - (counts[batch].cumsum(0) - counts[batch])[owners]
+        )
         odds = score(rows[own].float()).clamp(-40, 40).exp()
         total, *right = (
-            torch.zeros(len(batch)).index_add(0, owners, odds * part) for part in (1, *(r[own] for r in rights))
+            torch.zeros(len(batch)).index_add(0, owners, odds * part)
+            for part in (1, *(r[own] for r in rights))
         )
         return [each / total for each in right]
 
@@ -162,7 +219,10 @@ def fit(found, sizes, epochs):
     (weight, bias), *rest = networks.train(
         networks.fresh([rows.shape[1], *sizes, 1]), loss, len(training), epochs, 0.01, 0.05
     )
-    layers, hits = [(weight / spread[:, None], bias - mean @ (weight / spread[:, None])), *rest], defaultdict(list)
+    layers, hits = (
+        [(weight / spread[:, None], bias - mean @ (weight / spread[:, None])), *rest],
+        defaultdict(list),
+    )
     for at in range(0, len(found), 12):
         right = answers[0][at][:-1][np.argsort(-network.scores(layers, features[at])[:-1])]
         hits[names[at].partition(" ")[0] if names[at][0] != "0" else names[at]].append(
@@ -180,4 +240,6 @@ if __name__ == "__main__":
         cache.write_bytes(pickle.dumps(found))
     about = "Fitted by benchmarks/fit_restore.py on the texts credited in docs/benchmarks.md. Holds none of their text."
     for kind, sizes, epochs in (("phrases", [24, 12], 20), ("words", [64, 24], 6)):
-        Path(str(FOLDER / f"{kind}.json")).write_text(network.dumps(fit(found[kind], sizes, epochs), about))
+        Path(str(FOLDER / f"{kind}.json")).write_text(
+            network.dumps(fit(found[kind], sizes, epochs), about)
+        )

@@ -26,12 +26,19 @@ from girsa_training.variants import fit_pairs
 
 
 def fit(examples: list[tuple[np.ndarray, list[bool]]]) -> network.Layers:
-    rows, lexical = np.concatenate([rows for rows, _ in examples]), [label for _, own in examples for label in own]
-    return fit_pairs(networks.fresh([rows.shape[1], 32, 1]), rows, lexical, epochs=25, rate=0.01, decay=0.15)
+    rows, lexical = (
+        np.concatenate([rows for rows, _ in examples]),
+        [label for _, own in examples for label in own],
+    )
+    return fit_pairs(
+        networks.fresh([rows.shape[1], 32, 1]), rows, lexical, epochs=25, rate=0.01, decay=0.15
+    )
 
 
 def main(gold: Path) -> None:
-    annotated = [word for word in annotated_words(Context(Girsa().database, print)) if fold_of(word.chapter)]
+    annotated = [
+        word for word in annotated_words(Context(Girsa().database, print)) if fold_of(word.chapter)
+    ]
     labelled, random = read_labels(gold), Random(0)
     whole, none = Lexicon(records(annotated)), Lexicon([])
     folds = {}
@@ -39,25 +46,37 @@ def main(gold: Path) -> None:
         pairs = distinct([row for ref, row in labelled if fold_of(ref) == fold])
         others = [word for word in annotated if fold_of(word.chapter) != fold]
         # Lexicons that know the pairs' own chapters, other chapters, very little, and nothing.
-        lexicons = [Lexicon(records(others)), none, whole, Lexicon(records(random.sample(others, 3000)))]
+        lexicons = [
+            Lexicon(records(others)),
+            none,
+            whole,
+            Lexicon(records(random.sample(others, 3000))),
+        ]
         words = [word.word for word in random.sample(others, 5000)]
         synthesis = Synthesis(words, lexicons[0], [], fold)
         made = synthesis.pairs(MORPHOLOGICAL, 1600) + synthesis.pairs(LEXICAL, 40)
         made += [Labelled(*random.sample(words, 2), LEXICAL) for _ in range(150)]
         folds[fold] = [
-            (features([row[:2] for row in rows], lexicon), [row.category == LEXICAL for row in rows])
+            (
+                features([row[:2] for row in rows], lexicon),
+                [row.category == LEXICAL for row in rows],
+            )
             for rows in (pairs, made)
             for lexicon in lexicons
         ]
     found = {"with lexicon": ([], []), "without": ([], [])}
     for fold, own in folds.items():
-        layers = fit([example for other, examples in folds.items() if other != fold for example in examples])
+        layers = fit(
+            [example for other, examples in folds.items() if other != fold for example in examples]
+        )
         for (truth, answers), (rows, lexical) in zip(found.values(), own, strict=False):
             truth += lexical
             answers += (network.scores(layers, rows) > 0).tolist()
     print({name: round(f1_score(*pair), 3) for name, pair in found.items()})
     about = "Fitted by benchmarks/fit_variants.py on the data credited in docs/benchmarks.md. Holds none of its text."
-    Path(str(WEIGHTS)).write_text(network.dumps(fit([e for examples in folds.values() for e in examples]), about))
+    Path(str(WEIGHTS)).write_text(
+        network.dumps(fit([e for examples in folds.values() for e in examples]), about)
+    )
 
 
 if __name__ == "__main__":

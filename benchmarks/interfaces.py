@@ -55,16 +55,22 @@ def seconds(work, times=5):
 
 
 def command(*arguments, **settings):
-    return subprocess.run([*GIRSA, *map(str, arguments)], check=True, capture_output=True, env=os.environ | settings)
+    return subprocess.run(
+        [*GIRSA, *map(str, arguments)], check=True, capture_output=True, env=os.environ | settings
+    )
 
 
 @contextmanager
 def console(girsa):
     settings = os.environ | {"GIRSA_DATABASE_URL": girsa.database.url}
-    with subprocess.Popen([*GIRSA, "serve", "--port=0"], stdout=subprocess.PIPE, text=True, env=settings) as process:
+    with subprocess.Popen(
+        [*GIRSA, "serve", "--port=0"], stdout=subprocess.PIPE, text=True, env=settings
+    ) as process:
         try:
             link = process.stdout.readline().split()[-1]
-            with httpx.Client(base_url=link.partition("/login")[0], follow_redirects=True, timeout=600) as client:
+            with httpx.Client(
+                base_url=link.partition("/login")[0], follow_redirects=True, timeout=600
+            ) as client:
                 client.get(link)
                 yield client
         finally:
@@ -94,7 +100,11 @@ def questions():
 
             for arguments, *calls in (
                 *(
-                    (["sql", query], partial(girsa.sql, query), partial(post, "/sql", action="run", statement=query))
+                    (
+                        ["sql", query],
+                        partial(girsa.sql, query),
+                        partial(post, "/sql", action="run", statement=query),
+                    )
                     for query in QUERIES
                 ),
                 (
@@ -115,7 +125,8 @@ def questions():
             ):
                 calls = [lambda: command(*arguments, GIRSA_DATABASE_URL=girsa.database.url), *calls]
                 print(
-                    f"| {arguments[0]} | {' | '.join(f'{1000 * seconds(call):,.0f}' for call in calls)} |", flush=True
+                    f"| {arguments[0]} | {' | '.join(f'{1000 * seconds(call):,.0f}' for call in calls)} |",
+                    flush=True,
                 )
 
 
@@ -139,20 +150,32 @@ def pages():
             """SELECT witness_id, percentile_disc(0.9) WITHIN GROUP (ORDER BY id) FROM store.place
                WHERE witness IN ('1QIsaa', 'S07326') OR work = 'Yalkut Shimoni on Torah' GROUP BY 1"""
         ):
-            paths += [f"/witnesses/{id}{rest}" for rest in ("", f"?start={passage}", "/style", "/record")]
+            paths += [
+                f"/witnesses/{id}{rest}" for rest in ("", f"?start={passage}", "/style", "/record")
+            ]
             paths += [f"/passages/{passage}/{page}" for page in ("parallels", "correct")]
-        for id, position in connection.execute("SELECT passage_id, position FROM restorations LIMIT 1"):
+        for id, position in connection.execute(
+            "SELECT passage_id, position FROM restorations LIMIT 1"
+        ):
             paths.append(f"/passages/{id}?position={position}")
     with console(girsa) as client:
-        synopsis = "/synopsis/" + client.get("/collations").text.split('href="/synopsis/')[1].partition('"')[0]
+        synopsis = (
+            "/synopsis/"
+            + client.get("/collations").text.split('href="/synopsis/')[1].partition('"')[0]
+        )
         paths += [synopsis, f"{synopsis}?ref=Bava Metzia 2:1", f"{synopsis}?show=inversion"]
         for path in paths:
-            print(f"{1000 * seconds(lambda: client.get(path).raise_for_status(), 3):5.0f} ms  {path}", flush=True)
+            print(
+                f"{1000 * seconds(lambda: client.get(path).raise_for_status(), 3):5.0f} ms  {path}",
+                flush=True,
+            )
 
 
 def measured(*arguments, **settings):
     start, output = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen([*GIRSA, *map(str, arguments)], stdout=output, stderr=output, env=os.environ | settings)
+    process = subprocess.Popen(
+        [*GIRSA, *map(str, arguments)], stdout=output, stderr=output, env=os.environ | settings
+    )
     peak = peak_megabytes(process)
     if process.returncode:
         sys.exit(f"girsa {arguments} failed")
@@ -162,15 +185,27 @@ def measured(*arguments, **settings):
 def scaling():
     girsa = Girsa()
     print("| Feature | Usual input | Large input |\n|---|---|---|")
-    rows = girsa.sql("SELECT text FROM passages WHERE work = 'Yalkut Shimoni on Torah' ORDER BY passage_id")
+    rows = girsa.sql(
+        "SELECT text FROM passages WHERE work = 'Yalkut Shimoni on Torah' ORDER BY passage_id"
+    )
     with tempfile.TemporaryDirectory() as folder, scratch_database() as settings:
         command("sql", "SELECT 1", **settings)
         cells = {"import": [], "export": []}
         for name, own in (("usual", rows[: len(rows) // 10]), ("large", rows)):
-            (path := Path(folder, f"{name}.txt")).write_text(text := "\n".join(row["text"] for row in own))
+            (path := Path(folder, f"{name}.txt")).write_text(
+                text := "\n".join(row["text"] for row in own)
+            )
             words = f"{len(text.split()):,} words"
-            cells["import"].append(f"{words}: {measured('import', path, '--convention=djd', **settings)}")
-            export = ["export", "transcription", f"--witness={name}", "-o", path.with_suffix(".xml")]
+            cells["import"].append(
+                f"{words}: {measured('import', path, '--convention=djd', **settings)}"
+            )
+            export = [
+                "export",
+                "transcription",
+                f"--witness={name}",
+                "-o",
+                path.with_suffix(".xml"),
+            ]
             cells["export"].append(f"{words}: {measured(*export, **settings)}")
     for name, own in cells.items():
         print(f"| {name} | {' | '.join(own)} |", flush=True)
@@ -179,7 +214,10 @@ def scaling():
         own = []
         for selection in (usual, large):
             taken = measured("run", analyzer, selection, "--force", *settings)
-            (run,) = girsa.sql("SELECT results FROM runs WHERE analyzer = %s ORDER BY run_id DESC LIMIT 1", [analyzer])
+            (run,) = girsa.sql(
+                "SELECT results FROM runs WHERE analyzer = %s ORDER BY run_id DESC LIMIT 1",
+                [analyzer],
+            )
             own.append(f"{run['results']:,} results: {taken}")
         print(f"| {analyzer} | {' | '.join(own)} |", flush=True)
 
@@ -193,13 +231,18 @@ def workers():
         time.sleep(10)  # idle workers end
         run = ["run", "restore", "--collection=scrolls", "--set=encoder=none", "--force"]
         taken.append(seconds(lambda: command(*run, GIRSA_WORKERS=processes), 1))
-        print(f"{processes} workers: {taken[-1]:.0f} s, {count['count'] / taken[-1]:.0f} lacunae a second", flush=True)
+        print(
+            f"{processes} workers: {taken[-1]:.0f} s, {count['count'] / taken[-1]:.0f} lacunae a second",
+            flush=True,
+        )
     print(f"Two are {taken[0] / taken[1]:.2f} times as fast")
 
 
 def backup():
     with tempfile.TemporaryDirectory() as folder, scratch_database() as settings:
-        print(f"Backup: {measured('db', 'backup', path := Path(folder, 'all.zip'))}; {path.stat().st_size >> 20} MB")
+        print(
+            f"Backup: {measured('db', 'backup', path := Path(folder, 'all.zip'))}; {path.stat().st_size >> 20} MB"
+        )
         print(f"Restore: {measured('db', 'restore', path, **settings)}")
 
 

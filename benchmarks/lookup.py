@@ -22,17 +22,28 @@ def timed(name: str, calls: list) -> None:
         start = time.perf_counter()
         call()
         seconds.append(time.perf_counter() - start)
-    print(f"{name}: median {1000 * np.median(seconds):.0f} ms, 95% within {1000 * np.quantile(seconds, 0.95):.0f} ms")
+    print(
+        f"{name}: median {1000 * np.median(seconds):.0f} ms, 95% within {1000 * np.quantile(seconds, 0.95):.0f} ms"
+    )
 
 
 def main(gold: Path) -> None:
     girsa, random = Girsa(), Random(0)
     ids = [
         row["segment_id"]
-        for row in girsa.sql("SELECT segment_id FROM embeddings ORDER BY hashint8(segment_id) LIMIT 60")
+        for row in girsa.sql(
+            "SELECT segment_id FROM embeddings ORDER BY hashint8(segment_id) LIMIT 60"
+        )
     ]
-    texts = [girsa.sql("SELECT text FROM segments WHERE segment_id = %s", [id])[0]["text"].split() for id in ids]
-    texts = [words for words in texts if len(words) > 9 and "?" not in "".join(words) and "…" not in "".join(words)]
+    texts = [
+        girsa.sql("SELECT text FROM segments WHERE segment_id = %s", [id])[0]["text"].split()
+        for id in ids
+    ]
+    texts = [
+        words
+        for words in texts
+        if len(words) > 9 and "?" not in "".join(words) and "…" not in "".join(words)
+    ]
     long = [max(words, key=len) for words in texts]
     queries = {
         "word": ("words", [random.choice(words) for words in texts]),
@@ -51,8 +62,14 @@ def main(gold: Path) -> None:
         ({"collection": "rabbinic-core"}, "'rabbinic-core' = ANY(collections)"),
         ({"work": "Tosefta"}, "work = 'Tosefta'"),
     ):
-        passages = [girsa.sql("SELECT text FROM segments WHERE segment_id = %s", [id])[0]["text"] for id in ids[:25]]
-        timed(f"similar {filters}", [lambda text=text: girsa.similar(text, **filters) for text in passages])
+        passages = [
+            girsa.sql("SELECT text FROM segments WHERE segment_id = %s", [id])[0]["text"]
+            for id in ids[:25]
+        ]
+        timed(
+            f"similar {filters}",
+            [lambda text=text: girsa.similar(text, **filters) for text in passages],
+        )
         recall = [
             len(
                 {row["segment_id"] for row in girsa.similar(text, **filters)}
@@ -65,7 +82,9 @@ def main(gold: Path) -> None:
     works, links = read_links(gold)
     by_words = linked_passages(Context(girsa.database, print), works, LEAST_SCORE).keys()
     missed = [link for link in links if not link & by_words]
-    rows = girsa.sql("SELECT work, ref, vector::text FROM embeddings WHERE work = ANY(%s)", [list(works)])
+    rows = girsa.sql(
+        "SELECT work, ref, vector::text FROM embeddings WHERE work = ANY(%s)", [list(works)]
+    )
     vectors = np.array([row["vector"][1:-1].split(",") for row in rows], np.float32)
     places = [(row["work"], row["ref"]) for row in rows]
     theirs = np.flatnonzero([work == works[1] for work, _ in places])

@@ -11,7 +11,7 @@ import psycopg
 from interfaces import command, seconds
 
 from girsa import Girsa
-from girsa.corpus.correcting import correct, editable
+from girsa.corpus.editing.correcting import correct, editable
 from girsa.corpus.texts import load_passage
 from girsa.db.reader import reader_url
 
@@ -53,33 +53,53 @@ def once(work):
 def corrections():
     girsa = Girsa()
     command("run", *RUNS[0])
-    print("| Witness | Lacunae | Correction | Index | refresh | refresh --only-void |\n|---|---|---|---|---|---|")
+    print(
+        "| Witness | Lacunae | Correction | Index | refresh | refresh --only-void |\n|---|---|---|---|---|---|"
+    )
     for siglum in ("1QIsaa", "4Q41", "4Q56", "4Q22"):
-        lacunae = girsa.sql("SELECT passage_id FROM lacunae WHERE witness = %s ORDER BY 1", [siglum])
+        lacunae = girsa.sql(
+            "SELECT passage_id FROM lacunae WHERE witness = %s ORDER BY 1", [siglum]
+        )
         passage_id, cells = lacunae[len(lacunae) // 2]["passage_id"], []
         with girsa.database.connect() as connection:
             original = editable(connection, load_passage(connection, passage_id)).text
             for text, options in ((f"ויהי {original}", []), (original, ["--only-void"])):
                 revision = load_passage(connection, passage_id).revision
-                correcting = once(lambda: correct(connection, passage_id, revision, text, "benchmark", None))
+                correcting = once(
+                    lambda: correct(connection, passage_id, revision, text, "benchmark", None)
+                )
                 indexing = once(lambda: command("restore", "שמע [?]", "--encoder=none"))
                 time.sleep(3)  # idle workers end
-                refreshing = once(lambda: command("refresh", f"--witness={siglum}", "--analyzer=restore", *options))
+                refreshing = once(
+                    lambda: command(
+                        "refresh", f"--witness={siglum}", "--analyzer=restore", *options
+                    )
+                )
                 cells += [refreshing] if options else [correcting, indexing, refreshing]
-        print(f"| {siglum} | {len(lacunae):,} | {' | '.join(f'{taken:.1f}' for taken in cells)} |", flush=True)
+        print(
+            f"| {siglum} | {len(lacunae):,} | {' | '.join(f'{taken:.1f}' for taken in cells)} |",
+            flush=True,
+        )
 
 
 def reruns():
     for arguments in RUNS:
         command("run", *arguments)
         time.sleep(3)
-        print(f"{seconds(lambda: command('run', *arguments), 3):4.1f} s  {' '.join(arguments)}", flush=True)
+        print(
+            f"{seconds(lambda: command('run', *arguments), 3):4.1f} s  {' '.join(arguments)}",
+            flush=True,
+        )
 
 
 def views():
-    with psycopg.connect(reader_url(Girsa().database), autocommit=True, prepare_threshold=None) as connection:
+    with psycopg.connect(
+        reader_url(Girsa().database), autocommit=True, prepare_threshold=None
+    ) as connection:
         for query in QUERIES:
-            print(f"{1000 * seconds(lambda: connection.execute(query)):6.0f} ms  {query}", flush=True)
+            print(
+                f"{1000 * seconds(lambda: connection.execute(query)):6.0f} ms  {query}", flush=True
+            )
 
 
 if __name__ == "__main__":

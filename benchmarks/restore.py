@@ -22,11 +22,15 @@ def main(encoder: str = "none", words: str = "1500") -> None:
         if encoder != "none" and hide == "manuscripts":
             continue  # an encoder of this corpus has read the other manuscripts
         options = {"encoder": encoder, "hide": hide, "words": words}
-        for title, columns, rows, _ in girsa.evaluate("restore", options, work=work, witness=siglum):
+        for title, columns, rows, _ in girsa.evaluate(
+            "restore", options, work=work, witness=siglum
+        ):
             print(f"\n{work}, {siglum}. {title}")
             print_table(columns, rows)
     seconds = []
-    for row in girsa.sql("SELECT ink FROM passages WHERE work = 'Ben Sira' ORDER BY hashint4(passage_id) LIMIT 200"):
+    for row in girsa.sql(
+        "SELECT ink FROM passages WHERE work = 'Ben Sira' ORDER BY hashint4(passage_id) LIMIT 200"
+    ):
         inks, start = [ink for ink in row["ink"].split() if ink.isalpha()], time.perf_counter()
         girsa.restore(" ".join([*inks[:2], "[?]", *inks[3:]]), encoder=encoder)
         seconds.append(time.perf_counter() - start)

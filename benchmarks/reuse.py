@@ -47,17 +47,22 @@ def main() -> None:
     peak = peak_megabytes(subprocess.Popen(command, stderr=subprocess.DEVNULL))
     print(f"{time.perf_counter() - start:.1f} s, {peak} MB")
     words = girsa.sql(
-        "SELECT ref, position FROM words WHERE work = %s AND state = 'extant' ORDER BY passage_id, 2", [WORK]
+        "SELECT ref, position FROM words WHERE work = %s AND state = 'extant' ORDER BY passage_id, 2",
+        [WORK],
     )
     order = {(word["ref"], word["position"]): at for at, word in enumerate(words)}
-    spans = girsa.sql("SELECT kind, ref, position, last_ref, last_position FROM parallels WHERE work = %s", [WORK])
+    spans = girsa.sql(
+        "SELECT kind, ref, position, last_ref, last_position FROM parallels WHERE work = %s", [WORK]
+    )
     for kinds in (("parallel", "scripture", "formula"), ("parallel",)):
         covered = bytearray(len(words))
         for kind, *ends in (span.values() for span in spans):
             first, last = order.get(tuple(ends[:2])), order.get(tuple(ends[2:]))
             if kind in kinds and first is not None and last is not None:
                 covered[first : last + 1] = b"\1" * (last + 1 - first)
-        print(f"{sum(covered) / len(words):.3f} of {len(words):,} words lie in a span of kind {', '.join(kinds)}")
+        print(
+            f"{sum(covered) / len(words):.3f} of {len(words):,} words lie in a span of kind {', '.join(kinds)}"
+        )
 
 
 if __name__ == "__main__":

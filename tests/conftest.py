@@ -21,14 +21,16 @@ from girsa.analysis.refreshing import RefreshRequest, plan_refresh
 from girsa.analysis.runs import failures
 from girsa.analysis.watching import work_here
 from girsa.api import selection
-from girsa.corpus.records import load_record, save_record
+from girsa.corpus.editing.records import load_record, save_record
 from girsa.db.database import connect
 from girsa.db.schema import upgrade
 from girsa.db.server import LocalServer
 from girsa.demo import import_sample
 from girsa.plugins import installed
 
-settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=150, deadline=None, database=None
+)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
@@ -63,7 +65,9 @@ def new_database(server):
         name = f"test_{next(_numbers)}"
         with connect(server) as connection:
             connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
-            connection.execute(f"REVOKE TEMPORARY ON DATABASE {name} FROM PUBLIC")  # which a copy does not inherit
+            connection.execute(
+                f"REVOKE TEMPORARY ON DATABASE {name} FROM PUBLIC"
+            )  # which a copy does not inherit
         try:
             yield f"{server.rpartition('/')[0]}/{name}"
         finally:
@@ -101,9 +105,10 @@ def run_here(girsa, connection):
     """As `girsa.run`, but this process does the chunks, which saves starting a worker."""
 
     def run_here(analyzer, parameters=None, force=False, **selected):
-        run = work_here(girsa.workers, [submit(connection, analyzer, selection(**selected), parameters or {}, force)])[
-            -1
-        ]
+        run = work_here(
+            girsa.workers,
+            [submit(connection, analyzer, selection(**selected), parameters or {}, force)],
+        )[-1]
         assert run.state == "done", [failures(connection, each) for each in (*run.after, run.id)]
         return run
 
@@ -154,7 +159,9 @@ def add(girsa, write):
     """Imports a witness from text in the djd convention."""
 
     def add(siglum, text, work="W", **fields):
-        report = girsa.import_files(write(f"{work}/{siglum}.txt", text), work=work, convention="djd", **fields)
+        report = girsa.import_files(
+            write(f"{work}/{siglum}.txt", text), work=work, convention="djd", **fields
+        )
         assert not report.errors
         return report
 
@@ -163,14 +170,18 @@ def add(girsa, write):
 
 @pytest.fixture
 def rows(girsa):
-    return lambda query, *parameters: [tuple(row.values()) for row in girsa.sql(query, parameters or None)]
+    return lambda query, *parameters: [
+        tuple(row.values()) for row in girsa.sql(query, parameters or None)
+    ]
 
 
 @pytest.fixture
 def cli():
     def run(*arguments, input=None, status=0, **options):
         command = [sys.executable, "-m", "girsa", *map(str, arguments)]
-        done = subprocess.run(command, input=input, capture_output=True, text=True, timeout=300, **options)
+        done = subprocess.run(
+            command, input=input, capture_output=True, text=True, timeout=300, **options
+        )
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
         return done
@@ -211,8 +222,19 @@ def plugin_site(tmp_path_factory):
     for name, content in re.findall(r"```\w+\n# (\S+)\n(.*?)```", page, re.DOTALL):
         (folder / "documented" / name).write_text(content, "utf-8")
     shutil.copytree(ROOT / "tests" / "plugins" / "faulty", folder / "faulty")
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--no-build-isolation"]
-    subprocess.run([*pip, "--target", folder / "site", folder / "documented", folder / "faulty"], check=True)
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-deps",
+        "--no-index",
+        "--no-build-isolation",
+    ]
+    subprocess.run(
+        [*pip, "--target", folder / "site", folder / "documented", folder / "faulty"], check=True
+    )
     return folder / "site"
 
 

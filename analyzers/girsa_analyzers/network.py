@@ -11,7 +11,10 @@ Layers = Sequence[tuple[Floats, Floats]]
 
 
 def loads(text: str | bytes) -> Layers:
-    return [(np.array(weight, np.float32), np.array(bias, np.float32)) for weight, bias in json.loads(text)["layers"]]
+    return [
+        (np.array(weight, np.float32), np.array(bias, np.float32))
+        for weight, bias in json.loads(text)["layers"]
+    ]
 
 
 def dumps(layers: Layers, about: str) -> str:

@@ -3,7 +3,7 @@
 from alembic import context
 from sqlalchemy import NullPool, create_engine, text
 
-from girsa.corpus.upgrading import catch_up
+from girsa.corpus.storing.upgrading import catch_up
 from girsa.db.database import connect, known_revisions, schema_revision, server_url
 from girsa.db.setup import prepare
 from girsa.db.tables import metadata
@@ -18,7 +18,9 @@ with connect(url) as guard:
     before = schema_revision(guard)
     driver = connect(url)
     driver.autocommit = False
-    with create_engine("postgresql+psycopg://", creator=lambda: driver, poolclass=NullPool).begin() as connection:
+    with create_engine(
+        "postgresql+psycopg://", creator=lambda: driver, poolclass=NullPool
+    ).begin() as connection:
         connection.execute(text("CREATE SCHEMA IF NOT EXISTS store"))
         context.configure(
             connection=connection,

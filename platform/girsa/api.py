@@ -16,10 +16,10 @@ from girsa.analysis.restoring import Restoration, restore_texts, typed_words
 from girsa.analysis.runs import Run
 from girsa.analysis.watching import is_quicker_here, watch, work_here
 from girsa.corpus import search
-from girsa.corpus.importing import ImportReport, import_entries
+from girsa.corpus.importing.entries import ImportReport, import_entries
+from girsa.corpus.importing.sources import Allowed
 from girsa.corpus.revision import corpus_revision
 from girsa.corpus.selection import Selection
-from girsa.corpus.sources import Allowed
 from girsa.db import reader
 from girsa.db.database import Database, column
 from girsa.errors import GirsaError, WouldWithdraw
@@ -35,7 +35,9 @@ log = logging.getLogger("girsa")
 Names = str | Sequence[str]
 
 
-def selection(collection: Names = (), work: Names = (), witness: Names = (), range: Names = ()) -> Selection:
+def selection(
+    collection: Names = (), work: Names = (), witness: Names = (), range: Names = ()
+) -> Selection:
     def listed(names: Names) -> list[str]:
         return [names] if isinstance(names, str) else list(names)
 
@@ -67,10 +69,14 @@ class Girsa:
         given = {name: value for name, value in fields.items() if value}
         if "convention" in given:
             conventions.convention(given["convention"])
-        entries = [Entry(Path(path)) for path in paths] + (read_manifest(Path(manifest)) if manifest else [])
+        entries = [Entry(Path(path)) for path in paths] + (
+            read_manifest(Path(manifest)) if manifest else []
+        )
         entries = [with_fields(entry, **given) for entry in entries]  # type: ignore[arg-type]
         allowed = Allowed(replace, discard_corrections, withdraw is True)
-        report = self.import_entries(entries, allowed, progress, withdraw if callable(withdraw) else None)
+        report = self.import_entries(
+            entries, allowed, progress, withdraw if callable(withdraw) else None
+        )
         if not (report.files or report.unchanged or report.errors):
             raise GirsaError("nothing to import: name files, a folder that has some, or a manifest")
         return report
@@ -87,7 +93,12 @@ class Girsa:
         return report
 
     def start(
-        self, analyzer: str, parameters: Mapping[str, Any] | None = None, *, force: bool = False, **selected: Names
+        self,
+        analyzer: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        force: bool = False,
+        **selected: Names,
     ) -> int:
         """Queues a run and returns its id at once. It computes what is not current or, with `force`, everything."""
         with self.database.connect() as connection:
@@ -99,7 +110,12 @@ class Girsa:
         return watch(self.workers, [run_id])[-1]
 
     def run(
-        self, analyzer: str, parameters: Mapping[str, Any] | None = None, *, force: bool = False, **selected: Names
+        self,
+        analyzer: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        force: bool = False,
+        **selected: Names,
     ) -> Run:
         """Runs an analyzer through the workers and waits. Raises GirsaError unless every chunk is done."""
         lineage = watch(self.workers, [self.start(analyzer, parameters, force=force, **selected)])
@@ -128,10 +144,14 @@ class Girsa:
                 self.workers.ensure(connection)
         return refresh
 
-    def refresh(self, analyzer: Names = (), *, only_void: bool = False, **selected: Names) -> list[Run]:
+    def refresh(
+        self, analyzer: Names = (), *, only_void: bool = False, **selected: Names
+    ) -> list[Run]:
         """Renews the results that are void or improvable, and only those, and waits. Returns the runs that it took."""
         analyzers = [analyzer] if isinstance(analyzer, str) else analyzer
-        refresh = self.start_refresh(RefreshRequest(selection(**selected), analyzers, only_void), will_wait=True)
+        refresh = self.start_refresh(
+            RefreshRequest(selection(**selected), analyzers, only_void), will_wait=True
+        )
         lineage = watch(self.workers, refresh.run_ids, here=refresh.here)
         if problems := refresh.problems + self._problems(lineage):
             raise GirsaError("\n".join(problems))
@@ -157,7 +177,9 @@ class Girsa:
         """An analyzer ready in this process. It is kept until the parameters, the corpus or the models change."""
         analyzer = configured(name, parameters or {})
         with self.database.connect() as connection:
-            stored = column(connection, "SELECT (model_id, in_use)::text FROM models ORDER BY model_id")
+            stored = column(
+                connection, "SELECT (model_id, in_use)::text FROM models ORDER BY model_id"
+            )
             key = (analyzer.parameters, corpus_revision(connection), stored)
         if name not in self._analyzers or self._analyzers[name][0] != key:
             self._analyzers[name] = key, ready(analyzer, Context(self.database, log.warning))
@@ -178,14 +200,20 @@ class Girsa:
         **selected: Names,
     ) -> list[dict[str, Any]]:
         """A concordance of a word or phrase."""
-        return search.concordance(self.database, query, mode, evidence, selection(**selected), limit, context)
+        return search.concordance(
+            self.database, query, mode, evidence, selection(**selected), limit, context
+        )
 
-    def identify(self, text: str, convention: str = "djd", sources: Names = ()) -> list[dict[str, Any]]:
+    def identify(
+        self, text: str, convention: str = "djd", sources: Names = ()
+    ) -> list[dict[str, Any]]:
         """The places that a fragment may come from, best first."""
         return self.identify_words(typed_words(text, conventions.convention(convention)), sources)
 
     def identify_words(self, words: Sequence[Word], sources: Names = ()) -> list[dict[str, Any]]:
-        reuse: Any = self.analyzer("reuse", {"sources": sources if isinstance(sources, str) else ",".join(sources)})
+        reuse: Any = self.analyzer(
+            "reuse", {"sources": sources if isinstance(sources, str) else ",".join(sources)}
+        )
         return list(reuse.identify(words))
 
     def similar(
@@ -198,7 +226,10 @@ class Girsa:
         with self.database.connect() as connection:
             last = vectors.last_run(connection, wanted)
         if self._analyzers.get("similar", (None,))[0] != (last.parameters, last.resolved):
-            context, analyzer = Context(self.database, log.warning), configured("embed", last.parameters)
+            context, analyzer = (
+                Context(self.database, log.warning),
+                configured("embed", last.parameters),
+            )
             context.resolved = last.resolved or {}
             analyzer.prepare(context)
             self._analyzers["similar"] = (last.parameters, last.resolved), analyzer
@@ -219,7 +250,9 @@ class Girsa:
         if run_ids:
             work_here(self.workers, run_ids)
         with self.database.connect() as connection:
-            if notice := vectors.lacking_notice(connection, vectors.last_run(connection, question), chosen):
+            if notice := vectors.lacking_notice(
+                connection, vectors.last_run(connection, question), chosen
+            ):
                 log.warning(notice)
 
     def export(
@@ -233,7 +266,15 @@ class Girsa:
         """Writes one work to a file, whose ending gives the format unless that is named."""
         format = choose_format(what, format, Path(output).suffix[1:])
         with replacing(Path(output)) as file:
-            export_work(self.database, what, format, selection(**selected), parameters or {}, file, log.warning)
+            export_work(
+                self.database,
+                what,
+                format,
+                selection(**selected),
+                parameters or {},
+                file,
+                log.warning,
+            )
 
     def evaluate(
         self,

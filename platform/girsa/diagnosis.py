@@ -10,7 +10,15 @@ from girsa.analysis.analyzer import analyzer_class
 from girsa.analysis.broker import celery_app
 from girsa.analysis.dispatch import LEASE_SECONDS, has_work
 from girsa.db import reader
-from girsa.db.database import Connection, Database, connect, known_revisions, schema_revision, server_url, value
+from girsa.db.database import (
+    Connection,
+    Database,
+    connect,
+    known_revisions,
+    schema_revision,
+    server_url,
+    value,
+)
 from girsa.db.server import LocalServer
 from girsa.db.setup import check_locale
 from girsa.errors import GirsaError
@@ -61,12 +69,18 @@ def _server(connection: Connection) -> str:
 def _schema(connection: Connection) -> str:
     if not value(connection, "SELECT to_regclass('private.reader')"):
         if connection.info.parameter_status("is_superuser") != "on":
-            raise GirsaError("the database is not prepared; have its administrator run the output of `girsa db setup`")
+            raise GirsaError(
+                "the database is not prepared; have its administrator run the output of `girsa db setup`"
+            )
         return "it will be made on first use"
     check_locale(connection)
     if (found := schema_revision(connection)) and found not in known_revisions():
         raise GirsaError(f"schema {found} is from a newer Girsa; upgrade this one")
-    return f"revision {found}" if found == known_revisions()[-1] else "it will be made or upgraded on first use"
+    return (
+        f"revision {found}"
+        if found == known_revisions()[-1]
+        else "it will be made or upgraded on first use"
+    )
 
 
 def _reader(database: Database) -> str:
@@ -74,7 +88,9 @@ def _reader(database: Database) -> str:
     try:
         too_much = reader.records(database, query)[0]["too_much"]
     except GirsaError as error:
-        raise GirsaError(f"{error}. Check pg_hba.conf, or run the output of `girsa db setup` again") from None
+        raise GirsaError(
+            f"{error}. Check pg_hba.conf, or run the output of `girsa db setup` again"
+        ) from None
     if too_much:
         raise GirsaError("it may do more than read; run the output of `girsa db setup` again")
     return "it can read the views"
@@ -88,15 +104,23 @@ def _broker(database: Database) -> str:
             link.ensure_connection(max_retries=0, timeout=5)
             return str(link.as_uri())
     except Exception as error:
-        raise GirsaError(f"GIRSA_BROKER_URL cannot be reached, or its client is not installed: {error}") from None
+        raise GirsaError(
+            f"GIRSA_BROKER_URL cannot be reached, or its client is not installed: {error}"
+        ) from None
 
 
 def _workers(connection: Connection) -> str:
     query = "SELECT count(*), count(*) FILTER (WHERE gpu) FROM store.worker WHERE seen_at > now() - %s * interval '1 s'"
     count, gpus = connection.execute(query, [LEASE_SECONDS]).fetchall()[0]
     if not count and has_work(connection):
-        raise GirsaError("a run is waiting and no worker is up; `girsa jobs` lists it, and `girsa worker` starts some")
-    return f"{count} up, {gpus} with a GPU" if count else "none is up; they start here when there is a run"
+        raise GirsaError(
+            "a run is waiting and no worker is up; `girsa jobs` lists it, and `girsa worker` starts some"
+        )
+    return (
+        f"{count} up, {gpus} with a GPU"
+        if count
+        else "none is up; they start here when there is a run"
+    )
 
 
 def _gpu() -> str:
@@ -105,7 +129,9 @@ def _gpu() -> str:
     import torch
 
     if not torch.cuda.is_available():
-        raise GirsaError(f"this machine has NVIDIA's driver, but torch {torch.__version__} cannot use a GPU")
+        raise GirsaError(
+            f"this machine has NVIDIA's driver, but torch {torch.__version__} cannot use a GPU"
+        )
     return f"{torch.cuda.device_count()} × {torch.cuda.get_device_name()}"
 
 
@@ -114,7 +140,11 @@ def diagnose(settings: Settings) -> Iterator[Finding]:
     yield _checked("plugins", _plugins)
     yield _checked("GPU", _gpu)
     if not settings.database_url and not LocalServer(settings.home).url():
-        yield Finding("server", True, "the local one is not running; `girsa db start` starts it, for the other checks")
+        yield Finding(
+            "server",
+            True,
+            "the local one is not running; `girsa db start` starts it, for the other checks",
+        )
         return
     try:
         connection = connect(server_url(settings))

@@ -38,7 +38,7 @@ class NeedsConsent(InputError):
     """An import that would lose something unless it is allowed to. It is not made."""
 
     option: str
-    """The field of `girsa.corpus.sources.Allowed` that allows it."""
+    """The field of `girsa.corpus.importing.sources.Allowed` that allows it."""
 
 
 class WouldWithdraw(NeedsConsent):

@@ -14,17 +14,23 @@ from random import Random
 
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from girsa import Girsa, GirsaError, Selection
 from girsa.analysis import runs
 from girsa.analysis.planning import submit
 from girsa.analysis.refreshing import RefreshRequest, plan_refresh
 from girsa.analysis.watching import work_here
-from girsa.corpus import reviews
-from girsa.corpus.correcting import correct
-from girsa.corpus.removing import remove_witnesses
-from girsa.corpus.reviews import Review, Signature, Spot
+from girsa.corpus.editing.correcting import correct
+from girsa.corpus.editing.removing import remove_witnesses
+from girsa.corpus.reviews import service as reviews
+from girsa.corpus.reviews.service import Review, Signature, Spot
 from girsa.db.database import value
 
 SEQUENCES, STEPS = map(int, os.environ.get("GIRSA_SEQUENCES", "2x16").split("x"))
@@ -76,11 +82,18 @@ class Witness:
     style_class: str | None = None
 
 
-TALES = {"a": WORDS[600:614], "b": [*WORDS[614:620], *SCRIPTURE["Isa 1:1"][:8]], "c": WORDS[620:634]}
+TALES = {
+    "a": WORDS[600:614],
+    "b": [*WORDS[614:620], *SCRIPTURE["Isa 1:1"][:8]],
+    "c": WORDS[620:634],
+}
 ORIGINALS = {
     Witness(BIBLE, "L", "prints"): SCRIPTURE,
     **{Witness(BIBLE, siglum, "scrolls"): copied(SCRIPTURE, siglum) for siglum in "ABC"},
-    **{Witness("Tales", siglum, "tales", referenced=False): copied(TALES, siglum) for siglum in "PQR"},
+    **{
+        Witness("Tales", siglum, "tales", referenced=False): copied(TALES, siglum)
+        for siglum in "PQR"
+    },
     Witness("Law", "Law", "sources", style_class="law"): prose(LAW, 170, 6),
     Witness("Tale", "Tale", "sources", style_class="tale"): prose(TALE, 280, 6),
     Witness("Anthology", "Y", "anthology"): prose(TALE, 400, 2),
@@ -98,23 +111,38 @@ IN_THE_BIBLE = [
     Selection(witnesses=["A", "B"]),
     Selection(collections=["scrolls"]),
 ]
-SELECTIONS = [*IN_THE_BIBLE, Selection(works=["Tales"]), Selection(witnesses=["P", "Q"]), Selection()]
+SELECTIONS = [
+    *IN_THE_BIBLE,
+    Selection(works=["Tales"]),
+    Selection(witnesses=["P", "Q"]),
+    Selection(),
+]
 COLLATING = [{}, {"base": "A"}, {"layer": "uncorrected"}, {"pairs": "all"}]
 ORDERS = st.one_of(
     st.tuples(
-        st.sampled_from(["collate", "variants", "stemma"]), st.sampled_from(COLLATING), st.sampled_from(SELECTIONS)
+        st.sampled_from(["collate", "variants", "stemma"]),
+        st.sampled_from(COLLATING),
+        st.sampled_from(SELECTIONS),
     ),
     st.tuples(
         st.just("restore"),
         st.sampled_from([{"encoder": "none"}, {"encoder": "none", "candidates": 2}]),
         st.sampled_from(SELECTIONS),
     ),
-    st.tuples(st.just("reuse"), st.sampled_from([{}, {"sources": "prints"}]), st.sampled_from(SELECTIONS)),
-    st.tuples(st.sampled_from(["quotations", "proofread", "style"]), st.just({}), st.sampled_from(SELECTIONS[-3:])),
+    st.tuples(
+        st.just("reuse"), st.sampled_from([{}, {"sources": "prints"}]), st.sampled_from(SELECTIONS)
+    ),
+    st.tuples(
+        st.sampled_from(["quotations", "proofread", "style"]),
+        st.just({}),
+        st.sampled_from(SELECTIONS[-3:]),
+    ),
     st.tuples(
         st.just("lost"),
         st.sampled_from([{"style_class": "tale"}, {"style_class": "tale", "sources": "sources"}]),
-        st.sampled_from([Selection(works=["Anthology"]), Selection(works=["Anthology"], ranges=["3"])]),
+        st.sampled_from(
+            [Selection(works=["Anthology"]), Selection(works=["Anthology"], ranges=["3"])]
+        ),
     ),
 )
 FIRST_ORDERS = [
@@ -163,18 +191,29 @@ class Database:
     def store(self, witness, text, stop=""):
         path = self.folder / f"{witness.siglum}.txt"
         path.write_text(
-            "".join(f"{ref}\t" * witness.referenced + " ".join(words) + stop + "\n" for ref, words in text.items())
+            "".join(
+                f"{ref}\t" * witness.referenced + " ".join(words) + stop + "\n"
+                for ref, words in text.items()
+            )
         )
-        fields = {"work": witness.work, "collection": witness.collection, "style_class": witness.style_class}
-        report = self.girsa.import_files(path, convention="djd", discard_corrections=True, withdraw=True, **fields)
+        fields = {
+            "work": witness.work,
+            "collection": witness.collection,
+            "style_class": witness.style_class,
+        }
+        report = self.girsa.import_files(
+            path, convention="djd", discard_corrections=True, withdraw=True, **fields
+        )
         assert not report.errors
 
     def finish(self, run_ids):
         """Whether all are done. A run may fail for a reason that a user is told, and for no other."""
         lineage = work_here(self.girsa.workers, run_ids)
-        assert not any("Traceback" in error for run in lineage for error in runs.failures(self.connection, run.id)), [
-            runs.failures(self.connection, run.id) for run in lineage
-        ]
+        assert not any(
+            "Traceback" in error
+            for run in lineage
+            for error in runs.failures(self.connection, run.id)
+        ), [runs.failures(self.connection, run.id) for run in lineage]
         return all(run.state == "done" for run in lineage)
 
     def run(self, analyzer, parameters, selection, force=False):
@@ -246,7 +285,12 @@ class Scholar(RuleBasedStateMachine):
     def import_a_version(self, witness, version):
         self.put(witness, self.pick(self.versions[witness], version))
 
-    @rule(which=st.integers(0, 99), line=st.integers(0, 9), how=st.integers(0, 999), kind=st.integers(0, 4))
+    @rule(
+        which=st.integers(0, 99),
+        line=st.integers(0, 9),
+        how=st.integers(0, 999),
+        kind=st.integers(0, 4),
+    )
     def import_a_changed_file(self, which, line, how, kind):
         witness = self.pick(self.texts, which)
         text = dict(self.texts[witness])
@@ -265,7 +309,9 @@ class Scholar(RuleBasedStateMachine):
         key = self.pick(self.texts[witness], line)
         words = self.edited(self.texts[witness][key], how)
         spot = self.ours.spot(witness.siglum, self.ref_of(witness, key), 1)
-        assert correct(self.ours.connection, spot.passage_id, spot.revision, " ".join(words), "me", None)
+        assert correct(
+            self.ours.connection, spot.passage_id, spot.revision, " ".join(words), "me", None
+        )
         self.texts[witness] = self.texts[witness] | {key: words}
         self.corrected.add(witness)
         self.changed()
@@ -274,7 +320,11 @@ class Scholar(RuleBasedStateMachine):
     def remove_a_witness(self, which):
         if len(self.texts) > 3:
             witness = self.pick(self.texts, which)
-            witness_id = value(self.ours.connection, "SELECT id FROM store.witness WHERE siglum = %s", [witness.siglum])
+            witness_id = value(
+                self.ours.connection,
+                "SELECT id FROM store.witness WHERE siglum = %s",
+                [witness.siglum],
+            )
             remove_witnesses(self.ours.connection, [witness_id], with_corrections=True)
             del self.texts[witness]
             self.corrected.discard(witness)
@@ -288,26 +338,37 @@ class Scholar(RuleBasedStateMachine):
     @rule(which=st.integers(0, 999), accepted=st.booleans())
     def review_a_reading(self, which, accepted):
         if lacuna := self.pick(
-            self.ours.rows("SELECT witness, ref, position, editor FROM lacunae ORDER BY 1, 2, 3"), which
+            self.ours.rows("SELECT witness, ref, position, editor FROM lacunae ORDER BY 1, 2, 3"),
+            which,
         ):
-            review = reviews.review_reading(self.ours.connection, self.ours.spot(*lacuna[:3]), lacuna[3], accepted, ME)
+            review = reviews.review_reading(
+                self.ours.connection, self.ours.spot(*lacuna[:3]), lacuna[3], accepted, ME
+            )
             self.reviewed[review.id] = [self.word_at(*lacuna[:3])]
             self.changed()
 
-    @rule(which=st.integers(0, 999), decision=st.sampled_from(["lexical", "same", "apart", "onward"]))
+    @rule(
+        which=st.integers(0, 999), decision=st.sampled_from(["lexical", "same", "apart", "onward"])
+    )
     def review_a_pair(self, which, decision):
         query = """SELECT DISTINCT witness_b, ref_b, position_b, witness_a, ref_a, position_a FROM word_pairs
                    WHERE alignment = 'different' ORDER BY 1, 2, 3, 4, 5, 6"""
         if not (pair := self.pick(self.ours.rows(query), which)):
             return
-        own, other = pair[:3], (*pair[3:5], max(pair[5] - 1, 1) if decision == "onward" else pair[5])
+        own, other = (
+            pair[:3],
+            (*pair[3:5], max(pair[5] - 1, 1) if decision == "onward" else pair[5]),
+        )
         spot = self.ours.spot(*own)
         if decision in reviews.CATEGORIES:
             review = reviews.review_pair(self.ours.connection, [spot], other[0], decision, ME)
         else:
             counterpart = self.ours.spot(*other) if decision == "onward" else None
             review = reviews.review_alignment(self.ours.connection, spot, counterpart, ME)
-        self.reviewed[review.id] = [self.word_at(*own), *[self.word_at(*other)] * (decision != "apart")]
+        self.reviewed[review.id] = [
+            self.word_at(*own),
+            *[self.word_at(*other)] * (decision != "apart"),
+        ]
         self.changed()
 
     @rule(which=st.integers(0, 99))
@@ -325,17 +386,24 @@ class Scholar(RuleBasedStateMachine):
             again = runs.lineage(self.ours.connection, self.ours.run(*order))
             assert [run.units for run in again] == [0], "an unchanged rerun has computed something"
 
-    @rule(selection=st.sampled_from([Selection(), Selection(), *SELECTIONS]), only_void=st.booleans())
+    @rule(
+        selection=st.sampled_from([Selection(), Selection(), *SELECTIONS]), only_void=st.booleans()
+    )
     def refresh(self, selection, only_void):
         try:
-            planned = plan_refresh(self.ours.connection, RefreshRequest(selection, only_void=only_void))
+            planned = plan_refresh(
+                self.ours.connection, RefreshRequest(selection, only_void=only_void)
+            )
         except GirsaError:
             return  # It names something that is not there.
         assert not planned.problems
         if self.ours.finish(planned.run_ids) and selection.is_everything:
             left = ["void"] if only_void else ["void", "improvable"]
             assert (
-                self.ours.rows("SELECT analyzer, scope, state, reason FROM result_sets WHERE state = ANY(%s)", left)
+                self.ours.rows(
+                    "SELECT analyzer, scope, state, reason FROM result_sets WHERE state = ANY(%s)",
+                    left,
+                )
                 == []
             )
 
@@ -345,12 +413,20 @@ class Scholar(RuleBasedStateMachine):
         found = {row[0]: row[1:] for row in self.ours.rows(query)}
         assert found.keys() == self.reviewed.keys()
         for review_id, words in self.reviewed.items():
-            there = all(word in self.texts.get(witness, {}).get(key, ()) for witness, key, word in words)
+            there = all(
+                word in self.texts.get(witness, {}).get(key, ()) for witness, key, word in words
+            )
             assert found[review_id][0] == (not there)
             if there:
                 witness, key, _ = words[0]
-                positions = [self.texts[witness][key].index(word) + 1 for witness, key, word in words]
-                assert found[review_id][1:] == (witness.siglum, self.ref_of(witness, key), *[*positions, None][:2])
+                positions = [
+                    self.texts[witness][key].index(word) + 1 for witness, key, word in words
+                ]
+                assert found[review_id][1:] == (
+                    witness.siglum,
+                    self.ref_of(witness, key),
+                    *[*positions, None][:2],
+                )
 
     def fresh_database(self):
         """With the same texts, in another order, and the standing reviews."""
@@ -364,9 +440,14 @@ class Scholar(RuleBasedStateMachine):
                        FROM reviews r LEFT JOIN passages p ON p.passage_id = r.counterpart_passage_id
                        WHERE state = 'standing' ORDER BY review_id"""
             for topic, verdict, quoted, decided, counterpart, *places in self.ours.rows(query):
-                spot, other = self.fresh.spot(*places[:3]), places[3] and self.fresh.spot(*places[3:])
+                spot, other = (
+                    self.fresh.spot(*places[:3]),
+                    places[3] and self.fresh.spot(*places[3:]),
+                )
                 reviews._record(
-                    self.fresh.connection, Review(topic, verdict, spot, quoted, decided, counterpart, other), ME
+                    self.fresh.connection,
+                    Review(topic, verdict, spot, quoted, decided, counterpart, other),
+                    ME,
                 )
         return self.fresh
 
@@ -375,25 +456,44 @@ class Scholar(RuleBasedStateMachine):
         fresh, run = self.fresh_database(), runs.get_run(self.ours.connection, run_id)
         if (key := repr([run.analyzer, run.parameters, run.selection])) not in self.computed:
             selection = Selection.from_json(run.selection)
-            if run.analyzer in ("restore", "reuse", "quotations", "proofread", "style") and not run.parameters.get(
-                "outside"
-            ):
-                selection = replace(selection, works=[], witnesses=[], collections=[], ranges=[])  # It must not matter.
+            if run.analyzer in (
+                "restore",
+                "reuse",
+                "quotations",
+                "proofread",
+                "style",
+            ) and not run.parameters.get("outside"):
+                selection = replace(
+                    selection, works=[], witnesses=[], collections=[], ranges=[]
+                )  # It must not matter.
             fresh_id = fresh.run(run.analyzer, run.parameters, selection, force=True)
             assert fresh_id, f"a fresh database cannot compute {key}"
             rows = {place: own for (id, place), own in fresh.shown().items() if id == fresh_id}
             sets = {row[1]: row[5] for row in fresh.rows(SETS) if row[0] == fresh_id and not row[6]}
             if run.analyzer == "collate":
                 fresh.run("variants", run.parameters, selection)
-            categories = {pair: category for id, pair, category in fresh.rows(CATEGORIES) if id == fresh_id}
+            categories = {
+                pair: category for id, pair, category in fresh.rows(CATEGORIES) if id == fresh_id
+            }
             self.computed[key] = rows, sets, categories
         return self.computed[key]
 
     @invariant()
     def what_is_current_is_what_a_fresh_database_computes(self):
         shown = self.ours.shown()
-        live = Counter(self.ours.rows("SELECT analyzer, work FROM result_sets WHERE state <> 'superseded'"))
-        for run_id, place, unit, analyzer, work, abstention, of_parallels, kept_for in self.ours.rows(SETS):
+        live = Counter(
+            self.ours.rows("SELECT analyzer, work FROM result_sets WHERE state <> 'superseded'")
+        )
+        for (
+            run_id,
+            place,
+            unit,
+            analyzer,
+            work,
+            abstention,
+            of_parallels,
+            kept_for,
+        ) in self.ours.rows(SETS):
             rows, sets, _ = self.computed_afresh(run_id)
             assert place in sets and (of_parallels or sets[place] == abstention)
             ours, theirs = shown.get((run_id, place), Counter()), rows.get(place, Counter())
@@ -430,4 +530,6 @@ def test_after_any_sequence_what_is_current_is_true_and_no_review_is_lost(new_da
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(seed(SEED)(lambda: Scholar(new_database)), settings=playing, _min_steps=STEPS)
+    run_state_machine_as_test(
+        seed(SEED)(lambda: Scholar(new_database)), settings=playing, _min_steps=STEPS
+    )

@@ -6,12 +6,14 @@ from girsa import Analyzer, Artifact, Prediction, plugins
 from girsa.analysis.planning import submit
 from girsa.analysis.watching import work_here
 from girsa.api import selection
-from girsa.corpus.correcting import correct
-from girsa.corpus.records import rename_work
-from girsa.corpus.removing import remove_witnesses
+from girsa.corpus.editing.correcting import correct
+from girsa.corpus.editing.records import rename_work
+from girsa.corpus.editing.removing import remove_witnesses
 
 JOURNEY = "וילך האיש מן הכפר הקטן וישב תחת עץ הרמון {} ימים ואחר כן ירד אל העמק הרחב ויחפור שם באר"
-DIFFERENT = "SELECT witness_a, word_a, witness_b, word_b FROM word_pairs WHERE alignment = 'different'"
+DIFFERENT = (
+    "SELECT witness_a, word_a, witness_b, word_b FROM word_pairs WHERE alignment = 'different'"
+)
 
 
 class Labeller(Analyzer):
@@ -60,7 +62,9 @@ def settle(refresh_here, rows):
     def settle():
         refresh_here()
         assert refresh_here() == []
-        assert rows("SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'") == [("current",)]
+        assert rows("SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'") == [
+            ("current",)
+        ]
 
     return settle
 
@@ -79,7 +83,9 @@ def test_a_void_collation_uncovers_the_one_beneath_it(journeys, run_here, connec
     assert rows(DIFFERENT) == [("A", "שלשה", "B", "ארבעה")]
 
 
-def test_a_base_is_followed_when_another_witness_takes_its_siglum(journeys, run_here, girsa, edit, rows):
+def test_a_base_is_followed_when_another_witness_takes_its_siglum(
+    journeys, run_here, girsa, edit, rows
+):
     run_here("collate", {"base": "A"}, witness=["A", "B"])
     edit(1, siglum="X")
     edit(3, siglum="A")
@@ -87,7 +93,9 @@ def test_a_base_is_followed_when_another_witness_takes_its_siglum(journeys, run_
     assert rows(DIFFERENT) == [("X", "שלשה", "B", "ארבעה")]
 
 
-def test_word_pairs_have_the_present_name_of_their_work(journeys, run_here, connection, settle, rows):
+def test_word_pairs_have_the_present_name_of_their_work(
+    journeys, run_here, connection, settle, rows
+):
     run_here("collate")
     rename_work(connection, "W", "Journey")
     assert rows("SELECT count(*) FROM word_pairs WHERE work <> 'Journey'") == [(0,)]
@@ -137,7 +145,9 @@ def test_what_a_plugin_is_told_of_a_witness_is_among_its_grounds(add, run_here, 
     assert rows("SELECT summary FROM artifacts") == [("[{'date': '1200'}]",)]
 
 
-def test_the_later_request_stands_even_if_it_had_nothing_to_compute(add, run_here, girsa, connection, rows):
+def test_the_later_request_stands_even_if_it_had_nothing_to_compute(
+    add, run_here, girsa, connection, rows
+):
     add("A", "1:1\t" + JOURNEY.format("ששה"))
     add("B", "1:1\t" + JOURNEY.format("שבעה"), work="Other")
     run_here("reuse")

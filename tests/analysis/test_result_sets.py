@@ -8,14 +8,16 @@ from girsa import GirsaError
 from girsa.analysis.planning import submit
 from girsa.analysis.watching import work_here
 from girsa.api import selection
-from girsa.corpus.correcting import correct
-from girsa.corpus.records import load_record, save_record
-from girsa.corpus.removing import remove_witnesses
-from girsa.corpus.reviews import Signature, Spot, review_alignment, review_pair
+from girsa.corpus.editing.correcting import correct
+from girsa.corpus.editing.records import load_record, save_record
+from girsa.corpus.editing.removing import remove_witnesses
+from girsa.corpus.reviews.service import Signature, Spot, review_alignment, review_pair
 from girsa.db.database import value
 
 ME, NONE = Signature("me"), {"encoder": "none"}
-ISAIAH = "שמעו שמים והאזיני ארץ כי יהוה דבר בנים גדלתי ורוממתי והם פשעו בי ידע שור קנהו וחמור אבוס בעליו"
+ISAIAH = (
+    "שמעו שמים והאזיני ארץ כי יהוה דבר בנים גדלתי ורוממתי והם פשעו בי ידע שור קנהו וחמור אבוס בעליו"
+)
 GENESIS = "והארץ היתה תהו ובהו וחשך על פני תהום ורוח אלהים מרחפת על פני המים ויאמר אלהים יהי אור"
 JOURNEY = "וילך האיש מן הכפר הקטן וישב תחת עץ הרמון {} ימים ואחר כן ירד אל העמק הרחב ויחפור שם באר"
 OWN_WORDS = {"A": "מלך", "B": "ספר", "C": "גדר", "D": "חצב"}
@@ -41,7 +43,9 @@ def bible(add):
 @pytest.fixture
 def witness_id(connection):
     def witness_id(siglum, work=None):
-        query = "SELECT witness_id FROM store.place WHERE witness = %s AND work = coalesce(%s, work)"
+        query = (
+            "SELECT witness_id FROM store.place WHERE witness = %s AND work = coalesce(%s, work)"
+        )
         return value(connection, query, [siglum, work])
 
     return witness_id
@@ -62,21 +66,38 @@ def test_trees_of_two_books_stand_side_by_side_each_under_its_name(bible, run_he
         ("Isaiah", "current"),
     ]
     summaries = rows("SELECT summary FROM artifacts WHERE analyzer = 'stemma' ORDER BY 1")
-    assert [summary.partition(":")[0] for (summary,) in summaries] == ["Hebrew Bible, Genesis", "Hebrew Bible, Isaiah"]
+    assert [summary.partition(":")[0] for (summary,) in summaries] == [
+        "Hebrew Bible, Genesis",
+        "Hebrew Bible, Isaiah",
+    ]
 
 
-def test_runs_on_two_books_both_keep_their_results_whichever_ends_first(bible, girsa, connection, rows):
-    first, second = (submit(connection, "collate", selection(work=name), {}) for name in ("Isaiah", "Genesis"))
+def test_runs_on_two_books_both_keep_their_results_whichever_ends_first(
+    bible, girsa, connection, rows
+):
+    first, second = (
+        submit(connection, "collate", selection(work=name), {}) for name in ("Isaiah", "Genesis")
+    )
     work_here(girsa.workers, [second])
     work_here(girsa.workers, [first])
-    assert rows("SELECT DISTINCT ref_a, run_id FROM word_pairs ORDER BY 2") == [("Isa 1:2", first), ("Gen 1:2", second)]
+    assert rows("SELECT DISTINCT ref_a, run_id FROM word_pairs ORDER BY 2") == [
+        ("Isa 1:2", first),
+        ("Gen 1:2", second),
+    ]
 
-    together = [submit(connection, "variants", selection(work=name), {}, True) for name in ("Isaiah", "Genesis")]
-    threads = [threading.Thread(target=work_here, args=(girsa.workers, [run_id])) for run_id in together]
+    together = [
+        submit(connection, "variants", selection(work=name), {}, True)
+        for name in ("Isaiah", "Genesis")
+    ]
+    threads = [
+        threading.Thread(target=work_here, args=(girsa.workers, [run_id])) for run_id in together
+    ]
     for step in (threading.Thread.start, threading.Thread.join):
         for thread in threads:
             step(thread)
-    query = "SELECT DISTINCT variants_run_id FROM word_pairs WHERE alignment = 'different' ORDER BY 1"
+    query = (
+        "SELECT DISTINCT variants_run_id FROM word_pairs WHERE alignment = 'different' ORDER BY 1"
+    )
     assert rows(query) == [(run_id,) for run_id in together]
 
 
@@ -84,7 +105,9 @@ def test_a_chapter_lies_over_its_book_and_each_pair_shows_once(bible, run_here, 
     whole = run_here("variants")
     pairs = "SELECT ref_a, witness_b, position_a, category FROM word_pairs ORDER BY 1, 2, 3"
     before = rows(pairs)
-    chapter = run_here("collate", {"base": rows("SELECT witness_a FROM word_pairs")[0][0]}, range="Isa 1")
+    chapter = run_here(
+        "collate", {"base": rows("SELECT witness_a FROM word_pairs")[0][0]}, range="Isa 1"
+    )
     assert rows(pairs) == before
     by_run = "SELECT DISTINCT ref_a, run_id FROM word_pairs ORDER BY 1"
     assert rows(by_run) == [("Gen 1:2", whole.after[0]), ("Isa 1:2", chapter.id)]
@@ -102,7 +125,9 @@ def test_a_change_to_one_book_or_work_leaves_the_others_current(
         run_here("stemma", work=[name, "Tale"])
     remove_witnesses(connection, [witness_id("D")])
     add("A", book("A").replace("ובהו", "ושממה"), work="Hebrew Bible")
-    assert rows("SELECT scope, state, reason FROM result_sets WHERE analyzer = 'stemma' ORDER BY 1") == [
+    assert rows(
+        "SELECT scope, state, reason FROM result_sets WHERE analyzer = 'stemma' ORDER BY 1"
+    ) == [
         ("Genesis", "void", "its text has changed: A, Gen 1:2"),
         ("Isaiah", "current", None),
         ("Tale", "void", "its text has changed: D, 1:1"),
@@ -116,21 +141,27 @@ def test_a_candidate_never_cites_a_text_that_has_changed_or_gone(
     add("Scrap", "1:1\t" + JOURNEY.format("[?]"))
     add("Copy", "1:1\t" + JOURNEY.format("שבעה"))
     run_here("restore", NONE)
-    best = "SELECT candidate, evidence LIKE '%(Copy)%', result_state FROM restorations WHERE rank = 1"
+    best = (
+        "SELECT candidate, evidence LIKE '%(Copy)%', result_state FROM restorations WHERE rank = 1"
+    )
     assert rows(best) == [("שבעה", True, "current")]
 
     add("Other", "1:1\tדברים אחרים לגמרי", work="X")
     assert rows(best) == [("שבעה", True, "improvable")]
     add("Copy", "1:1\t" + JOURNEY.format("שלשה"))
     assert rows(best) == []
-    assert rows("SELECT state, reason FROM result_sets") == [("void", "a text that it cites has changed: Copy, 1:1")]
+    assert rows("SELECT state, reason FROM result_sets") == [
+        ("void", "a text that it cites has changed: Copy, 1:1")
+    ]
     refresh_here()
     assert rows(best) == [("שלשה", True, "current")]
     remove_witnesses(connection, [witness_id("Copy")])
     assert rows("SELECT * FROM restorations") == []
 
 
-def test_what_changes_while_a_chunk_is_computed_makes_its_results_void(girsa, add, run_here, rows, monkeypatch):
+def test_what_changes_while_a_chunk_is_computed_makes_its_results_void(
+    girsa, add, run_here, rows, monkeypatch
+):
     from girsa_analyzers.restore.analyzer import Restore
 
     add("Scrap", "1:1\t" + JOURNEY.format("[?]"))
@@ -153,28 +184,48 @@ def test_collations_and_trees_follow_reviews_and_new_witnesses_unasked(
     for base in "AB":
         run_here("stemma", {"base": base}, work="Isaiah")
     distances = rows("SELECT distances FROM stemmata")
-    cli("review", "variant", "same", "--work=Isaiah", "--witness=B", "--ref=1:2", "--position=7", "--against=A")
+    cli(
+        "review",
+        "variant",
+        "same",
+        "--work=Isaiah",
+        "--witness=B",
+        "--ref=1:2",
+        "--position=7",
+        "--against=A",
+    )
     assert rows("SELECT distances FROM stemmata") not in ([], distances)
 
-    (passage_id,) = rows("SELECT passage_id FROM passages WHERE (witness, ref) = ('C', 'Isa 1:2')")[0]
+    (passage_id,) = rows("SELECT passage_id FROM passages WHERE (witness, ref) = ('C', 'Isa 1:2')")[
+        0
+    ]
     girsa.renew_quick([review_alignment(connection, Spot(passage_id, 1, 5), None, ME).work_id])
     query = "SELECT witness_a, alignment FROM word_pairs WHERE (witness_b, position_b) = ('C', 5) ORDER BY 1"
     assert rows(query) == [("A", "plus_minus"), ("B", "plus_minus")]
 
     add("D", book("D"), work="Hebrew Bible")
-    assert rows("SELECT DISTINCT witness_a FROM word_pairs WHERE witness_b = 'D' ORDER BY 1") == [("A",), ("B",)]
+    assert rows("SELECT DISTINCT witness_a FROM word_pairs WHERE witness_b = 'D' ORDER BY 1") == [
+        ("A",),
+        ("B",),
+    ]
     ((newick, witnesses),) = rows("SELECT newick, witnesses FROM stemmata")
     assert witnesses == ["A", "B", "C", "D"]
     assert cli("export", "newick", "--work=Isaiah").stdout.strip() == newick
-    assert rows("SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'") == [("current",)]
+    assert rows("SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'") == [
+        ("current",)
+    ]
 
 
 def test_a_review_voids_only_the_sets_that_it_contradicts(bible, slow, run_here, connection, rows):
     for name in ("Isaiah", "Genesis"):
         run_here("stemma", {"base": "A"}, work=name)
-    (passage_id,) = rows("SELECT passage_id FROM passages WHERE (witness, ref) = ('B', 'Isa 1:2')")[0]
+    (passage_id,) = rows("SELECT passage_id FROM passages WHERE (witness, ref) = ('B', 'Isa 1:2')")[
+        0
+    ]
     review_pair(connection, [Spot(passage_id, 1, 7)], "A", "same", ME)
-    assert rows("SELECT analyzer, scope FROM result_sets WHERE state <> 'current'") == [("stemma", "Isaiah")]
+    assert rows("SELECT analyzer, scope FROM result_sets WHERE state <> 'current'") == [
+        ("stemma", "Isaiah")
+    ]
 
 
 def test_variants_are_of_the_layer_that_their_run_records(add, run_here, refresh_here, rows):
@@ -192,15 +243,23 @@ def test_variants_are_of_the_layer_that_their_run_records(add, run_here, refresh
     assert rows(second_word) == [("different",)]
 
 
-def test_a_collation_outlives_a_collection_that_it_named(bible, girsa, run_here, connection, witness_id, rows):
+def test_a_collation_outlives_a_collection_that_it_named(
+    bible, girsa, run_here, connection, witness_id, rows
+):
     run_here("variants", {"base": "A"}, collection=["box A", "box B", "box C"])
     remove_witnesses(connection, [witness_id("C")])
-    (passage_id,) = rows("SELECT passage_id FROM passages WHERE (witness, ref) = ('B', 'Isa 1:2')")[0]
+    (passage_id,) = rows("SELECT passage_id FROM passages WHERE (witness, ref) = ('B', 'Isa 1:2')")[
+        0
+    ]
     girsa.renew_quick([review_alignment(connection, Spot(passage_id, 1, 7), None, ME).work_id])
-    assert rows("SELECT alignment FROM word_pairs WHERE (ref_b, position_b) = ('Isa 1:2', 7)") == [("plus_minus",)]
+    assert rows("SELECT alignment FROM word_pairs WHERE (ref_b, position_b) = ('Isa 1:2', 7)") == [
+        ("plus_minus",)
+    ]
 
 
-def test_a_renewal_follows_a_new_siglum(bible, slow, run_here, refresh_here, connection, witness_id, rows):
+def test_a_renewal_follows_a_new_siglum(
+    bible, slow, run_here, refresh_here, connection, witness_id, rows
+):
     run_here("stemma", {"base": "A"}, witness=["A", "B", "C"])
     record = load_record(connection, witness_id("A"))
     seen, record.siglum = record.digest, "K"
@@ -209,9 +268,9 @@ def test_a_renewal_follows_a_new_siglum(bible, slow, run_here, refresh_here, con
     assert rows("SELECT * FROM stemmata") == []
     refresh_here()
     assert rows("SELECT witnesses FROM stemmata") == [(["B", "C", "K"],)]
-    assert rows("SELECT question, state FROM result_sets WHERE analyzer = 'collate' AND state <> 'superseded'") == [
-        ("base=K", "current")
-    ]
+    assert rows(
+        "SELECT question, state FROM result_sets WHERE analyzer = 'collate' AND state <> 'superseded'"
+    ) == [("base=K", "current")]
 
 
 def test_a_run_computes_only_what_is_not_current(plugins, add, cli, run_here, connection, rows):
@@ -225,7 +284,9 @@ def test_a_run_computes_only_what_is_not_current(plugins, add, cli, run_here, co
     assert rows("SELECT count(*) FROM result_sets WHERE state = 'current'") == [(3,)]
 
 
-def test_refresh_renews_the_stale_sets_of_its_selection_each_with_its_own_parameters(add, cli, run_here, rows):
+def test_refresh_renews_the_stale_sets_of_its_selection_each_with_its_own_parameters(
+    add, cli, run_here, rows
+):
     for siglum in "ABC":
         add(siglum, "1:1\t" + JOURNEY.format("[?]"))
     run_here("restore", NONE | {"candidates": 1}, witness="A")
@@ -239,13 +300,17 @@ def test_refresh_renews_the_stale_sets_of_its_selection_each_with_its_own_parame
     cli("refresh", "--witness=B")
     query = "SELECT witness, position, max(rank), min(result_state) FROM restorations GROUP BY 1, 2 ORDER BY 1, 2"
     assert rows(query)[-2:] == [("B", 1, 2, "current"), ("B", 11, 2, "current")]
-    assert rows("SELECT DISTINCT witness FROM result_sets WHERE state IN ('void', 'improvable')") == [("A",)]
+    assert rows(
+        "SELECT DISTINCT witness FROM result_sets WHERE state IN ('void', 'improvable')"
+    ) == [("A",)]
     cli("refresh")
     assert rows(query)[0] == ("A", 10, 1, "current")
     assert rows("SELECT count(*) FROM restorations WHERE witness = 'C'") == [(0,)]
 
 
-def test_another_version_of_an_analyzer_renews_its_results(plugins, add, run_here, refresh_here, rows, monkeypatch):
+def test_another_version_of_an_analyzer_renews_its_results(
+    plugins, add, run_here, refresh_here, rows, monkeypatch
+):
     add("A", "טוב מאד")
     run_here("faulty")
     monkeypatch.setattr("faulty.Faulty.version", "2")
@@ -264,16 +329,28 @@ def test_a_plugins_own_sql_makes_it_rest_on_what_that_may_have_read(plugins, add
 
 
 def test_a_range_narrows_runs_exports_and_searches(bible, girsa, add, cli, run_here, rows):
-    add("S", "Sir 10:18\tאחד [?]\nSir 10:19\tשנים [?]\nSir 11:10\tשלשה [?]\nSir 11:11\tשנים [?]", work="Ben Sira")
+    add(
+        "S",
+        "Sir 10:18\tאחד [?]\nSir 10:19\tשנים [?]\nSir 11:10\tשלשה [?]\nSir 11:11\tשנים [?]",
+        work="Ben Sira",
+    )
     run_here("restore", NONE, range="Sir 10:19..11:10")
-    assert rows("SELECT ref FROM lacunae WHERE run_id > 0 ORDER BY 1") == [("Sir 10:19",), ("Sir 11:10",)]
+    assert rows("SELECT ref FROM lacunae WHERE run_id > 0 ORDER BY 1") == [
+        ("Sir 10:19",),
+        ("Sir 11:10",),
+    ]
     assert [hit["ref"] for hit in girsa.search("שנים", range="Ben Sira 11")] == ["Sir 11:11"]
-    assert cli("export", "transcription", "--range=Sir 10:19", "--format=txt").stdout == "Sir 10:19\tשנים [?]\n"
+    assert (
+        cli("export", "transcription", "--range=Sir 10:19", "--format=txt").stdout
+        == "Sir 10:19\tשנים [?]\n"
+    )
     with pytest.raises(GirsaError, match="no selected witness has any text in Sir 12"):
         run_here("restore", NONE, range="Sir 12")
 
 
-def test_similar_takes_in_text_that_came_after_embed_and_names_what_it_lacks(sample, add, run_here, caplog):
+def test_similar_takes_in_text_that_came_after_embed_and_names_what_it_lacks(
+    sample, add, run_here, caplog
+):
     run_here("embed", work="Mishnah")
     saying = "על שלשה דברים העולם עומד על התורה ועל העבודה ועל גמילות חסדים"
     add("New", f"Avot 1:2\t{saying}", work="Mishnah")

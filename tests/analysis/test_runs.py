@@ -102,7 +102,9 @@ def test_a_model_is_fitted_once_and_again_when_the_corpus_changes(girsa, add, tm
         ("fitted", {}, "log: Field required"),
     ],
 )
-def test_a_wrong_request_is_refused_before_anything_is_queued(girsa, rows, name, parameters, message):
+def test_a_wrong_request_is_refused_before_anything_is_queued(
+    girsa, rows, name, parameters, message
+):
     with pytest.raises(GirsaError, match=message):
         girsa.run(name, parameters)
     assert rows("SELECT * FROM runs") == []

@@ -17,7 +17,10 @@ from girsa_analyzers.collate.table import align
 def grid(witness):
     def grid(texts):
         table = align([row_of(witness(siglum, text)) for siglum, text in texts.items()])
-        cells = {row.row.siglum: dict(zip(row.columns.tolist(), row.row.inks, strict=True)) for row in table.rows}
+        cells = {
+            row.row.siglum: dict(zip(row.columns.tolist(), row.row.inks, strict=True))
+            for row in table.rows
+        }
         return {siglum: [own.get(at) for at in range(table.width)] for siglum, own in cells.items()}
 
     return grid
@@ -29,7 +32,10 @@ def pairs(witness):
         table = align([row_of(witness("A", first)), row_of(witness("B", second))])
         a, b = sorted(table.rows, key=lambda row: row.row.siglum)
         found = pair_rows(table, a, b)
-        return [(reading(a, found.first, n), reading(b, found.second, n), NAMES[k]) for n, k in enumerate(found.kinds)]
+        return [
+            (reading(a, found.first, n), reading(b, found.second, n), NAMES[k])
+            for n, k in enumerate(found.kinds)
+        ]
 
     return pairs
 
@@ -37,7 +43,10 @@ def pairs(witness):
 def invented(seed, verses, chapter=1):
     random = Random(seed)
     return [
-        (f"{chapter}:{n}", " ".join("".join(random.choices(ALPHABET, k=random.randint(3, 6))) for _ in range(12)))
+        (
+            f"{chapter}:{n}",
+            " ".join("".join(random.choices(ALPHABET, k=random.randint(3, 6))) for _ in range(12)),
+        )
         for n in range(1, verses + 1)
     ]
 
@@ -100,7 +109,10 @@ def test_a_word_that_stands_for_others_makes_one_pair(pairs, short, full):
 
 def test_words_swapped_across_another_are_paired_with_themselves(pairs):
     found = pairs("כי מציון תצא מירושלם דבר יהוה", "כי מירושלים תצא מציון דבר יהוה")
-    assert [pair[:2] for pair in found if pair[2] != "same"] == [("מציון", "מציון"), ("מירושלם", "מירושלים")]
+    assert [pair[:2] for pair in found if pair[2] != "same"] == [
+        ("מציון", "מציון"),
+        ("מירושלם", "מירושלים"),
+    ]
 
 
 def test_a_fragment_without_references_is_placed_within_a_book(pairs):
@@ -124,7 +136,9 @@ def test_references_that_disagree_give_way_to_the_words(pairs):
 
 def test_the_end_of_a_chapter_that_a_witness_lacks_is_not_an_omission(pairs):
     first, second = invented(1, 6), invented(2, 3, chapter=2)
-    assert {kind for _, _, kind in pairs(as_text(first + second), as_text(first[:3] + second))} == {"same"}
+    assert {kind for _, _, kind in pairs(as_text(first + second), as_text(first[:3] + second))} == {
+        "same"
+    }
 
 
 @pytest.mark.parametrize("refs", [True, False])
@@ -133,10 +147,14 @@ def test_unrelated_texts_have_no_pairs(pairs, refs):
 
 
 def test_nearly_every_respelled_word_of_a_careless_copy_finds_its_original(witness):
-    assert dict(on_simulated_copies([witness("A", as_text(invented(1, 200)))]).rows)["collate"] > 0.97
+    assert (
+        dict(on_simulated_copies([witness("A", as_text(invented(1, 200)))]).rows)["collate"] > 0.97
+    )
 
 
-WORDS = st.sampled_from(["א", "ו", "אמר", "ויאמר", "רבי", "ר'", "של", "בית", "שלבית", "משה", "[...]", "א[מר]", "◦"])
+WORDS = st.sampled_from(
+    ["א", "ו", "אמר", "ויאמר", "רבי", "ר'", "של", "בית", "שלבית", "משה", "[...]", "א[מר]", "◦"]
+)
 
 
 @given(st.lists(st.lists(WORDS, min_size=1, max_size=14).map(" ".join), min_size=2, max_size=4))
@@ -149,10 +167,16 @@ def test_each_row_reads_back_as_its_witness(grid, witness, texts):
 def test_no_word_between_two_intact_ends_is_lost_or_paired_twice(pairs, witness, seed):
     verses = invented(seed % 7, 4)
     copied = simulation.copy(
-        simulation.original(witness("A", as_text(verses[1:3]))), simulation.Scribe(*[0.08] * 6), Random(seed)
+        simulation.original(witness("A", as_text(verses[1:3]))),
+        simulation.Scribe(*[0.08] * 6),
+        Random(seed),
     )
     texts = [" ".join(text for _, text in verses)]
-    texts.append(" ".join([verses[0][1], *(word.letters for words in copied for _, word in words), verses[3][1]]))
+    texts.append(
+        " ".join(
+            [verses[0][1], *(word.letters for words in copied for _, word in words), verses[3][1]]
+        )
+    )
     found = pairs(*texts)
     for side, text in enumerate(texts):
         assert sorted(word for pair in found for word in pair[side].split()) == sorted(text.split())

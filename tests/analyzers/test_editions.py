@@ -28,8 +28,14 @@ def export(girsa, tmp_path):
 @pytest.fixture
 def tradition(add):
     add("A", "1:1\tויאמר משה ואהרן אל כל בני ישראל ערב וידעתם כי יהוה הוציא אתכם מא[רץ] מצרים להנה")
-    add("B", "1:1\tויאמר ואהרן משה אל כול בני ישראל ערב וידעתם כי הוציא אתכם מארץ מצרים לה{{מ}}^נ^ה")
-    add("C", "1:1\tויאמר משה ואהרן אל כל עדת העם ערב הזה וידעתם [...] אתכם מארץ מצרים להנה", witness="=C <b>")
+    add(
+        "B", "1:1\tויאמר ואהרן משה אל כול בני ישראל ערב וידעתם כי הוציא אתכם מארץ מצרים לה{{מ}}^נ^ה"
+    )
+    add(
+        "C",
+        "1:1\tויאמר משה ואהרן אל כל עדת העם ערב הזה וידעתם [...] אתכם מארץ מצרים להנה",
+        witness="=C <b>",
+    )
 
 
 def apparatus(path):
@@ -39,7 +45,9 @@ def apparatus(path):
     ]
 
 
-def test_the_apparatus_has_lemmata_of_several_words_and_tells_lacunae_from_omissions(tradition, export):
+def test_the_apparatus_has_lemmata_of_several_words_and_tells_lacunae_from_omissions(
+    tradition, export
+):
     assert apparatus(export("apparatus", "xml", base="A")) == [
         [("משה ואהרן", "#A #w_C_b_"), ("ואהרן משה", "#B")],
         [("בני ישראל", "#A #B"), ("עדת העם", "#w_C_b_")],
@@ -54,32 +62,44 @@ def test_spelling_and_uncorrected_readings_are_cited_on_request(tradition, expor
     assert found[-1][1] == ("להמה", "#B_ac")
 
 
-def test_the_tei_keeps_the_base_text_with_its_restorations_and_teiphy_reads_it(tradition, export, tmp_path):
+def test_the_tei_keeps_the_base_text_with_its_restorations_and_teiphy_reads_it(
+    tradition, export, tmp_path
+):
     path = export("apparatus", "xml", base="A")
     (passage,) = etree.parse(path).iter("{*}ab")
     etree.strip_elements(passage, "{*}rdg", with_tail=False)
     assert "".join(passage.itertext()).split()[-5:] == ["הוציא", "אתכם", "מארץ", "מצרים", "להנה"]
     assert passage.findtext("{*}supplied") == "רץ"
     subprocess.run(
-        [Path(sys.executable).with_name("teiphy"), path, tmp_path / "t.nex"], check=True, capture_output=True
+        [Path(sys.executable).with_name("teiphy"), path, tmp_path / "t.nex"],
+        check=True,
+        capture_output=True,
     )
     assert "ntax=3 nchar=4" in (tmp_path / "t.nex").read_text()
 
 
 def test_the_printed_apparatus_is_right_to_left(tradition, export):
     notes = docx.Document(export("apparatus", "docx", base="A")).paragraphs[-1]
-    assert notes.text.replace("\u200e", "").startswith("משה ואהרן ] ואהרן משה B  ‖  בני ישראל ] עדת העם =C <b>")
+    assert notes.text.replace("\u200e", "").startswith(
+        "משה ואהרן ] ואהרן משה B  ‖  בני ישראל ] עדת העם =C <b>"
+    )
     assert "<w:bidi/>" in notes._p.xml
 
 
 def test_a_synopsis_reads_back_as_its_witnesses_and_keeps_text_as_text(tradition, export):
-    header, *columns = csv.reader(io.StringIO(export("synopsis", "csv", base="B").read_text("utf-8-sig")))
+    header, *columns = csv.reader(
+        io.StringIO(export("synopsis", "csv", base="B").read_text("utf-8-sig"))
+    )
     assert header == ["ref", "B", "'=C <b>", "A"]
     assert " ".join(row[3] for row in columns if row[3] not in ("", "—")).endswith(
         "כי יהוה הוציא אתכם מא[רץ] מצרים להנה"
     )
     sheet = openpyxl.load_workbook(export("synopsis", "xlsx", base="B")).active
-    assert (sheet.sheet_view.rightToLeft, sheet["C1"].value, sheet["C1"].data_type) == (True, "=C <b>", "s")
+    assert (sheet.sheet_view.rightToLeft, sheet["C1"].value, sheet["C1"].data_type) == (
+        True,
+        "=C <b>",
+        "s",
+    )
     page = export("synopsis", "html", base="B").read_text()
     assert "<bdi>=C &lt;b&gt;</bdi>" in page and '<td class="lexical">עדת' in page
 
@@ -91,16 +111,23 @@ def test_collatex_json_has_a_row_for_each_witness(tradition, export):
     assert len({len(row) for row in content["table"]}) == 1
 
 
-def test_the_tree_groups_the_samples_families_and_names_who_is_left_out(sample, add, rows, export, cli):
+def test_the_tree_groups_the_samples_families_and_names_who_is_left_out(
+    sample, add, rows, export, cli
+):
     add("Scrap", "Avot 1:1\tמשה קבל תורה מסיני", work="Mishnah")
     said = cli("run", "stemma", "--work", "Mishnah").stdout
     assert "unrooted similarity tree" in said and "Left out" in said
     ((newick, left_out),) = rows("SELECT newick, left_out FROM stemmata")
     assert left_out == ["Scrap"]
-    assert set(splits(Phylo.read(io.StringIO(newick), "newick"))) == {frozenset("CD"), frozenset(["C", "D", "Print"])}
+    assert set(splits(Phylo.read(io.StringIO(newick), "newick"))) == {
+        frozenset("CD"),
+        frozenset(["C", "D", "Print"]),
+    }
     assert export("newick", "nwk", "Mishnah").read_text().strip() == newick
     assert Nexus(str(export("nexus", "nex", "Mishnah"))).taxlabels == ["A", "B", "C", "D", "Print"]
-    assert {"A", "Print"} < {text.text for text in etree.parse(export("tree", "svg", "Mishnah")).iter("{*}text")}
+    assert {"A", "Print"} < {
+        text.text for text in etree.parse(export("tree", "svg", "Mishnah")).iter("{*}text")
+    }
 
     add("Scrap", "Avot 1:1\tמשה קבל תורה", work="Mishnah")
     assert rows("SELECT run_id > 3, result_state FROM stemmata") == [(True, "current")]

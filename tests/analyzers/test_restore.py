@@ -22,11 +22,17 @@ def test_a_lost_word_comes_from_a_cited_parallel(sample):
 def test_every_candidate_obeys_the_surviving_letters(sample):
     (lacuna,) = restored(sample, "ואהבת את יהוה אלהיך בכל ה[?]ם ובכל נפשך")
     assert lacuna.candidates
-    assert all(word.text[0] == "ה" and word.text[-1] == "ם" and len(word.text) > 2 for word in lacuna.candidates)
+    assert all(
+        word.text[0] == "ה" and word.text[-1] == "ם" and len(word.text) > 2
+        for word in lacuna.candidates
+    )
 
 
 def test_the_editors_letters_change_nothing_but_are_shown(sample):
-    right, wrong = (restored(sample, f"בראשית [{a}] אל[{b}] את השמים") for a, b in (("ברא", "הים"), ("קנה", "ף")))
+    right, wrong = (
+        restored(sample, f"בראשית [{a}] אל[{b}] את השמים")
+        for a, b in (("ברא", "הים"), ("קנה", "ף"))
+    )
     assert [lacuna.candidates for lacuna in right] == [lacuna.candidates for lacuna in wrong]
     assert (wrong[0].editor, wrong[0].candidates[0].text) == ("קנה", "ברא")
 
@@ -38,14 +44,20 @@ def test_another_editors_restoration_is_not_evidence(girsa, add):
 
 
 def test_a_gap_of_unknown_length_is_filled_with_as_many_words_as_a_parallel_has(sample):
-    one, many = (restored(sample, f"ויקרא אלהים לאור [...] {rest}")[0] for rest in ("ולחשך קרא", "ויהי ערב ויהי בקר"))
+    one, many = (
+        restored(sample, f"ויקרא אלהים לאור [...] {rest}")[0]
+        for rest in ("ולחשך קרא", "ויהי ערב ויהי בקר")
+    )
     assert [one.candidates[0].text, many.candidates[0].text] == ["יום", "יום ולחשך קרא לילה"]
     assert "*יום ולחשך קרא לילה*" in many.candidates[0].evidence
     assert "unknown length" in restored(sample, "ויקרא אלהים לאור [...]")[0].abstention
 
 
 def test_damage_may_run_across_a_word_boundary(sample):
-    assert restored(sample, "ויקרא אלהים לאור יום ולח[...]רא לילה ויהי ערב")[0].candidates[0].text == "ולחשך קרא"
+    assert (
+        restored(sample, "ויקרא אלהים לאור יום ולח[...]רא לילה ויהי ערב")[0].candidates[0].text
+        == "ולחשך קרא"
+    )
 
 
 def test_the_two_edges_of_a_wide_gap_are_a_word_each_with_a_reading_of_the_whole(sample):
@@ -69,14 +81,24 @@ def test_ink_in_a_scribes_spelling_is_matched_with_a_parallel_in_another(sample,
 
 def test_an_estimated_length_favours_words_of_that_length_without_excluding_others(girsa, add):
     add("A", "1:1\tהלך האיש אל הגן ושתה מים\n3:1\tהלך האיש אל המעיינות ושתה מים")
-    short, long = (restored(girsa, f"הלך האיש אל [ca. {size}] ושתה מים")[0].candidates for size in (4, 7))
+    short, long = (
+        restored(girsa, f"הלך האיש אל [ca. {size}] ושתה מים")[0].candidates for size in (4, 7)
+    )
     assert [short[0].text, long[0].text] == ["הגן", "המעיינות"]
-    assert restored(girsa, "הלך האיש אל [....] ושתה מים", convention="leiden")[0].candidates[0].text == "הגן"
+    assert (
+        restored(girsa, "הלך האיש אל [....] ושתה מים", convention="leiden")[0].candidates[0].text
+        == "הגן"
+    )
 
 
 def test_neighbouring_lacunae_are_read_together(girsa, add):
     middles = ["הגן הירוק", "העיר הגדולה", "הבית הישן"]
-    add("A", "\n".join(f"{2 * n + 1}:1\tהלך האיש אל {words} ושתה מים" for n, words in enumerate(middles)))
+    add(
+        "A",
+        "\n".join(
+            f"{2 * n + 1}:1\tהלך האיש אל {words} ושתה מים" for n, words in enumerate(middles)
+        ),
+    )
     first, second = restored(girsa, "הלך האיש אל [?] [?] ושתה מים")
     assert first.candidates[0].details["together"] == second.candidates[0].details["together"]
     assert first.candidates[0].details["together"]["text"] in middles
@@ -86,10 +108,20 @@ def test_neighbouring_lacunae_are_read_together(girsa, add):
 def test_candidates_are_spelled_as_this_scribe_spells(girsa, add):
     add("A", "1:1\tוהמלך אמר אל העם כי לא ישוב אל ביתו ואל ביתך עד הבקר\n3:1\tביתך ביתו")
     habits = "כול העם לוא שמע כיא לוא ידע ובכול ביתכה לוא ראה כיא"
-    asked = ["והמלך אמר אל העם [?] לא ישוב אל ביתו", "אל העם כי [?] ישוב אל ביתו", "ישוב אל ביתו ואל [?] עד הבקר"]
+    asked = [
+        "והמלך אמר אל העם [?] לא ישוב אל ביתו",
+        "אל העם כי [?] ישוב אל ביתו",
+        "ישוב אל ביתו ואל [?] עד הבקר",
+    ]
     assert [restored(girsa, text)[0].candidates[0].text for text in asked] == ["כי", "לא", "ביתך"]
-    fuller = [f"{habits} {text}".replace(" לא ", " לוא ").replace(" כי ", " כיא ") for text in asked]
-    assert [restored(girsa, text)[0].candidates[0].text for text in fuller] == ["כיא", "לוא", "ביתכה"]
+    fuller = [
+        f"{habits} {text}".replace(" לא ", " לוא ").replace(" כי ", " כיא ") for text in asked
+    ]
+    assert [restored(girsa, text)[0].candidates[0].text for text in fuller] == [
+        "כיא",
+        "לוא",
+        "ביתכה",
+    ]
 
 
 def test_a_word_that_the_corpus_lacks_is_made_from_a_parallel_and_its_letters(sample):
@@ -101,7 +133,10 @@ def test_a_word_that_the_corpus_lacks_is_made_from_a_parallel_and_its_letters(sa
 
 def test_a_guess_without_evidence_says_that_it_is_no_good(sample):
     (lacuna,) = restored(sample, "הספינה הפליגה מן [?] לפנות בוקר")
-    assert (len(lacuna.candidates), lacuna.abstention.partition(":")[0]) == (10, "no good candidate")
+    assert (len(lacuna.candidates), lacuna.abstention.partition(":")[0]) == (
+        10,
+        "no good candidate",
+    )
 
 
 def test_the_evaluation_hides_the_witness_and_on_request_its_work(sample):
@@ -120,7 +155,9 @@ def test_the_evaluation_hides_the_witness_and_on_request_its_work(sample):
 def test_proofreading_flags_a_look_alike_that_the_parallels_contradict(sample, add, rows):
     add("X", "Gen 1:1\tבראשית כרא אלהים את השמים ואת הארץ", work="Hebrew Bible")
     sample.run("proofread", witness="X")
-    assert rows("SELECT position, written, suggestion FROM doubtful_readings") == [(2, "כרא", "ברא")]
+    assert rows("SELECT position, written, suggestion FROM doubtful_readings") == [
+        (2, "כרא", "ברא")
+    ]
 
 
 def test_a_mistake_does_not_vouch_for_its_own_repetition(sample, add, rows):
@@ -145,7 +182,9 @@ def test_an_empty_database_gives_no_candidates(girsa):
     assert [lacuna.candidates for lacuna in restored(girsa, "שמע [?] יה[?]")] == [[], []]
 
 
-def test_bulk_results_stand_beside_the_editors_and_record_a_missing_encoder(sample, cli, rows, monkeypatch, tmp_path):
+def test_bulk_results_stand_beside_the_editors_and_record_a_missing_encoder(
+    sample, cli, rows, monkeypatch, tmp_path
+):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     said = cli("run", "restore", "--work", "Isaiah").stderr
@@ -157,7 +196,9 @@ def test_bulk_results_stand_beside_the_editors_and_record_a_missing_encoder(samp
 
 
 def test_the_command_prints_one_line_of_json_for_each_line_read(sample, cli):
-    output = cli("restore", "-", "--json", "--encoder", "none", input="שמע [?] יהוה אלהינו\n\nאין נזק\n").stdout
+    output = cli(
+        "restore", "-", "--json", "--encoder", "none", input="שמע [?] יהוה אלהינו\n\nאין נזק\n"
+    ).stdout
     first, *others = map(json.loads, output.splitlines())
     assert first["lacunae"][0]["candidates"][0]["text"] == "ישראל"
     assert others == [{"lacunae": []}] * 2
@@ -171,14 +212,34 @@ def tiny_encoder(tmp_path_factory):
     from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
     folder = tmp_path_factory.mktemp("encoder")
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "אמר", 'הקב"ה', "למשה", "רבי", "לתלמידיו", "##ים"]
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        "אמר",
+        'הקב"ה',
+        "למשה",
+        "רבי",
+        "לתלמידיו",
+        "##ים",
+    ]
     vocabulary = {word: id for id, word in enumerate(words)}
     BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(folder)
     tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
-    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.WhitespaceSplit(), decoders.WordPiece()
+    tokenizer.pre_tokenizer, tokenizer.decoder = (
+        pre_tokenizers.WhitespaceSplit(),
+        decoders.WordPiece(),
+    )
     tokenizer.save(str(folder / "tokenizer.json"))
     torch.manual_seed(0)
-    shape = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+    shape = {
+        "hidden_size": 32,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "intermediate_size": 32,
+    }
     model = BertForMaskedLM(BertConfig(vocab_size=len(words), max_position_embeddings=16, **shape))
     inputs, labels = (
         torch.tensor([[2, 5, 6, 4, 3], [2, 5, 8, 4, 3]]),
@@ -193,7 +254,9 @@ def tiny_encoder(tmp_path_factory):
     return str(folder)
 
 
-def test_an_encoder_from_a_folder_answers_from_the_context_and_obeys_the_letters(girsa, tiny_encoder):
+def test_an_encoder_from_a_folder_answers_from_the_context_and_obeys_the_letters(
+    girsa, tiny_encoder
+):
     def first(text):
         return restored(girsa, text, tiny_encoder)[0].candidates[0]
 
@@ -221,6 +284,8 @@ def test_vectors_of_an_encoder_and_of_the_corpus_coexist(sample, add, rows, tiny
     add("A", "1:1\tאמר רבי לתלמידיו")
     sample.run("embed")
     sample.run("embed", {"encoder": tiny_encoder})
-    assert rows("SELECT count(DISTINCT model), count(DISTINCT vector_dims(vector)) FROM embeddings") == [(2, 2)]
+    assert rows(
+        "SELECT count(DISTINCT model), count(DISTINCT vector_dims(vector)) FROM embeddings"
+    ) == [(2, 2)]
     assert sample.similar("אמר רבי לתלמידיו", 1)[0]["similarity"] > 0.999
     assert sample.similar("יהי אור ויהי אור", 1, encoder="none")[0]["ref"].startswith("Gen")

@@ -17,7 +17,9 @@ def test_passages_in_another_order_are_both_found_across_lines(girsa, add, rows)
     add("B", f"{Q} {P}".replace(" ויהושע", "\nויהושע"), work="X")
     girsa.run("reuse", work="W")
     assert rows(FOUND) == [("X", "parallel", P), ("X", "parallel", Q)]
-    assert rows("SELECT source_ref, source_position, source_last_ref FROM parallels ORDER BY position")[0] == (
+    assert rows(
+        "SELECT source_ref, source_position, source_last_ref FROM parallels ORDER BY position"
+    )[0] == (
         "1",
         19,
         "2",
@@ -26,9 +28,7 @@ def test_passages_in_another_order_are_both_found_across_lines(girsa, add, rows)
 
 
 def test_spelling_abbreviations_insertions_and_swaps_do_not_break_a_parallel(girsa, add, rows):
-    changed = (
-        "משה קיבל תורה מסיני ומסרה ליהוש' ויהושע מסרה אחר כך לזקנים וזקנים לנביאין ונביאים לאנשי מסרוה כנסת הגדולה"
-    )
+    changed = "משה קיבל תורה מסיני ומסרה ליהוש' ויהושע מסרה אחר כך לזקנים וזקנים לנביאין ונביאים לאנשי מסרוה כנסת הגדולה"
     add("A", changed)
     add("B", P, work="X")
     girsa.run("reuse", work="W")
@@ -42,7 +42,11 @@ def test_each_parallel_has_its_kind_and_an_edition_removes_none(girsa, add, rows
     add("B", f"1:1\tשאלה גדולה אמר רבי יוחנן משום רבי שמעון\n3:1\t{P}", work="X")
     girsa.run("reuse", work="W")
     before = rows(FOUND)
-    assert [row[:2] for row in before] == [("Hebrew Bible", "scripture"), ("X", "formula"), ("X", "parallel")]
+    assert [row[:2] for row in before] == [
+        ("Hebrew Bible", "scripture"),
+        ("X", "formula"),
+        ("X", "parallel"),
+    ]
     add("C", f"1:1\tשאלה גדולה אמר רבי יוחנן משום רבי שמעון\n3:1\t{P}", work="X")
     add("D", f"5:1\t{P}")
     girsa.run("reuse", work="W", witness="A")
@@ -65,7 +69,9 @@ def test_a_formula_repeated_thousands_of_times_gives_few_rows(girsa, add):
     assert girsa.run("reuse").results < 1000
 
 
-def test_an_automatic_transcription_is_identified_and_given_its_parallel(sample, add, rows, cli, write):
+def test_an_automatic_transcription_is_identified_and_given_its_parallel(
+    sample, add, rows, cli, write
+):
     random = Random(1)
     letters = garbled((P + " הם אמרו שלשה דברים הוו מתונים בדין").replace(" ", ""), random)
     noisy = " ".join(letters[at : at + 5] for at in range(0, len(letters), 5))
@@ -77,7 +83,10 @@ def test_an_automatic_transcription_is_identified_and_given_its_parallel(sample,
 
 
 def test_a_torn_fragment_is_identified_and_an_unknown_or_tiny_one_is_not(sample):
-    assert sample.identify("]ואהבת את יהוה אלהיך[\n]בכל מאדך והיו הדברים[\n]על לבבך ושננתם[")[0]["ref"] == "Deut 6:5"
+    assert (
+        sample.identify("]ואהבת את יהוה אלהיך[\n]בכל מאדך והיו הדברים[\n]על לבבך ושננתם[")[0]["ref"]
+        == "Deut 6:5"
+    )
     assert sample.identify(Q) == []
     with pytest.raises(GirsaError, match="too few to judge"):
         sample.identify("שמע [ישראל יהוה אלהינו יהוה] אחד")
@@ -89,8 +98,12 @@ def test_quotations_need_a_bible(girsa, add):
         girsa.run("quotations")
 
 
-def test_short_abbreviated_and_interrupted_quotations_are_found_without_their_citations(girsa, corpus, write, rows):
-    girsa.import_files(*(corpus / "leningrad" / f"{book}.xml" for book in ("Gen", "Prov", "Ps", "Isa")))
+def test_short_abbreviated_and_interrupted_quotations_are_found_without_their_citations(
+    girsa, corpus, write, rows
+):
+    girsa.import_files(
+        *(corpus / "leningrad" / f"{book}.xml" for book in ("Gen", "Prov", "Ps", "Isa"))
+    )
     text = """1\tרבי הושעיה פתח ואהיה אצלו אמון וגו' אמון זה פדגוג
     3\tומנין שהכל נברא בדיבור שנ' בדבר יי שמים נעש' ואין צריך לומר
     5\tהיו מברכין על הפירות (ישעיה ב ד) ואחר כך על הירקות
@@ -110,12 +123,12 @@ def test_similar_finds_a_passage_within_filters_and_forgets_changed_text(sample,
     add("A", P)
     sample.run("embed")
     assert sample.similar(P, 1)[0]["work"] == "W"
-    assert [(row["witness"], row["ref"]) for row in sample.similar(P, 1, work="Mishnah", witness="C")] == [
-        ("C", "Avot 1:1")
-    ]
-    assert rows("SELECT near.ref FROM segments s, similar_segments(s.segment_id, 1) near WHERE s.work = 'W'") == [
-        ("Avot 1:1",)
-    ]
+    assert [
+        (row["witness"], row["ref"]) for row in sample.similar(P, 1, work="Mishnah", witness="C")
+    ] == [("C", "Avot 1:1")]
+    assert rows(
+        "SELECT near.ref FROM segments s, similar_segments(s.segment_id, 1) near WHERE s.work = 'W'"
+    ) == [("Avot 1:1",)]
     add("A", Q)
     assert sample.similar(P, 1)[0]["work"] == "Mishnah"
 
@@ -141,7 +154,10 @@ def test_neighbouring_fragments_find_each_other(girsa, add, rows):
     add("A", text)
     add("B", text, work="X")
     girsa.run("reuse")
-    assert rows("SELECT work, source_work, text FROM parallels ORDER BY 1") == [("W", "X", text), ("X", "W", text)]
+    assert rows("SELECT work, source_work, text FROM parallels ORDER BY 1") == [
+        ("W", "X", text),
+        ("X", "W", text),
+    ]
     add("B", Q, work="X")
     assert rows("SELECT * FROM reuse_scores") == []
 
@@ -149,18 +165,28 @@ def test_neighbouring_fragments_find_each_other(girsa, add, rows):
 def test_a_repeat_within_a_passage_is_found_but_not_the_words_themselves(girsa, add, rows):
     add("A", f"[אבד הכל] {VERSE} {{{{מחוק}}}} {P} דבר אחר {P}")
     girsa.run("reuse")
-    assert rows("SELECT position, source_position, text FROM parallels ORDER BY 1") == [(15, 32, P), (32, 15, P)]
+    assert rows("SELECT position, source_position, text FROM parallels ORDER BY 1") == [
+        (15, 32, P),
+        (32, 15, P),
+    ]
 
 
 def test_a_garbled_copy_counts_as_sourced(girsa, add, rows):
     random = Random(1)
-    add("A", " ".join(garbled(word, random) for word in f"{P} {Q}".split()).replace(" ז", "ז").replace(" ו", "ו"))
+    add(
+        "A",
+        " ".join(garbled(word, random) for word in f"{P} {Q}".split())
+        .replace(" ז", "ז")
+        .replace(" ו", "ו"),
+    )
     add("B", f"{P} {Q}", work="X")
     girsa.run("reuse", work="W")
     assert rows("SELECT in_parallels > own_words / 3 FROM reuse_scores") == [(True,)]
 
 
-def test_short_texts_that_lie_side_by_side_in_the_index_each_have_their_parallels(add, run_here, rows):
+def test_short_texts_that_lie_side_by_side_in_the_index_each_have_their_parallels(
+    add, run_here, rows
+):
     saying = "עשה לך רב וקנה לך חבר והוי דן את כל האדם לכף זכות"
     for work, text in {
         "X": f"יהושע בן פרחיה אומר {saying} וכן שנינו",

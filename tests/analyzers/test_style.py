@@ -25,8 +25,16 @@ def prose(style, seed, paragraphs):
 
 @pytest.fixture
 def labelled(add):
-    for seed, (work, style) in enumerate((("L1", "law"), ("L2", "law"), ("T1", "tale"), ("T2", "tale"))):
-        add("A", "\n".join(prose(style, seed, 30)), work=work, style_class=style, collection="sources")
+    for seed, (work, style) in enumerate(
+        (("L1", "law"), ("L2", "law"), ("T1", "tale"), ("T2", "tale"))
+    ):
+        add(
+            "A",
+            "\n".join(prose(style, seed, 30)),
+            work=work,
+            style_class=style,
+            collection="sources",
+        )
 
 
 def test_editions_that_differ_in_spelling_and_abbreviation_come_to_the_same_words():
@@ -42,15 +50,28 @@ def test_the_mishnah_is_taken_out_but_not_the_word_that_announces_it():
 
 
 @pytest.mark.parametrize("kind", ["girsa", "paper"])
-def test_segments_get_their_class_with_reasons_and_foreign_text_gets_none(girsa, labelled, add, rows, kind):
+def test_segments_get_their_class_with_reasons_and_foreign_text_gets_none(
+    girsa, labelled, add, rows, kind
+):
     train_style(girsa, kind=kind)
     foreign = "המחשב החדש מעבד נתונים במהירות רבה ושולח תוצאות לשרת המרכזי ברשת הארגונית"
-    add("A", f"1:1\t{prose('law', 8, 1)[0]}\n3:1\t{prose('tale', 9, 1)[0]}\n5:1\t{foreign}\n7:1\tחייב פטור")
+    add(
+        "A",
+        f"1:1\t{prose('law', 8, 1)[0]}\n3:1\t{prose('tale', 9, 1)[0]}\n5:1\t{foreign}\n7:1\tחייב פטור",
+    )
     girsa.run("style", work="W")
-    best = rows("SELECT ref, style_class, probability > 0.8, evidence FROM style_scores WHERE rank = 1 ORDER BY ref")
-    assert [row[:3] for row in best] == [("1:1", "law", True), ("3:1", "tale", True), ("5:1", None, None)]
+    best = rows(
+        "SELECT ref, style_class, probability > 0.8, evidence FROM style_scores WHERE rank = 1 ORDER BY ref"
+    )
+    assert [row[:3] for row in best] == [
+        ("1:1", "law", True),
+        ("3:1", "tale", True),
+        ("5:1", None, None),
+    ]
     assert set(best[0][3].split()) & set(WORDS["law"].split())
-    assert rows("SELECT round(sum(probability)::numeric, 3) FROM style_scores WHERE ref = '1:1'") == [(1,)]
+    assert rows(
+        "SELECT round(sum(probability)::numeric, 3) FROM style_scores WHERE ref = '1:1'"
+    ) == [(1,)]
 
 
 def test_too_few_classes_or_words_are_named(girsa, add):
@@ -64,12 +85,33 @@ def test_too_few_classes_or_words_are_named(girsa, add):
 
 def test_lost_lists_unsourced_text_of_the_class_and_keeps_reviews(girsa, labelled, add, rows, cli):
     paragraphs = [prose("tale", 2, 1)[0], " ".join(prose("tale", 8, 2)), prose("law", 9, 1)[0]]
-    add("A", "\n".join(f"{2 * n + 1}:1\t{text}" for n, text in enumerate(paragraphs)), collection="anthology")
+    add(
+        "A",
+        "\n".join(f"{2 * n + 1}:1\t{text}" for n, text in enumerate(paragraphs)),
+        collection="anthology",
+    )
     girsa.run("lost", {"style_class": "tale", "sources": "sources"}, work="W")
-    assert rows("SELECT ref, position, text, sources FROM lost_candidates") == [("3:1", 1, paragraphs[1], ["sources"])]
-    cli("review", "lost", "--accept", "--work", "W", "--ref", "3:1", "--position", "1", "--style-class", "tale")
+    assert rows("SELECT ref, position, text, sources FROM lost_candidates") == [
+        ("3:1", 1, paragraphs[1], ["sources"])
+    ]
+    cli(
+        "review",
+        "lost",
+        "--accept",
+        "--work",
+        "W",
+        "--ref",
+        "3:1",
+        "--position",
+        "1",
+        "--style-class",
+        "tale",
+    )
     girsa.run("lost", {"style_class": "law"}, work="W")
-    assert rows("SELECT ref, style_class FROM lost_candidates ORDER BY 1") == [("3:1", "tale"), ("5:1", "law")]
+    assert rows("SELECT ref, style_class FROM lost_candidates ORDER BY 1") == [
+        ("3:1", "tale"),
+        ("5:1", "law"),
+    ]
     assert rows("SELECT topic, verdict FROM reviews") == [("lost", "accepted")]
     with pytest.raises(GirsaError, match="no class 'tanhuma'; it has law, tale"):
         girsa.run("lost", work="W")
@@ -77,11 +119,27 @@ def test_lost_lists_unsourced_text_of_the_class_and_keeps_reviews(girsa, labelle
 
 def test_evaluation_hides_works_and_draws_figures(labelled, add, cli, tmp_path):
     excerpts = [text for style, seed in (("law", 0), ("tale", 2)) for text in prose(style, seed, 5)]
-    add("A", "\n".join(f"{2 * n + 1}:1\t{text}" for n, text in enumerate(excerpts)), collection="anthology")
-    lost = cli("evaluate", "lost", "--work", "W", "--set", "style_class=tale", "--figures", tmp_path / "figures").stdout
+    add(
+        "A",
+        "\n".join(f"{2 * n + 1}:1\t{text}" for n, text in enumerate(excerpts)),
+        collection="anthology",
+    )
+    lost = cli(
+        "evaluate",
+        "lost",
+        "--work",
+        "W",
+        "--set",
+        "style_class=tale",
+        "--figures",
+        tmp_path / "figures",
+    ).stdout
     assert "from L1, T1: 5 right of 10" in lost
     assert (
-        "random fifth" in cli("evaluate", "style", "--collection", "sources", "--figures", tmp_path / "figures").stdout
+        "random fifth"
+        in cli(
+            "evaluate", "style", "--collection", "sources", "--figures", tmp_path / "figures"
+        ).stdout
     )
     assert len(list((tmp_path / "figures").iterdir())) == 3
 
@@ -114,15 +172,22 @@ def test_an_anthology_is_not_its_own_source(girsa, labelled, add, rows):
 def test_an_unmarked_mishnah_is_taken_out_of_a_talmud(girsa, add):
     (mishnah,), (gemara,) = prose("law", 0, 1), prose("tale", 1, 1)
     add("A", f"Peah 1:1\t{mishnah}", work="Mishnah", style_class="law")
-    add("A", f"Peah 1:1\t{mishnah}\nPeah 1:2\t{gemara}", work="Jerusalem Talmud", style_class="tale")
-    assert [" ".join(block.words) for block in labelled_blocks(Context(girsa.database, print))] == [gemara, mishnah]
+    add(
+        "A", f"Peah 1:1\t{mishnah}\nPeah 1:2\t{gemara}", work="Jerusalem Talmud", style_class="tale"
+    )
+    assert [" ".join(block.words) for block in labelled_blocks(Context(girsa.database, print))] == [
+        gemara,
+        mishnah,
+    ]
 
 
 def test_lost_leaves_the_users_own_parallels_and_scores_alone(labelled, add, run_here, rows):
     (paragraph,) = prose("tale", 8, 1)
     add("A", f"1:1\t{paragraph}\n3:1\t{paragraph}", collection="anthology")
     run_here("reuse", work="W")
-    views = [f"SELECT * FROM {view} ORDER BY segment_id, ref" for view in ("parallels", "reuse_scores")]
+    views = [
+        f"SELECT * FROM {view} ORDER BY segment_id, ref" for view in ("parallels", "reuse_scores")
+    ]
     before = [rows(query) for query in views]
     assert rows("SELECT DISTINCT source_work FROM parallels WHERE score > 150") == [("W",)]
     run_here("lost", {"style_class": "tale"}, work="W")
@@ -131,7 +196,9 @@ def test_lost_leaves_the_users_own_parallels_and_scores_alone(labelled, add, run
     assert run_here("lost", {"style_class": "tale"}, work="W").units == 0
 
 
-def test_nothing_is_called_lost_once_the_sources_may_have_it(labelled, add, run_here, refresh_here, rows):
+def test_nothing_is_called_lost_once_the_sources_may_have_it(
+    labelled, add, run_here, refresh_here, rows
+):
     (paragraph,) = prose("tale", 8, 1)
     add("A", f"1:1\t{paragraph}\n3:1\t{prose('tale', 2, 1)[0]}", collection="anthology")
     run_here("lost", {"style_class": "tale", "sources": "sources"}, work="W")
@@ -149,7 +216,9 @@ def test_a_verdict_stands_when_its_candidate_grows(labelled, add, run_here, cli,
     add("A", f"1:1\t{prose('tale', 2, 1)[0]} {prose('tale', 8, 1)[0]}", collection="anthology")
     run_here("lost", {"style_class": "tale"}, work="W")
     assert rows("SELECT position, words FROM lost_candidates") == [(49, 48)]
-    cli("review", "lost", "--accept", "--work=W", "--ref=1:1", "--position=49", "--style-class=tale")
+    cli(
+        "review", "lost", "--accept", "--work=W", "--ref=1:1", "--position=49", "--style-class=tale"
+    )
     add("A", "\n".join(prose("law", 5, 3)), work="L3", collection="few")
     run_here("lost", {"style_class": "tale", "sources": "few"}, work="W")
     assert rows("SELECT position, words, verdict FROM lost_candidates") == [(1, 96, "accepted")]
@@ -159,4 +228,6 @@ def test_scores_are_improvable_once_another_model_is_in_use(girsa, labelled, add
     add("A", prose("law", 8, 1)[0])
     run_here("style", work="W")
     train_style(girsa)
-    assert rows("SELECT state, reason FROM result_sets") == [("improvable", "the style model in use has changed")]
+    assert rows("SELECT state, reason FROM result_sets") == [
+        ("improvable", "the style model in use has changed")
+    ]

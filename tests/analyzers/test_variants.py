@@ -3,7 +3,7 @@ import pytest
 from girsa import GirsaError
 from girsa_analyzers.morphology.lexicon import GUESSED, SEEN, Lexicon
 from girsa_analyzers.morphology.tags import annotation
-from girsa_analyzers.variants.classifier import Classifier, Model
+from girsa_analyzers.variants.classifier import Classifier, VariantModel
 
 PAIRS = "SELECT word_a, word_b, category FROM word_pairs WHERE category <> 'same' AND witness_b = %s ORDER BY number"
 
@@ -30,15 +30,21 @@ PAIRS = "SELECT word_a, word_b, category FROM word_pairs WHERE category <> 'same
         ("תמחה", "תשכח", "lexical", None),
     ],
 )
-def test_pairs_are_classified_without_labels_or_annotated_witnesses(first, second, category, subcategory):
-    verdicts = Classifier(Model(), Lexicon([])).classify([(first, second), (second, first)])
+def test_pairs_are_classified_without_labels_or_annotated_witnesses(
+    first, second, category, subcategory
+):
+    verdicts = Classifier(VariantModel(), Lexicon([])).classify([(first, second), (second, first)])
     assert [verdict[:2] for verdict in verdicts] == [(category, subcategory)] * 2
     assert verdicts[0].probability == verdicts[1].probability >= 0.5
 
 
 @pytest.mark.parametrize(
     ("lemma", "morphology"),
-    [("c/1697", "HC/Ncmpc/Sp2ms"), ("ו/דבר", "conj/subs.m.pl/prs.p2.m.sg"), ("וְ+דָּבָר", "Pc/ncmpcX2ms")],
+    [
+        ("c/1697", "HC/Ncmpc/Sp2ms"),
+        ("ו/דבר", "conj/subs.m.pl/prs.p2.m.sg"),
+        ("וְ+דָּבָר", "Pc/ncmpcX2ms"),
+    ],
 )
 def test_the_editors_tag_schemes_come_to_the_same(lemma, morphology):
     found = annotation("ודבריך", lemma, morphology)
@@ -48,13 +54,23 @@ def test_the_editors_tag_schemes_come_to_the_same(lemma, morphology):
 def test_an_unseen_word_is_built_from_known_parts_or_guessed():
     verbs = {"שמר": "8104", "כתב": "3789", "זכר": "2142"}
     records = [(root, lemma, "HVqp3ms", 3) for root, lemma in verbs.items()]
-    records += [(f"וי{root}ו", f"c/{lemma}", "HC/Vqw3mp", 2) for root, lemma in list(verbs.items())[:2]]
+    records += [
+        (f"וי{root}ו", f"c/{lemma}", "HC/Vqw3mp", 2) for root, lemma in list(verbs.items())[:2]
+    ]
     lexicon = Lexicon([*records, ("גזל", "1497", "HVqp3ms", 1)])
     assert lexicon.analyses("שמר").source == SEEN
     built = lexicon.analyses("ויזכרו").ranked[0][0]
-    assert (built.prefixes, lexicon.headword(built.lemma, "verb"), built.tags.number) == ("ו", "זכר", "p")
+    assert (built.prefixes, lexicon.headword(built.lemma, "verb"), built.tags.number) == (
+        "ו",
+        "זכר",
+        "p",
+    )
     guess = lexicon.analyses("ויסגדו")
-    assert (guess.source, guess.ranked[0][0].lemma, guess.ranked[0][0].tags.pos) == (GUESSED, "?סגד", "verb")
+    assert (guess.source, guess.ranked[0][0].lemma, guess.ranked[0][0].tags.pos) == (
+        GUESSED,
+        "?סגד",
+        "verb",
+    )
 
 
 def test_morphology_says_what_it_needs(girsa, add):
@@ -66,7 +82,11 @@ def test_morphology_says_what_it_needs(girsa, add):
 @pytest.fixture
 def three(add):
     add("A", "1\tשמע ישראל את החקים ואת המשפטים אשר אנכי דבר באזניכם היום")
-    add("B", "1\tשמע ישראל החוקים ואת המצות אשר {{אני}} ^אנכי^ ד[בר] באזניכם היום", collection="copies")
+    add(
+        "B",
+        "1\tשמע ישראל החוקים ואת המצות אשר {{אני}} ^אנכי^ ד[בר] באזניכם היום",
+        collection="copies",
+    )
     add("C", "1\tשמעו ישראל את החקים ואת המשפטים", collection="copies")
 
 
@@ -78,10 +98,12 @@ def test_one_run_collates_and_classifies_against_the_base_asked_for(three, girsa
         ("המשפטים", "המצות", "lexical"),
         ("דבר", "ד[בר]", "unclassifiable"),
     ]
-    assert rows("SELECT count(*) FROM word_pairs WHERE probability IS NULL OR reason IS NULL") == [(0,)]
-    assert rows("SELECT position_a, ref_b, position_b FROM word_pairs WHERE category = 'plus_minus'") == [
-        (3, "1", None)
+    assert rows("SELECT count(*) FROM word_pairs WHERE probability IS NULL OR reason IS NULL") == [
+        (0,)
     ]
+    assert rows(
+        "SELECT position_a, ref_b, position_b FROM word_pairs WHERE category = 'plus_minus'"
+    ) == [(3, "1", None)]
 
 
 def test_two_witnesses_are_paired_once_however_often_they_are_collated(three, girsa, rows):
@@ -100,7 +122,9 @@ def test_two_witnesses_are_paired_once_however_often_they_are_collated(three, gi
 
 def test_the_uncorrected_text_can_be_collated_apart(three, girsa, rows):
     girsa.run("variants", {"hands": "apart"})
-    assert [pair[:2] for pair in set(rows(PAIRS, "B*")) - set(rows(PAIRS, "B"))] == [("אנכי", "אני")]
+    assert [pair[:2] for pair in set(rows(PAIRS, "B*")) - set(rows(PAIRS, "B"))] == [
+        ("אנכי", "אני")
+    ]
 
 
 def test_one_witness_or_no_common_text_gets_a_message(girsa, add, cli):
@@ -110,7 +134,9 @@ def test_one_witness_or_no_common_text_gets_a_message(girsa, add, cli):
     assert "no text in common" in cli("run", "stemma").stdout
 
 
-def test_a_review_overrules_the_classifier_outlives_a_rerun_and_trains_it(three, girsa, cli, rows, add, write):
+def test_a_review_overrules_the_classifier_outlives_a_rerun_and_trains_it(
+    three, girsa, cli, rows, add, write
+):
     girsa.run("variants")
     cli(
         "review",
@@ -128,13 +154,17 @@ def test_a_review_overrules_the_classifier_outlives_a_rerun_and_trains_it(three,
         "me",
     )
     girsa.run("collate", {"base": "B"})
-    assert rows("SELECT category FROM word_pairs WHERE word_a = 'המצות' AND witness_b = 'A'") == [("morphological",)]
+    assert rows("SELECT category FROM word_pairs WHERE word_a = 'המצות' AND witness_b = 'A'") == [
+        ("morphological",)
+    ]
     girsa.run("collate")
     assert rows("SELECT category, reason FROM word_pairs WHERE word_b = 'המצות'") == [
         ("morphological", "reviewed by me")
     ]
 
-    table = write("pairs.csv", "Word 1,Word 2,Category\nשמע,שמעו,lexical\nראה,חזה,synonym\nשמע,,plus/minus\n")
+    table = write(
+        "pairs.csv", "Word 1,Word 2,Category\nשמע,שמעו,lexical\nראה,חזה,synonym\nשמע,,plus/minus\n"
+    )
     assert "2 lexical, 1 morphological" in cli("train", "variants", table).stdout
     add("D", "1\tוהנה ראה את המשפטים אשר שמע", work="X")
     add("E", "1\tוהנה חזה את המצות אשר שמעו", work="X")
@@ -153,12 +183,16 @@ def test_a_table_with_an_unknown_category_is_refused(girsa, cli, write):
 
 def test_the_papers_forest_works_from_synthetic_pairs_alone(sample, rows):
     sample.run("variants", {"model": "paper"}, work="Mishnah")
-    assert rows("SELECT DISTINCT category FROM word_pairs WHERE word_b = 'הן' OR word_a = 'הן'") == [("morphological",)]
+    assert rows(
+        "SELECT DISTINCT category FROM word_pairs WHERE word_b = 'הן' OR word_a = 'הן'"
+    ) == [("morphological",)]
     assert rows("SELECT count(*) > 0 FROM word_pairs WHERE probability < 1") == [(True,)]
 
 
 def test_the_evaluations_beat_their_baselines_on_the_real_corpus(girsa, corpus):
-    girsa.import_files(*(corpus / "leningrad" / f"{book}.xml" for book in ("Isa", "Gen")), witness="Leningrad")
+    girsa.import_files(
+        *(corpus / "leningrad" / f"{book}.xml" for book in ("Isa", "Gen")), witness="Leningrad"
+    )
     girsa.import_files(corpus / "scrolls" / "1QIsaa.txt", convention="djd")
     (links,) = girsa.evaluate("collate", gold=corpus / "gold" / "alignment-links.tsv")
     assert links.rows[0][1] > 0.997 and links.rows[1][1] > 0.99 > links.rows[2][1]

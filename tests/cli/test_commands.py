@@ -10,7 +10,11 @@ from girsa import plugins
 
 def test_the_demo_runs_every_analyzer_and_leaves_the_users_database_alone(server, cli):
     assert "מדרכיו" in cli("demo").stdout
-    ran = json.loads(cli("--demo", "sql", "SELECT analyzer FROM runs WHERE state = 'done'", "--format", "json").stdout)
+    ran = json.loads(
+        cli(
+            "--demo", "sql", "SELECT analyzer FROM runs WHERE state = 'done'", "--format", "json"
+        ).stdout
+    )
     assert {row["analyzer"] for row in ran} == set(plugins.installed("analyzer"))
     assert json.loads(cli("sql", "SELECT * FROM witnesses", "--format", "json").stdout) == []
 
@@ -28,7 +32,11 @@ def test_text_stays_text_in_spreadsheets(girsa, cli, tmp_path):
     assert cli("sql", query, "--format", "csv").stdout == "formula,number,word\n'=1+1,-2,שמע\n"
     cli("sql", query, "-o", tmp_path / "out.xlsx")
     cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]
-    assert [(cell.value, cell.data_type) for cell in cells] == [("=1+1", "s"), (-2, "n"), ("שמע", "s")]
+    assert [(cell.value, cell.data_type) for cell in cells] == [
+        ("=1+1", "s"),
+        (-2, "n"),
+        ("שמע", "s"),
+    ]
 
 
 def test_a_query_without_rows_still_names_its_columns(girsa, cli):
@@ -58,5 +66,9 @@ def test_a_mistake_gets_a_message_and_no_traceback(girsa, cli, arguments, messag
 
 def test_the_command_starts_without_its_heavy_libraries():
     code = "import sys, girsa.cli; girsa.cli._application(); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"torch", "numpy", "numba", "psycopg", "sqlalchemy", "celery", "pydantic"} & set(loaded)
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert not {"torch", "numpy", "numba", "psycopg", "sqlalchemy", "celery", "pydantic"} & set(
+        loaded
+    )

@@ -25,10 +25,18 @@ def served(*options):
 class Visitor(httpx.Client):
     def submit(self, path, target=None, /, page=None, **fields):
         """Posts a form of a page as a browser would, with its hidden fields."""
-        forms = re.findall(r'<form method="post"([^>]*)>(.*?)</form>', (page or self.get(path)).text, re.DOTALL)
-        body = next(body for attributes, body in forms if target is None or f'action="{target}"' in attributes)
+        forms = re.findall(
+            r'<form method="post"([^>]*)>(.*?)</form>', (page or self.get(path)).text, re.DOTALL
+        )
+        body = next(
+            body
+            for attributes, body in forms
+            if target is None or f'action="{target}"' in attributes
+        )
         hidden = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', body)
-        return self.post(target or path, data={name: html.unescape(value) for name, value in hidden} | fields)
+        return self.post(
+            target or path, data={name: html.unescape(value) for name, value in hidden} | fields
+        )
 
 
 @pytest.fixture
@@ -44,12 +52,20 @@ def visit(girsa, link):
 
     def visit(role=None, name=None):
         clients.append(
-            client := Visitor(base_url=link.partition("/login")[0], follow_redirects=True, timeout=200, trust_env=False)
+            client := Visitor(
+                base_url=link.partition("/login")[0],
+                follow_redirects=True,
+                timeout=200,
+                trust_env=False,
+            )
         )
         if role:
             with girsa.database.connect() as connection:
                 add_account(connection, name or role, role, PASSWORD)
-            assert client.post("/login", data={"name": name or role, "password": PASSWORD}).status_code == 200
+            assert (
+                client.post("/login", data={"name": name or role, "password": PASSWORD}).status_code
+                == 200
+            )
         return client
 
     yield visit

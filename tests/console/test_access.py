@@ -9,14 +9,21 @@ from girsa.db.reader import Limits, limited
 MARKUP = "<script>alert(1)</script>"
 
 
-def test_nothing_is_shown_or_done_without_a_login_the_right_host_and_the_forms_token(visit, link, add, rows):
+def test_nothing_is_shown_or_done_without_a_login_the_right_host_and_the_forms_token(
+    visit, link, add, rows
+):
     add("A", "שמע ישראל")
     stranger, editor = visit(), visit("editor")
     assert stranger.get("/witnesses/1").url.path == "/login"
-    assert [stranger.get(path).status_code for path in ("/api/jobs", "/login?token=wrong")] == [401, 403]
+    assert [stranger.get(path).status_code for path in ("/api/jobs", "/login?token=wrong")] == [
+        401,
+        403,
+    ]
     assert stranger.post("/login", data={"name": "editor", "password": "wrong"}).status_code == 403
     assert editor.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
-    assert editor.post("/passages/1/correct", data={"revision": 1, "text": "אחר"}).status_code == 403
+    assert (
+        editor.post("/passages/1/correct", data={"revision": 1, "text": "אחר"}).status_code == 403
+    )
     editor.headers["Origin"] = "http://elsewhere.example"
     assert editor.submit("/passages/1/correct", text="אחר").status_code == 403
     assert rows("SELECT text FROM passages") == [("שמע ישראל",)]
@@ -29,11 +36,16 @@ def test_each_role_may_do_only_its_own_work(visit, add, rows):
 
     def status(visitor, path, **fields):
         return visitor.post(
-            path, data=fields | {"csrf": visitor.get("/sql").text.split('name="csrf" value="')[1][:64]}
+            path,
+            data=fields | {"csrf": visitor.get("/sql").text.split('name="csrf" value="')[1][:64]},
         ).status_code
 
     assert status(reader, "/sql", action="run", statement="TABLE words") == 200
-    assert status(reader, "/passages/1/correct", revision=1, text="אחר") == status(reader, "/jobs/new/collate") == 403
+    assert (
+        status(reader, "/passages/1/correct", revision=1, text="אחר")
+        == status(reader, "/jobs/new/collate")
+        == 403
+    )
     assert status(editor, "/jobs/new/restore", **{"set.encoder": "/etc"}) == 403
     assert status(editor, "/accounts", action="change", name="editor", role="admin") == 403
     assert status(editor, "/witnesses/1/remove", siglum="A", corrections=0) == 403
@@ -52,10 +64,19 @@ def test_the_console_is_not_shared_without_accounts(girsa, cli):
 
 
 def test_users_text_stays_text_and_uploads_have_a_limit(visit, girsa, write):
-    girsa.import_files(write("a.txt", "שמע ישראל"), work=MARKUP, witness=MARKUP, collection=MARKUP, credit=MARKUP)
+    girsa.import_files(
+        write("a.txt", "שמע ישראל"), work=MARKUP, witness=MARKUP, collection=MARKUP, credit=MARKUP
+    )
     editor = visit("editor")
     editor.submit("/passages/1/correct", text=f"שמע {MARKUP[1:7]} ישראל", note=MARKUP)
-    for path in ("/", "/witnesses", "/witnesses/1", "/witnesses/1/record", "/passages/1/correct", "/search?query=שמע"):
+    for path in (
+        "/",
+        "/witnesses",
+        "/witnesses/1",
+        "/witnesses/1/record",
+        "/passages/1/correct",
+        "/search?query=שמע",
+    ):
         page = editor.get(path).text
         assert (MARKUP in page, "&lt;script&gt;" in page) == (False, True), path
     book = editor.submit("/sql", "/sql", action="xlsx", statement="SELECT '=1+1' AS a;")
@@ -66,14 +87,29 @@ def test_users_text_stays_text_and_uploads_have_a_limit(visit, girsa, write):
 def test_the_api_takes_a_token_and_describes_itself(sample, visit, eventually):
     client, page = visit(), visit("editor").submit("/account", "/account/token").text
     client.headers["Authorization"] = page.split("<code>Authorization: ")[1].partition("<")[0]
-    assert client.get("/api/search", params={"query": "על שלשה דברים", "witness": "B"}).json()[0]["ref"] == "Avot 1:2"
-    (lacuna,) = client.post("/api/restore", json={"text": "משה קבל [?] מסיני", "encoder": "none"}).json()
+    assert (
+        client.get("/api/search", params={"query": "על שלשה דברים", "witness": "B"}).json()[0][
+            "ref"
+        ]
+        == "Avot 1:2"
+    )
+    (lacuna,) = client.post(
+        "/api/restore", json={"text": "משה קבל [?] מסיני", "encoder": "none"}
+    ).json()
     assert lacuna["candidates"][0]["text"] == "תורה"
     job = client.post("/api/jobs", json={"analyzer": "collate", "work": ["Mishnah"]}).json()
     eventually(lambda: client.get(f"/api/jobs/{job['id']}").json()["state"] == "done")
-    assert len(client.get("/api/results/word_pairs", params={"witness": "B", "limit": 7}).json()) == 7
-    assert client.post("/api/jobs", json={"analyzer": "none"}).json()["detail"].startswith("there is no analyzer")
-    assert {"/api/search", "/api/restore", "/api/jobs"} <= set(client.get("/api/openapi.json").json()["paths"])
+    assert (
+        len(client.get("/api/results/word_pairs", params={"witness": "B", "limit": 7}).json()) == 7
+    )
+    assert (
+        client.post("/api/jobs", json={"analyzer": "none"})
+        .json()["detail"]
+        .startswith("there is no analyzer")
+    )
+    assert {"/api/search", "/api/restore", "/api/jobs"} <= set(
+        client.get("/api/openapi.json").json()["paths"]
+    )
 
 
 def test_users_sql_cannot_write_read_secrets_or_escape_its_limits(girsa):

@@ -9,7 +9,9 @@ TEXT = "1:1\tואהבת את יהוה אלהיך בכל [?] ובכל נפשך <�
 
 @pytest.fixture
 def page(link):
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    program = (
+        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    )
     if not program:
         pytest.skip("Chromium is not on PATH; install it, or name it in CHROMIUM")
     with sync_playwright() as playwright:

@@ -11,7 +11,9 @@ from girsa.console.pages.workbench import examples
 from girsa.demo import STEPS
 
 
-def test_every_linked_page_and_cookbook_query_answers_before_and_after_the_analyzers_run(sample, visit):
+def test_every_linked_page_and_cookbook_query_answers_before_and_after_the_analyzers_run(
+    sample, visit
+):
     admin = visit("admin")
 
     def crawl():
@@ -21,7 +23,9 @@ def test_every_linked_page_and_cookbook_query_answers_before_and_after_the_analy
             if (kind := re.sub(r"\d+|=[^&]*", "", path)) not in seen:
                 seen[kind] = (page := admin.get(path)).status_code
                 links = (
-                    re.findall(r'(?:href|src)="(/[^"#]*)', page.text) if "html" in page.headers["content-type"] else []
+                    re.findall(r'(?:href|src)="(/[^"#]*)', page.text)
+                    if "html" in page.headers["content-type"]
+                    else []
                 )
                 waiting += [link.replace("&amp;", "&") for link in links]
         assert set(seen.values()) == {200}, seen
@@ -33,12 +37,15 @@ def test_every_linked_page_and_cookbook_query_answers_before_and_after_the_analy
     assert {"/stemma.svg?work&run", "/synopsis/", "/jobs/"} <= crawl().keys() - before.keys()
     assert len(examples()) == 20
     for question, statement in examples().items():
-        assert re.search(r">[1-9]\d* rows\.<", admin.submit("/sql", "/sql", action="run", statement=statement).text), (
-            question
-        )
+        assert re.search(
+            r">[1-9]\d* rows\.<",
+            admin.submit("/sql", "/sql", action="run", statement=statement).text,
+        ), question
     assert (
         "Deut 6:5"
-        in admin.submit("/scratch", action="restore", convention="djd", text="ואהבת את [?] אלהיך בכל לבבך").text
+        in admin.submit(
+            "/scratch", action="restore", convention="djd", text="ואהבת את [?] אלהיך בכל לבבך"
+        ).text
     )
     assert "<rect" in admin.get("/witnesses/4/style").text
 
@@ -50,7 +57,8 @@ def test_two_editors_cannot_overwrite_each_other_unawares(visit, add, rows):
     opened = [second.get(path) for path in (reader, "/passages/1/correct", "/witnesses/1/record")]
     first.submit(reader, reading, typed="ישראל")
     assert (
-        "first gave the reading ישראל here a moment ago" in second.submit(reader, reading, opened[0], typed="עמי").text
+        "first gave the reading ישראל here a moment ago"
+        in second.submit(reader, reading, opened[0], typed="עמי").text
     )
     assert rows("SELECT accepted, accepted_by FROM lacunae") == [("ישראל", "first")]
 
@@ -63,7 +71,9 @@ def test_two_editors_cannot_overwrite_each_other_unawares(visit, add, rows):
     record = {"siglum": "A", "kind": "manuscript", "language": "he", "collections": "x; y"}
     first.submit("/witnesses/1/record", **record, shelfmarks="T-S 1; T-S 2")
     assert second.submit("/witnesses/1/record", page=opened[2], **record).status_code == 409
-    assert rows("SELECT collections, shelfmarks FROM witnesses") == [(["x", "y"], ["T-S 1", "T-S 2"])]
+    assert rows("SELECT collections, shelfmarks FROM witnesses") == [
+        (["x", "y"], ["T-S 1", "T-S 2"])
+    ]
 
 
 def test_an_uploaded_image_stands_beside_the_text(visit, add):
@@ -71,7 +81,12 @@ def test_an_uploaded_image_stands_beside_the_text(visit, add):
     editor, image = visit("editor"), io.BytesIO()
     Image.new("RGB", (4, 4)).save(image, "PNG")
     token = {"csrf": editor.get("/sql").text.split('name="csrf" value="')[1][:64]}
-    assert editor.post("/witnesses/1/image", data=token, files={"file": ("a.png", b"<svg/>")}).status_code == 400
+    assert (
+        editor.post(
+            "/witnesses/1/image", data=token, files={"file": ("a.png", b"<svg/>")}
+        ).status_code
+        == 400
+    )
     editor.post("/witnesses/1/image", data=token, files={"file": ("a.png", image.getvalue())})
     assert '<img src="/witnesses/1/image"' in editor.get("/witnesses/1").text
     assert editor.get("/witnesses/1/image").content == image.getvalue()
@@ -94,7 +109,9 @@ def test_the_synopsis_outlives_a_new_siglum_and_a_correction(visit, girsa, add):
     add("B", "Sir 1:1ab\tויאמר השר אל עבדיו", work="Ben Sira")
     girsa.run("collate", {"base": "A"}, witness=["A", "B"])
     editor = visit("editor")
-    editor.submit("/witnesses/1/record", siglum="M", kind="manuscript", language="he", collections="x")
+    editor.submit(
+        "/witnesses/1/record", siglum="M", kind="manuscript", language="he", collections="x"
+    )
     editor.submit("/passages/2/correct", text="ויאמר הנגיד אל עבדיו")
     assert 'href="/synopsis/1"' in editor.get("/collations").text
     assert "הנגיד" in editor.get("/synopsis/1?ref=1:1").text
@@ -103,12 +120,23 @@ def test_the_synopsis_outlives_a_new_siglum_and_a_correction(visit, girsa, add):
 def test_a_saved_query_is_replaced_only_once_it_is_opened(visit):
     reader = visit("reader")
     saved = reader.submit("/sql", "/sql", action="save", name="q", statement="SELECT 1; /* one */")
-    assert reader.submit("/sql", "/sql", action="save", name="q", statement="SELECT 2").status_code == 400
-    assert "SELECT 3" in reader.submit("/sql", "/sql", saved, action="save", name="q", statement="SELECT 3").text
-    assert ">1 rows" in reader.submit("/sql", "/sql", action="run", statement="SELECT 1; /* c */ -- d").text
+    assert (
+        reader.submit("/sql", "/sql", action="save", name="q", statement="SELECT 2").status_code
+        == 400
+    )
+    assert (
+        "SELECT 3"
+        in reader.submit("/sql", "/sql", saved, action="save", name="q", statement="SELECT 3").text
+    )
+    assert (
+        ">1 rows"
+        in reader.submit("/sql", "/sql", action="run", statement="SELECT 1; /* c */ -- d").text
+    )
 
 
-def test_a_queued_run_gets_a_worker_while_no_page_is_open(plugins, link, add, connection, rows, eventually):
+def test_a_queued_run_gets_a_worker_while_no_page_is_open(
+    plugins, link, add, connection, rows, eventually
+):
     add("A", "טוב מאד")
     submit(connection, "faulty", Selection(), {})
     eventually(lambda: rows("SELECT state FROM runs") == [("done",)])
@@ -134,15 +162,24 @@ def test_an_upload_asks_before_it_withdraws_much_and_says_what_it_did(visit, add
     editor = visit("editor")
     token = {"csrf": editor.get("/sql").text.split('name="csrf" value="')[1][:64]}
     fields = {"work": "W", "replace": "on"}
-    preview = editor.post("/upload", data=token | fields, files={"file": ("A.txt", "1:1\tאלף בית".encode())})
+    preview = editor.post(
+        "/upload", data=token | fields, files={"file": ("A.txt", "1:1\tאלף בית".encode())}
+    )
     question = editor.submit("/upload", page=preview, action="import", **fields)
     assert "lacks 2 of the 3 passages" in question.text and 'name="withdraw"' in question.text
-    assert "Withdrawn: 2." in editor.submit("/upload", page=question, action="import", withdraw="on", **fields).text
+    assert (
+        "Withdrawn: 2."
+        in editor.submit("/upload", page=question, action="import", withdraw="on", **fields).text
+    )
 
 
-def test_the_export_of_a_tree_is_of_the_witnesses_that_its_page_shows(sample, visit, run_here, rows):
+def test_the_export_of_a_tree_is_of_the_witnesses_that_its_page_shows(
+    sample, visit, run_here, rows
+):
     run_here("stemma", witness=["A", "B", "C"], range="Avot 1")
     reader = visit("reader")
-    link = html.unescape(re.search(r'href="(/export/newick[^"]*)"', reader.get("/stemma?work=Mishnah").text)[1])
+    link = html.unescape(
+        re.search(r'href="(/export/newick[^"]*)"', reader.get("/stemma?work=Mishnah").text)[1]
+    )
     exported = reader.submit(link, **dict(parse_qsl(link.partition("?")[2])))
     assert [(exported.text.strip(),)] == rows("SELECT newick FROM stemmata")

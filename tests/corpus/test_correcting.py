@@ -1,9 +1,16 @@
 import pytest
 
 from girsa import GirsaError
-from girsa.corpus.correcting import correct
-from girsa.corpus.removing import remove_witnesses
-from girsa.corpus.reviews import Signature, Spot, review_alignment, review_pair, review_reading, withdraw
+from girsa.corpus.editing.correcting import correct
+from girsa.corpus.editing.removing import remove_witnesses
+from girsa.corpus.reviews.service import (
+    Signature,
+    Spot,
+    review_alignment,
+    review_pair,
+    review_reading,
+    withdraw,
+)
 
 ME = Signature("me")
 
@@ -61,11 +68,16 @@ def test_a_corrected_alignment_holds_in_reruns_and_exports(girsa, add, rows, con
     assert "1:1,המלך,—\n1:1,הגדול,השר" in (tmp_path / "s.csv").read_text()
 
 
-def test_a_withdrawn_alignment_leaves_no_trace_and_the_later_category_stands_either_way(girsa, add, rows, connection):
+def test_a_withdrawn_alignment_leaves_no_trace_and_the_later_category_stands_either_way(
+    girsa, add, rows, connection
+):
     add("A", "1:1\tויאמר המלך אל עבדיו הטובים")
     add("B", "1:1\tויאמר השר אל עבדיו")
     withdraw(connection, review_alignment(connection, Spot(2, 1, 2), None, ME).id, "me")
     for base, passage, category in (("A", 2, "lexical"), ("B", 1, "unclassifiable")):
         girsa.run("collate", {"base": base})
         review_pair(connection, [Spot(passage, 1, 2)], base, category, ME)
-    assert rows("SELECT category FROM word_pairs WHERE alignment = 'different'") == [("unclassifiable",)] * 2
+    assert (
+        rows("SELECT category FROM word_pairs WHERE alignment = 'different'")
+        == [("unclassifiable",)] * 2
+    )

@@ -5,12 +5,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from girsa.corpus.fetching import PUBLIC
+from girsa.corpus.importing.fetching import PUBLIC
 
 
 @pytest.fixture
 def mirror(tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
@@ -26,7 +28,14 @@ def test_sefaria_is_fetched_by_title_category_and_style_class(girsa, cli, write,
     ]
     index = []
     for number, (title, path, language, version) in enumerate(books):
-        index.append({"title": title, "categories": path.split("/"), "language": language, "versionTitle": version})
+        index.append(
+            {
+                "title": title,
+                "categories": path.split("/"),
+                "language": language,
+                "versionTitle": version,
+            }
+        )
         write(f"{number}.json", json.dumps(index[-1] | {"license": "CC0", "text": [["אלו דברים"]]}))
         index[-1]["json_url"] = f"{mirror}/{number}.json"
     write("Sefaria/Sefaria-Export/master/books.json", json.dumps({"books": index}))
@@ -37,11 +46,16 @@ def test_sefaria_is_fetched_by_title_category_and_style_class(girsa, cli, write,
     ]  # fmt: skip
     cli("fetch", "sefaria", "--title", "mishnah peah", "--version", "Vilna", "--mirror", mirror)
     cli("fetch", "sefaria", "--category", "Mishnah/Commentary", "--mirror", mirror)
-    assert rows("SELECT witness, licence FROM witnesses WHERE 'sefaria' = ANY(collections) ORDER BY 1") == [
+    assert rows(
+        "SELECT witness, licence FROM witnesses WHERE 'sefaria' = ANY(collections) ORDER BY 1"
+    ) == [
         ("Vilna", "CC0"),
         ("merged", "CC0"),
     ]
-    assert "try Mishnah Peah" in cli("fetch", "sefaria", "--title", "Mishna Pea", "--mirror", mirror, status=1).stderr
+    assert (
+        "try Mishnah Peah"
+        in cli("fetch", "sefaria", "--title", "Mishna Pea", "--mirror", mirror, status=1).stderr
+    )
 
 
 def test_a_collection_of_files_goes_in_whole_or_not_at_all(girsa, cli, write, rows, mirror):

@@ -3,14 +3,16 @@ import json
 import pytest
 
 from girsa import GirsaError, Selection
-from girsa.corpus.index import open_index
-from girsa.corpus.reviews import Signature, Spot, review_alignment
+from girsa.corpus.index.tokens import open_index
+from girsa.corpus.reviews.service import Signature, Spot, review_alignment
 from girsa.corpus.revision import corpus_revision
 
 
 def test_words_are_there_in_sql_with_their_damage(add, rows):
     add("A", "1:1\tשְׁמַע יש[ר]אל {{יי}} ^יהוה^ [...] [אחד]")
-    assert rows("SELECT position, text, letters, state, deleted, added FROM words ORDER BY position") == [
+    assert rows(
+        "SELECT position, text, letters, state, deleted, added FROM words ORDER BY position"
+    ) == [
         (1, "שְׁמַע", "שמע", "extant", False, False),
         (2, "יש[ר]אל", "ישראל", "partial", False, False),
         (3, "{{יי}}", "יי", "extant", True, False),
@@ -28,7 +30,12 @@ def test_importing_again_changes_nothing_even_from_another_folder(girsa, add, wr
     with girsa.database.connect() as connection:
         before = corpus_revision(connection), rows("SELECT * FROM revisions")
         assert add("A", "1\tשמע ישראל").unchanged == 1
-        assert girsa.import_files(write("moved/A.txt", "1\tשמע ישראל"), work="W", convention="djd").unchanged == 1
+        assert (
+            girsa.import_files(
+                write("moved/A.txt", "1\tשמע ישראל"), work="W", convention="djd"
+            ).unchanged
+            == 1
+        )
         assert (corpus_revision(connection), rows("SELECT * FROM revisions")) == before
 
 
@@ -45,7 +52,11 @@ def test_a_changed_file_makes_revisions_and_reviews_outlive_them(girsa, add, row
     assert rows("SELECT source FROM revisions WHERE passage_id = %s ORDER BY revision", ids["2"]) == [
         ("יהוה אלהינו",), ("יי אלהינו",)
     ]  # fmt: skip
-    assert rows("SELECT ref, outdated FROM reviews ORDER BY ref") == [("1", False), ("2", True), ("3", True)]
+    assert rows("SELECT ref, outdated FROM reviews ORDER BY ref") == [
+        ("1", False),
+        ("2", True),
+        ("3", True),
+    ]
     assert rows("SELECT text FROM segments ORDER BY ref") == [("שמע ישראל יי אלהינו",), ("ואהבת",)]
 
 
@@ -69,7 +80,9 @@ def test_another_file_with_the_same_passages_replaces_only_on_request(girsa, add
 def test_a_witness_goes_in_whole_or_not_at_all(girsa, write, rows):
     for name, text in {"a1": "1\tשמע", "a2": "2\tיש[ר]אל", "b": "1\tשמע"}.items():
         write(f"{name}.txt", text)
-    manifest = write("m.tsv", "path\twork\twitness\na1.txt\tW\tA\nb.txt\tW\tB\na2.txt\tW\tA\nnone.txt\tW\tC")
+    manifest = write(
+        "m.tsv", "path\twork\twitness\na1.txt\tW\tA\nb.txt\tW\tB\na2.txt\tW\tA\nnone.txt\tW\tC"
+    )
     report = girsa.import_files(manifest=manifest)
     assert {error.path.name for error in report.errors} == {"a2.txt", "none.txt"}
     assert rows("SELECT witness FROM witnesses") == [("B",)]
@@ -79,18 +92,30 @@ def test_sefaria_and_tei_meet_at_the_same_place(girsa, write, rows):
     export = {"title": "Mishnah Bava Kamma", "versionTitle": "Print", "text": [["ארבעה אבות"]]}
     girsa.import_files(write("a.json", json.dumps(export)))
     girsa.import_files(
-        write("K.xml", '<TEI><text><body><ab xml:id="K.4.1.1.1">ארבעה</ab></body></text></TEI>'), work="Mishnah"
+        write("K.xml", '<TEI><text><body><ab xml:id="K.4.1.1.1">ארבעה</ab></body></text></TEI>'),
+        work="Mishnah",
     )
-    assert rows("SELECT work, ref, count(*) FROM passages GROUP BY 1, 2") == [("Mishnah", "Bava Kamma 1:1", 2)]
+    assert rows("SELECT work, ref, count(*) FROM passages GROUP BY 1, 2") == [
+        ("Mishnah", "Bava Kamma 1:1", 2)
+    ]
 
 
 def test_a_style_class_covers_its_range_of_sections(add, rows):
     add("A", "1:1\tאלף\n2:1\tבית\n3:1\tגימל", style_class="tanhuma", style_refs="2-3")
-    assert rows("SELECT style_class FROM passages ORDER BY ref") == [(None,), ("tanhuma",), ("tanhuma",)]
+    assert rows("SELECT style_class FROM passages ORDER BY ref") == [
+        (None,),
+        ("tanhuma",),
+        ("tanhuma",),
+    ]
 
 
 def test_selections_narrow_and_add(girsa, add):
-    for siglum, work, collection in (("A", "W", "one"), ("B", "W", "one"), ("C", "W", "two"), ("D", "X", "one")):
+    for siglum, work, collection in (
+        ("A", "W", "one"),
+        ("B", "W", "one"),
+        ("C", "W", "two"),
+        ("D", "X", "one"),
+    ):
         add(siglum, "שמע", work=work, collection=collection)
     with girsa.database.connect() as connection:
         assert list(Selection(["one"], ["W"]).scope(connection)) == [1, 2]
@@ -122,7 +147,9 @@ def test_leaves_with_numbered_lines_add_up_and_never_replace_each_other(girsa, w
 
 
 def test_unrelated_files_of_one_name_are_not_merged(girsa, write):
-    report = girsa.import_files(write("a/frag.txt", "Gen 1:1\tבראשית"), write("b/frag.txt", "Exod 1:1\tואלה"))
+    report = girsa.import_files(
+        write("a/frag.txt", "Gen 1:1\tבראשית"), write("b/frag.txt", "Exod 1:1\tואלה")
+    )
     assert "--witness" in str(report.errors[0])
 
 

@@ -4,13 +4,16 @@ from itertools import permutations
 
 import pytest
 
-from girsa.corpus.correcting import correct
-from girsa.corpus.records import rename_work
-from girsa.corpus.removing import remove_witnesses
+from girsa.corpus.editing.correcting import correct
+from girsa.corpus.editing.records import rename_work
+from girsa.corpus.editing.removing import remove_witnesses
 from girsa.errors import WouldDiscardCorrections
 
 TABLE = "ref,A,B,C\n1:1,עשה לך רב,עשה לך רבי,עשו לכם רב\n1:2,וקנה לך חבר,וקנה חבר,וקנו לכם חבר\n"
-VERSES = [f"1:{number}\t{text}" for number, text in enumerate(["אלף בית", "גימל דלת", "הא ויו", "זין חית"], 1)]
+VERSES = [
+    f"1:{number}\t{text}"
+    for number, text in enumerate(["אלף בית", "גימל דלת", "הא ויו", "זין חית"], 1)
+]
 
 
 def test_remove_refuses_a_witness_that_is_not_in_the_collection_named(add, cli, rows):
@@ -18,7 +21,10 @@ def test_remove_refuses_a_witness_that_is_not_in_the_collection_named(add, cli, 
         add(siglum, "שמע", collection=collection)
     refusal = cli("remove", "--collection=scrolls", "--witness=X", "--yes", status=1).stderr
     assert "X is not in the collection scrolls" in refusal
-    assert "only whole witnesses" in cli("remove", "--witness=X", "--range=1", "--yes", status=1).stderr
+    assert (
+        "only whole witnesses"
+        in cli("remove", "--witness=X", "--range=1", "--yes", status=1).stderr
+    )
     assert rows("SELECT count(*) FROM witnesses") == [(3,)]
 
 
@@ -31,7 +37,9 @@ def test_a_style_class_stays_until_another_is_given(add, rows):
     assert rows(classes) == [(None,)] * 3
 
 
-def test_an_edited_record_outlives_the_same_options_and_further_files(girsa, add, edit, write, rows):
+def test_an_edited_record_outlives_the_same_options_and_further_files(
+    girsa, add, edit, write, rows
+):
     fields = {"licence": "CC BY", "credit": "The file", "kind": "edition", "collection": "first"}
     add("A", "1:1\tאלף", **fields)
     edit(1, licence="", credit="Edited", kind="manuscript", collections="second")
@@ -45,11 +53,17 @@ def test_an_edited_record_outlives_the_same_options_and_further_files(girsa, add
     assert rows("SELECT credit FROM witnesses WHERE witness = 'B'") == [("A better one",)]
 
 
-@pytest.mark.parametrize("corrected", ["ויאמר [ca. 9] אל העם", "וַיאמר [ca. 5] אל העם", "ויאמר [ca. 5] אל העם."])
-def test_a_newer_file_asks_before_it_undoes_any_correction(girsa, add, write, connection, corrected):
+@pytest.mark.parametrize(
+    "corrected", ["ויאמר [ca. 9] אל העם", "וַיאמר [ca. 5] אל העם", "ויאמר [ca. 5] אל העם."]
+)
+def test_a_newer_file_asks_before_it_undoes_any_correction(
+    girsa, add, write, connection, corrected
+):
     add("A", "1:1\tויאמר [ca. 5] אל העם")
     correct(connection, 1, 1, corrected, "me", None)
-    (question,) = girsa.import_files(write("W/A.txt", "1:1\tויאמר [ca. 5], אל העם"), work="W").errors
+    (question,) = girsa.import_files(
+        write("W/A.txt", "1:1\tויאמר [ca. 5], אל העם"), work="W"
+    ).errors
     assert isinstance(question, WouldDiscardCorrections)
     add("A", f"1:1\t{corrected}")
 
@@ -67,22 +81,30 @@ def test_a_file_that_lacks_most_passages_is_asked_about(cli, write, rows):
 
 
 def test_files_of_one_name_in_two_boxes_never_replace_each_other(girsa, write, rows):
-    first, second = write("boxes/12/1.txt", "עשה לך רב"), write("boxes/13/1.txt", "והוי דן את כל האדם")
+    first, second = (
+        write("boxes/12/1.txt", "עשה לך רב"),
+        write("boxes/13/1.txt", "והוי דן את כל האדם"),
+    )
     assert "--witness" in str(girsa.import_files(first.parents[1], replace=True).errors[0])
     assert "lacks 1 of the 1 passages" in str(girsa.import_files(second, replace=True).errors[0])
     assert rows("SELECT text FROM passages") == [("עשה לך רב",)]
 
 
 @pytest.mark.parametrize(
-    "copy", ["עשה לך רב.\nוקנה לך חבר.", "עֲשֵׂה לְךָ רַב וקנה לך חבר", "1:1\tעשה לך רב\n1:2\tוקנה לך חבר"]
+    "copy",
+    ["עשה לך רב.\nוקנה לך חבר.", "עֲשֵׂה לְךָ רַב וקנה לך חבר", "1:1\tעשה לך רב\n1:2\tוקנה לך חבר"],
 )
 def test_a_copy_under_a_new_name_is_known_by_its_words(girsa, add, write, rows, copy):
     add("A", "עשה לך רב\nוקנה לך חבר")
-    assert "--replace" in str(girsa.import_files(write("copy.txt", copy), work="W", witness="A").errors[0])
+    assert "--replace" in str(
+        girsa.import_files(write("copy.txt", copy), work="W", witness="A").errors[0]
+    )
     assert rows("SELECT count(*) FROM words") == [(6,)]
 
 
-def test_a_witness_of_a_table_comes_back_and_a_renamed_one_is_not_doubled(girsa, write, edit, connection, rows):
+def test_a_witness_of_a_table_comes_back_and_a_renamed_one_is_not_doubled(
+    girsa, write, edit, connection, rows
+):
     path = write("table.csv", TABLE)
     girsa.import_files(path, work="W")
     remove_witnesses(connection, [2])
@@ -104,18 +126,31 @@ def test_a_witness_of_a_table_comes_back_and_a_renamed_one_is_not_doubled(girsa,
         {"c.txt": "Gen 1:1\tאלף בית", "a.txt": "Gen 1:2\tגימל [?]", "b.txt": "Gen 1:3\tהא ויו"},
     ],
 )
-def test_pages_are_one_running_text_whatever_the_order_in_which_they_came(girsa, write, rows, pages):
+def test_pages_are_one_running_text_whatever_the_order_in_which_they_came(
+    girsa, write, rows, pages
+):
     for number, order in enumerate(permutations(pages)):
         for name in order:
             path = write(f"{number}/{name}", pages[name])
-            assert not girsa.import_files(path, work="W", witness=f"S{number}", convention="djd").errors
-    texts = rows("SELECT DISTINCT string_agg(text, ' ' ORDER BY sequence) FROM passages GROUP BY witness")
+            assert not girsa.import_files(
+                path, work="W", witness=f"S{number}", convention="djd"
+            ).errors
+    texts = rows(
+        "SELECT DISTINCT string_agg(text, ' ' ORDER BY sequence) FROM passages GROUP BY witness"
+    )
     assert texts == [("אלף בית גימל [?] הא ויו",)]
-    assert [(hit["before"], hit["after"]) for hit in girsa.search("בית גימל")] == [("אלף", "[?] הא ויו")] * 6
+    assert [(hit["before"], hit["after"]) for hit in girsa.search("בית גימל")] == [
+        ("אלף", "[?] הא ויו")
+    ] * 6
 
 
 def test_the_text_does_not_run_on_over_a_missing_page_or_between_fragments(girsa, write):
-    for name, text in {"1r.txt": "אלף", "2r.txt": "בית", "frag 1.txt": "גימל", "frag 2.txt": "דלת"}.items():
+    for name, text in {
+        "1r.txt": "אלף",
+        "2r.txt": "בית",
+        "frag 1.txt": "גימל",
+        "frag 2.txt": "דלת",
+    }.items():
         girsa.import_files(write(name, text), witness="A")
     assert girsa.search("אלף בית") == girsa.search("גימל דלת") == []
 

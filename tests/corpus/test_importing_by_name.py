@@ -2,7 +2,7 @@
 
 import pytest
 
-from girsa.corpus.records import rename_work
+from girsa.corpus.editing.records import rename_work
 from girsa.corpus.scope import Extent
 from girsa.errors import GirsaError
 
@@ -10,7 +10,9 @@ TEXT = "1:1\tויען הזקן את בנו לאמר\n1:2\tקום רד אל הנ�
 WITNESSES = "SELECT work, witness FROM witnesses ORDER BY 1, 2"
 
 
-@pytest.mark.parametrize("work, stored, ref", [("Tale", "Tale", "1:2"), ("Ruth", "Hebrew Bible", "Ruth 1:2")])
+@pytest.mark.parametrize(
+    "work, stored, ref", [("Tale", "Tale", "1:2"), ("Ruth", "Hebrew Bible", "Ruth 1:2")]
+)
 def test_a_file_keeps_the_work_and_siglum_that_it_was_given(girsa, write, rows, work, stored, ref):
     girsa.import_files(write("z.txt", TEXT), work=work, witness="Q")
     assert girsa.import_files(write("z.txt", TEXT.replace("הנחל", "העין"))).changed == 1
@@ -19,7 +21,9 @@ def test_a_file_keeps_the_work_and_siglum_that_it_was_given(girsa, write, rows, 
 
 
 @pytest.mark.parametrize("work", ["Tale", "Story"])
-def test_a_file_finds_its_witness_when_both_names_have_changed(girsa, connection, edit, write, rows, work):
+def test_a_file_finds_its_witness_when_both_names_have_changed(
+    girsa, connection, edit, write, rows, work
+):
     girsa.import_files(write("P.txt", TEXT), work="Tale")
     edit(1, siglum="Parma")
     rename_work(connection, "Tale", "Story")
@@ -32,7 +36,9 @@ def test_a_further_page_has_the_convention_of_its_folder(girsa, write, rows):
               <TextLine><String CONTENT="{}"/></TextLine></TextBlock></PrintSpace></Page></Layout></alto>"""
     first = write("Codex/1r.xml", page.format("ויען הזקן את [בנו]"))
     assert not girsa.import_files(first, work="Tale", convention="djd").errors
-    assert not girsa.import_files(write("Codex/1v.xml", page.format("קום רד אל [הנחל]")), work="Tale").errors
+    assert not girsa.import_files(
+        write("Codex/1v.xml", page.format("קום רד אל [הנחל]")), work="Tale"
+    ).errors
     assert rows("SELECT witness, count(*) FROM lacunae GROUP BY 1") == [("Codex", 2)]
 
 
@@ -46,7 +52,9 @@ def test_scraps_with_the_same_few_words_are_fragments_of_one_witness(girsa, writ
 
 
 def test_a_column_that_a_table_has_lost_is_named(girsa, write, caplog):
-    girsa.import_files(write("t.csv", "ref,A,B,C\n1:1,ויען הזקן,ויען האיש,ויען הנער\n"), work="Tale")
+    girsa.import_files(
+        write("t.csv", "ref,A,B,C\n1:1,ויען הזקן,ויען האיש,ויען הנער\n"), work="Tale"
+    )
     girsa.import_files(write("t.csv", "ref,A,B\n1:1,ויען הזקן,ויען האיש\n"), work="Tale")
     assert "no longer has the witness 'C'" in caplog.text
 
@@ -67,4 +75,6 @@ def test_a_mistyped_range_is_refused_beside_a_good_one(girsa, write, run_here):
 
 
 def test_books_have_their_usual_names():
-    assert Extent(("Isa", "Job", "Jonah", "Ruth")).label("Hebrew Bible") == "Isaiah, Job, Jonah, Ruth"
+    assert (
+        Extent(("Isa", "Job", "Jonah", "Ruth")).label("Hebrew Bible") == "Isaiah, Job, Jonah, Ruth"
+    )

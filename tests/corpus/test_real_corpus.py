@@ -13,7 +13,9 @@ def test_the_scrolls_have_the_words_of_their_source_data(girsa, corpus, rows):
             counted[row["witness"]] += sum(
                 bool(re.search("[א-ת]", t)) for t in (corpus / row["path"]).read_text().split()
             )
-    found = Counter(dict(rows("SELECT witness, count(*) FROM words WHERE letters <> '' GROUP BY 1")))
+    found = Counter(
+        dict(rows("SELECT witness, count(*) FROM words WHERE letters <> '' GROUP BY 1"))
+    )
     # A gap can join two tokens, as in צ[ ]ת, or divide one.
     assert (counted - found).total() + (found - counted).total() < 10 < 120_000 < found.total()
 
@@ -21,7 +23,9 @@ def test_the_scrolls_have_the_words_of_their_source_data(girsa, corpus, rows):
 def test_leningrad_has_a_word_for_each_w_outside_the_notes(girsa, corpus, rows):
     path = corpus / "leningrad" / "Isa.xml"
     assert not girsa.import_files(path).errors
-    assert rows("SELECT count(*) FROM words") == [(re.sub("<note.*?</note>", "", path.read_text()).count("<w "),)]
+    assert rows("SELECT count(*) FROM words") == [
+        (re.sub("<note.*?</note>", "", path.read_text()).count("<w "),)
+    ]
 
 
 def test_mishnah_manuscripts_meet_the_print_tractate_by_tractate(girsa, corpus, rows):

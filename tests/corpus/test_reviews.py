@@ -2,9 +2,16 @@
 
 import pytest
 
-from girsa.corpus.correcting import correct
-from girsa.corpus.removing import remove_witnesses
-from girsa.corpus.reviews import Signature, Spot, review_alignment, review_pair, review_reading, withdraw
+from girsa.corpus.editing.correcting import correct
+from girsa.corpus.editing.removing import remove_witnesses
+from girsa.corpus.reviews.service import (
+    Signature,
+    Spot,
+    review_alignment,
+    review_pair,
+    review_reading,
+    withdraw,
+)
 
 ME = Signature("me")
 TEXT = "1:1\tויצו המלך את [עבדיו] לבנות לו בית\n1:2\tויבנו את הבית ויכלוהו בשנה אחת\n1:3\tוישמח המלך מאד"
@@ -14,13 +21,19 @@ ACCEPTED = "SELECT ref, position, accepted FROM lacunae WHERE accepted <> '' ORD
 @pytest.fixture
 def accept(connection, rows):
     def accept(ref, position, reading, witness="A"):
-        (passage,) = rows("SELECT passage_id, revision FROM passages WHERE (witness, ref) = (%s, %s)", witness, ref)
+        (passage,) = rows(
+            "SELECT passage_id, revision FROM passages WHERE (witness, ref) = (%s, %s)",
+            witness,
+            ref,
+        )
         return review_reading(connection, Spot(*passage, position), reading, True, ME)
 
     return accept
 
 
-def test_an_accepted_reading_outlives_all_but_a_change_to_its_own_word(add, accept, connection, rows):
+def test_an_accepted_reading_outlives_all_but_a_change_to_its_own_word(
+    add, accept, connection, rows
+):
     add("A", TEXT)
     accept("1:1", 4, "שריו")
     correct(connection, 1, 1, "ויצו המלך את [עבדיו] לבנות לו בית.", "me", None)
@@ -42,7 +55,12 @@ def test_reviews_stay_with_their_lines_when_lines_are_put_in_and_edited(add, acc
     add("A", "\n".join(lines))
     for ref, position, reading in (("1", 4, "וירכב"), ("2", 4, "הגדולה"), ("3", 3, "בבית")):
         accept(ref, position, reading)
-    report = add("A", "\n".join(["אלה דברי המעשה", lines[0], "ובדרך מצא איש [זקן] ועיף", f"{lines[1]} שבת", lines[2]]))
+    report = add(
+        "A",
+        "\n".join(
+            ["אלה דברי המעשה", lines[0], "ובדרך מצא איש [זקן] ועיף", f"{lines[1]} שבת", lines[2]]
+        ),
+    )
     assert (report.added, report.changed, report.withdrawn) == (2, 1, 0)
     assert rows(ACCEPTED) == [("2", 4, "וירכב"), ("4", 4, "הגדולה"), ("5", 3, "בבית")]
 
@@ -77,7 +95,9 @@ def test_a_review_does_not_pass_to_a_later_verse_with_the_same_words(add, accept
     assert rows(ACCEPTED) == []
 
 
-def test_decisions_stand_again_when_a_removed_witness_returns(add, accept, cli, run_here, connection, rows):
+def test_decisions_stand_again_when_a_removed_witness_returns(
+    add, accept, cli, run_here, connection, rows
+):
     add("A", TEXT)
     add("B", TEXT.replace("ויבנו", "ויעשו").replace("בשנה אחת", "בשנה"))
     run_here("variants", {"base": "A"})
@@ -92,12 +112,16 @@ def test_decisions_stand_again_when_a_removed_witness_returns(add, accept, cli, 
 
     add("A", TEXT)
     assert rows("SELECT DISTINCT state FROM reviews") == [("standing",)]
-    assert rows("SELECT word_a, category FROM word_pairs WHERE word_b = 'ויעשו'") == [("ויבנו", "same")]
+    assert rows("SELECT word_a, category FROM word_pairs WHERE word_b = 'ויעשו'") == [
+        ("ויבנו", "same")
+    ]
     assert rows("SELECT word_a FROM word_pairs WHERE word_b = 'בשנה'") == [("אחת",)]
     assert rows(ACCEPTED) == [("1:1", 4, "שריו")]
 
 
-def test_a_witness_that_returns_without_references_gets_its_reviews_back(add, accept, connection, rows):
+def test_a_witness_that_returns_without_references_gets_its_reviews_back(
+    add, accept, connection, rows
+):
     add("A", "שורה ראשונה\nויקם האיש בבקר [וירכב] על חמורו")
     accept("2", 4, "וירכב")
     remove_witnesses(connection, [1])
@@ -105,7 +129,9 @@ def test_a_witness_that_returns_without_references_gets_its_reviews_back(add, ac
     assert rows(ACCEPTED) == [("1", 4, "וירכב")]
 
 
-def test_a_later_reading_supersedes_and_any_review_can_be_withdrawn(add, accept, cli, connection, rows):
+def test_a_later_reading_supersedes_and_any_review_can_be_withdrawn(
+    add, accept, cli, connection, rows
+):
     add("A", TEXT)
     accept("1:1", 4, "שריו")
     accept("1:1", 4, "בניו")

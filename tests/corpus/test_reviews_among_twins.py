@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from girsa.corpus import changes
-from girsa.corpus.correcting import correct
-from girsa.corpus.reviews import Signature, Spot, review_reading, withdraw
+from girsa.corpus.editing.correcting import correct
+from girsa.corpus.reviews.service import Signature, Spot, review_reading, withdraw
 
 ME = Signature("me")
 REVIEWS = "SELECT ref, position, state FROM reviews"
@@ -23,7 +23,9 @@ ERRAND = "קום רד אל הנחל ומלא את הכדים מים\nושוב א
         ("אל", "ויאמר לו משה [?] העם אל תיראו", "ויאמר לו משה [?] [?] העם אל תיראו"),
     ],
 )
-def test_a_reading_does_not_pass_to_a_gap_for_other_words(add, connection, rows, reading, before, after):
+def test_a_reading_does_not_pass_to_a_gap_for_other_words(
+    add, connection, rows, reading, before, after
+):
     add("A", f"1:1\t{before}\n1:2\tויסעו משם")
     review_reading(connection, Spot(1, 1, 4), reading, True, ME)
     add("A", f"1:1\t{after}\n1:2\tויסעו משם")
@@ -40,8 +42,13 @@ def test_a_reading_follows_its_gap_past_a_word_that_was_left_out(add, connection
 
 
 @pytest.mark.parametrize("first, second", [("1:1\t", "5:1\t"), ("", "")])
-def test_the_review_of_a_dropped_formula_does_not_pass_to_its_repetition(add, connection, rows, first, second):
-    errand = "\n".join(f"2:{number}\t{line}" if first else line for number, line in enumerate(ERRAND.split("\n"), 1))
+def test_the_review_of_a_dropped_formula_does_not_pass_to_its_repetition(
+    add, connection, rows, first, second
+):
+    errand = "\n".join(
+        f"2:{number}\t{line}" if first else line
+        for number, line in enumerate(ERRAND.split("\n"), 1)
+    )
     whole = f"{first}{FORMULA}\n{errand}\n{second}{FORMULA}"
     add("A", whole)
     review_reading(connection, Spot(1, 1, 4), "נכדו", True, ME)

@@ -8,9 +8,14 @@ from girsa.corpus import search
 
 @pytest.fixture
 def found(girsa, add):
-    add("A", "1:1\tוידבר משה אל בני\n1:2\tיש[ר]אל {{כל}} לאמר [שמעו] הַשָּׁמַיִם\n1:9\tאמר רש״י כיא ירושלם בני\n2:5\tישראל")
+    add(
+        "A",
+        "1:1\tוידבר משה אל בני\n1:2\tיש[ר]אל {{כל}} לאמר [שמעו] הַשָּׁמַיִם\n1:9\tאמר רש״י כיא ירושלם בני\n2:5\tישראל",
+    )
     add("B", "1:1\tירושלים עיר הקדש", work="X", collection="other")
-    return lambda query, **options: [(hit["ref"], hit["match"], hit["state"]) for hit in girsa.search(query, **options)]
+    return lambda query, **options: [
+        (hit["ref"], hit["match"], hit["state"]) for hit in girsa.search(query, **options)
+    ]
 
 
 def test_pointing_quotes_and_spelling_do_not_matter(found):
@@ -22,12 +27,17 @@ def test_pointing_quotes_and_spelling_do_not_matter(found):
 
 def test_a_phrase_runs_over_lines_and_deleted_words_but_not_over_missing_text(found):
     assert found("בני ישראל") == [("1:1", "בני יש[ר]אל", "partial")]
-    assert found("וידבר משה אל בני ישראל לאמר") == [("1:1", "וידבר משה אל בני יש[ר]אל לאמר", "partial")]
+    assert found("וידבר משה אל בני ישראל לאמר") == [
+        ("1:1", "וידבר משה אל בני יש[ר]אל לאמר", "partial")
+    ]
     assert found("וידבר משה אל בני ישראל אמר") == []
 
 
 def test_restorations_are_found_only_as_far_as_asked(found):
-    assert (found("שמעו"), found("שמעו", evidence="restored")) == ([], [("1:2", "[שמעו]", "restored")])
+    assert (found("שמעו"), found("שמעו", evidence="restored")) == (
+        [],
+        [("1:2", "[שמעו]", "restored")],
+    )
     assert found("ישראל", evidence="ink") == [("2:5", "ישראל", "extant")]
 
 
@@ -50,7 +60,9 @@ def test_the_command_and_sql_filter_and_show_the_context(found, cli, rows):
     assert (hit["witness"], hit["after"]) == ("B", "עיר הקדש")
     assert "משה אל בני *יש[ר]אל* לאמר" in cli("search", "ישראל", "--work", "W").stdout
     assert rows("SELECT witness, position FROM search('ירושלם', work => 'W')") == [("A", 4)]
-    assert rows("SELECT before, after FROM concordance('לאמר', context => 2)") == [("בני יש[ר]אל", "[שמעו] הַשָּׁמַיִם")]
+    assert rows("SELECT before, after FROM concordance('לאמר', context => 2)") == [
+        ("בני יש[ר]אל", "[שמעו] הַשָּׁמַיִם")
+    ]
 
 
 def test_a_corrected_text_is_searched_as_it_now_stands(found, add):
@@ -78,4 +90,8 @@ def test_a_pasted_query_is_found_whatever_stands_between_its_words(found):
 
 def test_the_full_spelling_of_no_is_not_to_him(girsa, add):
     add("A", "לוא אמר לו ולא")
-    assert [[hit["match"] for hit in girsa.search(word)] for word in ("לא", "לו", "ולוא")] == [["לוא"], ["לו"], ["ולא"]]
+    assert [[hit["match"] for hit in girsa.search(word)] for word in ("לא", "לו", "ולוא")] == [
+        ["לוא"],
+        ["לו"],
+        ["ולא"],
+    ]

@@ -6,7 +6,7 @@ import pytest
 from girsa import Girsa, GirsaError
 from girsa.analysis.models import load_model, save_model
 from girsa.console.accounts import add_account, is_password
-from girsa.corpus.reviews import Signature, Spot, review_reading
+from girsa.corpus.reviews.service import Signature, Spot, review_reading
 from girsa.db import backup
 from girsa.db.database import column, connect
 from girsa.db.schema import upgrade
@@ -18,7 +18,9 @@ def everything(girsa):
     return {view: sorted(map(repr, girsa.sql(f"TABLE {view}"))) for view in views}
 
 
-def test_a_backup_brings_back_everything_and_a_broken_one_changes_nothing(girsa, add, cli, tmp_path, eventually):
+def test_a_backup_brings_back_everything_and_a_broken_one_changes_nothing(
+    girsa, add, cli, tmp_path, eventually
+):
     add("A", "1:1\tשמע [?] יהוה אלהינו\n2:1\tשמע ישראל יהוה אחד")
     girsa.run("embed")
     with girsa.database.connect() as connection:
@@ -58,11 +60,16 @@ def test_a_backup_brings_back_everything_and_a_broken_one_changes_nothing(girsa,
 
 def test_a_backup_of_an_older_schema_is_restored_through_the_migrations(empty_database, tmp_path):
     upgrade(empty_database, "0005")
-    with connect(empty_database) as connection, zipfile.ZipFile(tmp_path / "old.zip", "w") as archive:
+    with (
+        connect(empty_database) as connection,
+        zipfile.ZipFile(tmp_path / "old.zip", "w") as archive,
+    ):
         tables = backup._tables(connection)
         rows = {"store.model": "7\tstyle\tmine\t\t{}\t2027-01-01\n"}
         for table in tables:
             archive.writestr(table, rows.get(table, ""))
-        archive.writestr("girsa-backup.json", json.dumps({"schema": "0005", "tables": tables, "sequences": {}}))
+        archive.writestr(
+            "girsa-backup.json", json.dumps({"schema": "0005", "tables": tables, "sequences": {}})
+        )
     backup.restore((girsa := Girsa()).database, tmp_path / "old.zip")
     assert girsa.sql("SELECT name, in_use FROM models") == [{"name": "mine", "in_use": True}]

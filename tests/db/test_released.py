@@ -12,7 +12,7 @@ import pytest
 from girsa import Girsa
 from girsa.analysis.models import list_models, load_model
 from girsa.console.accounts import is_password
-from girsa.corpus.correcting import correct
+from girsa.corpus.editing.correcting import correct
 from girsa.db import backup
 from girsa.db.database import value
 
@@ -25,7 +25,11 @@ def girsa(request, empty_database):
     if getattr(request, "param", "in place") == "from a backup":
         backup.restore(Girsa().database, RELEASED / "backup.zip")
     else:
-        psql = [Path(os.environ["GIRSA_HOME"], "postgres/programs/bin/psql"), "--quiet", "--set=ON_ERROR_STOP=1"]
+        psql = [
+            Path(os.environ["GIRSA_HOME"], "postgres/programs/bin/psql"),
+            "--quiet",
+            "--set=ON_ERROR_STOP=1",
+        ]
         dump = gzip.decompress((RELEASED / "dump.sql.gz").read_bytes())
         subprocess.run([*psql, empty_database], input=dump, check=True, stdout=subprocess.DEVNULL)
     return Girsa()
@@ -38,7 +42,10 @@ def counted(rows, columns):
 @pytest.mark.parametrize("girsa", ["in place", "from a backup"], indirect=True)
 def test_every_view_shows_what_it_showed(girsa, connection, rows):
     # One review was outdated by a word put in before its own, and now follows it.
-    follows = {"reviews": {"position", "last_position", "outdated"}, "lacunae": {"accepted", "accepted_by"}}
+    follows = {
+        "reviews": {"position", "last_position", "outdated"},
+        "lacunae": {"accepted", "accepted_by"},
+    }
     follows["restorations"] = {"verdict", "reviewer"}
     for view, before in SHOWN.items():
         now = [each["row"] for each in girsa.sql(f"SELECT to_jsonb(v) AS row FROM {view} v")]
@@ -46,7 +53,10 @@ def test_every_view_shows_what_it_showed(girsa, connection, rows):
             now = [row for row in now if (row["work"], row["position"]) != ("Twice", 6)]
         columns = sorted(before[0].keys() - follows.get(view, set())) if before else []
         assert counted(now, columns) == counted(before, columns), view
-    assert all(SHOWN[view] for view in ("restorations", "word_pairs", "stemmata", "parallels", "lost_candidates"))
+    assert all(
+        SHOWN[view]
+        for view in ("restorations", "word_pairs", "stemmata", "parallels", "lost_candidates")
+    )
     assert rows("SELECT topic, state FROM reviews ORDER BY review_id") == [
         ("restore", "superseded"), ("restore", "standing"), ("restore", "standing"), ("variants", "standing"),
         ("alignment", "standing"), ("alignment", "withdrawn"), ("alignment", "withdrawn"), ("variants", "standing"),
@@ -54,7 +64,9 @@ def test_every_view_shows_what_it_showed(girsa, connection, rows):
     ]  # fmt: skip
     # One review held for two equal pairs, and is now a review of each.
     assert rows("SELECT position FROM reviews WHERE work = 'Twice' ORDER BY 1") == [(2,), (6,)]
-    assert rows("SELECT ref, position, accepted FROM lacunae WHERE witness = 'Lines' ORDER BY 1") == [
+    assert rows(
+        "SELECT ref, position, accepted FROM lacunae WHERE witness = 'Lines' ORDER BY 1"
+    ) == [
         ("1", 4, "שריו"),
         ("2", 4, "העיר"),
     ]
@@ -63,13 +75,23 @@ def test_every_view_shows_what_it_showed(girsa, connection, rows):
     assert is_password(connection, "me", "a long password")
     assert load_model(connection, list_models(connection)[0].id)
     assert (
-        value(connection, "SELECT (SELECT count(*) FROM store.image) + (SELECT count(*) FROM store.saved_query)") == 2
+        value(
+            connection,
+            "SELECT (SELECT count(*) FROM store.image) + (SELECT count(*) FROM store.saved_query)",
+        )
+        == 2
     )
 
 
-def test_a_users_own_view_survives_and_old_results_go_void_and_are_renewed(girsa, connection, rows, refresh_here):
-    assert value(connection, "SELECT count(*) FROM my_best") == sum(row["rank"] == 1 for row in SHOWN["restorations"])
-    ((passage_id, text),) = rows("SELECT passage_id, source FROM passages WHERE (witness, ref) = ('Print', 'Avot 1:1')")
+def test_a_users_own_view_survives_and_old_results_go_void_and_are_renewed(
+    girsa, connection, rows, refresh_here
+):
+    assert value(connection, "SELECT count(*) FROM my_best") == sum(
+        row["rank"] == 1 for row in SHOWN["restorations"]
+    )
+    ((passage_id, text),) = rows(
+        "SELECT passage_id, source FROM passages WHERE (witness, ref) = ('Print', 'Avot 1:1')"
+    )
     citing = "SELECT count(*) FROM restorations WHERE evidence LIKE '%Avot 1:1 (Print)%'"
     assert rows(citing) != [(0,)]
     correct(connection, passage_id, 1, f"אמר {text}", "me", None)
@@ -78,7 +100,9 @@ def test_a_users_own_view_survives_and_old_results_go_void_and_are_renewed(girsa
     assert rows("SELECT count(*) FROM word_pairs WHERE work = 'Hebrew Bible'") != [(0,)]
 
     refresh_here()
-    assert rows("SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'") == [("current",)]
+    assert rows("SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'") == [
+        ("current",)
+    ]
     assert rows(citing) != [(0,)]
     assert rows("SELECT count(*) FROM stemmata WHERE work = 'Mishnah'") == [(1,)]
     assert rows("SELECT count(*) FROM word_pairs WHERE reason = 'reviewed by me'") == [(3,)]
@@ -86,5 +110,7 @@ def test_a_users_own_view_survives_and_old_results_go_void_and_are_renewed(girsa
 
 
 def test_an_edited_credit_outlives_the_first_import_after_the_upgrade(girsa, write, rows):
-    girsa.import_files(write("1.txt", "אלה דברי"), work="Pages", witness="Codex", credit="The file's", replace=True)
+    girsa.import_files(
+        write("1.txt", "אלה דברי"), work="Pages", witness="Codex", credit="The file's", replace=True
+    )
     assert rows("SELECT credit FROM witnesses WHERE witness = 'Codex'") == [("Edited by me",)]

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from girsa import Girsa, GirsaError
-from girsa.corpus.terms import loose
+from girsa.corpus.storing.terms import loose
 from girsa.db.database import connect, known_revisions, schema_revision
 from girsa.db.schema import upgrade
 from girsa.text.letters import KEY_TABLE, normalise
@@ -16,7 +16,10 @@ from girsa.text.letters import KEY_TABLE, normalise
 def test_plain_alembic_builds_exactly_the_declared_tables(empty_database):
     for command in (["upgrade", "head"], ["check"]):
         done = subprocess.run(
-            [sys.executable, "-m", "alembic", *command], cwd=Path(__file__).parents[2], capture_output=True, text=True
+            [sys.executable, "-m", "alembic", *command],
+            cwd=Path(__file__).parents[2],
+            capture_output=True,
+            text=True,
         )
         assert done.returncode == 0, done.stdout + done.stderr
     assert "No new upgrade operations" in done.stdout
@@ -58,8 +61,12 @@ def test_the_normaliser_and_its_sql_twin_agree(rows, text):
 
 
 def test_loose_spelling_and_its_sql_twin_agree(rows):
-    keys = normalise("כיא ליי הואה ידכה מלכה להמה אומרין כולן אדון ראוש שמאי עקיבא ויויו לו ו").split()
-    assert rows("SELECT skeleton(levelled(k)) FROM unnest(%s::text[]) k", keys) == [(loose(key),) for key in keys]
+    keys = normalise(
+        "כיא ליי הואה ידכה מלכה להמה אומרין כולן אדון ראוש שמאי עקיבא ויויו לו ו"
+    ).split()
+    assert rows("SELECT skeleton(levelled(k)) FROM unnest(%s::text[]) k", keys) == [
+        (loose(key),) for key in keys
+    ]
 
 
 def test_texts_stored_before_search_existed_become_searchable(empty_database):
@@ -86,11 +93,15 @@ def test_a_locale_without_hebrew_trigrams_is_refused(server):
         Girsa(server.rpartition("/")[0] + "/ascii").sql("SELECT 1")
 
 
-def test_an_ordinary_owner_works_once_the_administrator_has_run_the_script(server, cli, write, monkeypatch):
+def test_an_ordinary_owner_works_once_the_administrator_has_run_the_script(
+    server, cli, write, monkeypatch
+):
     with connect(server) as connection:
         connection.execute("CREATE ROLE scholar LOGIN PASSWORD 'secret'")
         connection.execute("CREATE DATABASE institute OWNER scholar")
-    monkeypatch.setenv("GIRSA_DATABASE_URL", f"postgresql://scholar:secret@{server.split('@')[1][:-5]}institute")
+    monkeypatch.setenv(
+        "GIRSA_DATABASE_URL", f"postgresql://scholar:secret@{server.split('@')[1][:-5]}institute"
+    )
     assert "girsa db setup" in cli("sql", "SELECT 1", status=1).stderr
     with connect(server.rpartition("/")[0] + "/institute") as administrator:
         administrator.execute(cli("db", "setup").stdout)

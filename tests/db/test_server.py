@@ -8,7 +8,9 @@ from pathlib import Path
 from girsa.db.server import LocalServer
 
 
-def test_the_local_server_starts_on_first_use_and_after_a_stop_or_crash(tmp_path, cli, monkeypatch, eventually):
+def test_the_local_server_starts_on_first_use_and_after_a_stop_or_crash(
+    tmp_path, cli, monkeypatch, eventually
+):
     monkeypatch.delenv("GIRSA_DATABASE_URL", raising=False)
     monkeypatch.setenv("GIRSA_HOME", str(tmp_path / "a folder"))
     server = LocalServer(tmp_path / "a folder")

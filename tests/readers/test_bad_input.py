@@ -12,19 +12,32 @@ from girsa.readers.document import LARGEST_FILE, Options
 from girsa.text.conventions import convention, convention_names
 from girsa.text.markup import parse
 
-SIGNS = [*"אבםו[]{}<>^().?◦…/\\+-'\" \t\n,;:1a\u05af\u05b8\u200f⟪⸌⸍", "[?]", "ca. 5", "...", "vacat", "ref", "text"]
+SIGNS = [
+    *"אבםו[]{}<>^().?◦…/\\+-'\" \t\n,;:1a\u05af\u05b8\u200f⟪⸌⸍",
+    "[?]",
+    "ca. 5",
+    "...",
+    "vacat",
+    "ref",
+    "text",
+]
 TEXT = st.lists(st.sampled_from(SIGNS), max_size=30).map("".join)
 TAGS = "ab w gap supplied add del choice abbr expan lb pb unclear quote note verse seg"
 TAGS += " osisText Page TextBlock TextLine String TextRegion"
 ATTRIBUTES = st.dictionaries(
-    st.sampled_from(["n", "quantity", "extent", "hand", "atLeast", "osisID", "CONTENT", "lemma", "break"]),
+    st.sampled_from(
+        ["n", "quantity", "extent", "hand", "atLeast", "osisID", "CONTENT", "lemma", "break"]
+    ),
     st.sampled_from(["", "1", "no", "-3", "9" * 30, "א]", "Gen.1.1", "²"]),
     max_size=2,
 ).map(lambda own: "".join(f' {name}="{value}"' for name, value in own.items()))
 XML = st.recursive(
     st.sampled_from(["אב", " ", "ם ", "\n", "?"]),
     lambda inner: st.builds(
-        "<{0}{1}>{2}</{0}>".format, st.sampled_from(TAGS.split()), ATTRIBUTES, st.lists(inner, max_size=4).map("".join)
+        "<{0}{1}>{2}</{0}>".format,
+        st.sampled_from(TAGS.split()),
+        ATTRIBUTES,
+        st.lists(inner, max_size=4).map("".join),
     ),
 )
 JSON = st.recursive(
@@ -32,7 +45,10 @@ JSON = st.recursive(
     lambda inner: (
         st.lists(inner, max_size=3).map(lambda own: f"[{','.join(own)}]")
         | st.dictionaries(
-            st.sampled_from(["text", "witnesses", "table", "id", "t", "content", "tokens", "schema"]), inner
+            st.sampled_from(
+                ["text", "witnesses", "table", "id", "t", "content", "tokens", "schema"]
+            ),
+            inner,
         ).map(lambda own: "{" + ",".join(f'"{key}":{value}' for key, value in own.items()) + "}")
     ),
 )
@@ -49,7 +65,10 @@ FILES = st.one_of(
 @given(TEXT, st.sampled_from(convention_names()))
 def test_any_line_is_refused_or_gives_well_formed_words(line, name):
     with suppress(GirsaError):
-        assert all(word.signs and len(word.marks) in (0, len(word.signs)) for word in parse(line, convention(name)))
+        assert all(
+            word.signs and len(word.marks) in (0, len(word.signs))
+            for word in parse(line, convention(name))
+        )
 
 
 @settings(max_examples=600, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -63,7 +82,9 @@ def test_any_file_is_refused_or_gives_well_formed_words(write, file, name):
 def test_input_past_the_limits_is_refused_under_a_cap_on_memory(girsa, cli, write, tmp_path):
     with write("in/large.txt", "").open("r+b") as file:
         file.truncate(LARGEST_FILE + 1)
-    with zipfile.ZipFile(tmp_path / "in/bomb.docx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(
+        tmp_path / "in/bomb.docx", "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as archive:
         archive.writestr("word/document.xml", bytes(LARGEST_FILE + 1))
     write("in/long.txt", "[א " * 400_000)
     write("in/deep.json", '{"text": ' + "[" * 100_000)
@@ -71,12 +92,23 @@ def test_input_past_the_limits_is_refused_under_a_cap_on_memory(girsa, cli, writ
     entities = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">' for n in range(1, 10))
     write("in/laughs.xml", f'<!DOCTYPE TEI [<!ENTITY e0 "אב">{entities}]><TEI>&e9;</TEI>')
     capped = cli(
-        "import", tmp_path / "in", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**29,) * 2)
+        "import",
+        tmp_path / "in",
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**29,) * 2),
     )
-    causes = ["unpacks to more", "nested deeper", "depth", "limit of 256 MB", "amplification", "longer than the limit"]
-    assert [cause in line for cause, line in zip(causes, sorted(capped.stderr.splitlines()), strict=True)] == [
-        True
-    ] * 6, capped.stderr
+    causes = [
+        "unpacks to more",
+        "nested deeper",
+        "depth",
+        "limit of 256 MB",
+        "amplification",
+        "longer than the limit",
+    ]
+    assert [
+        cause in line
+        for cause, line in zip(causes, sorted(capped.stderr.splitlines()), strict=True)
+    ] == [True] * 6, capped.stderr
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,18 @@ def test_osis_joins_morphemes_and_keeps_the_qere_beside_the_ketiv(read):
         <w type="x-ketiv">הוצא</w><note><catchWord>הוצא</catchWord><rdg type="x-qere"><w>הַיְצֵא</w></rdg></note>
         <w>אתך</w> <note><rdg type="x-qere"><w>עוד</w></rdg></note> <seg type="x-pe">פ</seg></verse>"""
     words = read("a.xml", osis(verse)).passages[0].words
-    assert [(word.letters, word.qere) for word in words] == [("הארץ", None), ("הוצא", "היצא"), ("אתך", "אתך עוד")]
+    assert [(word.letters, word.qere) for word in words] == [
+        ("הארץ", None),
+        ("הוצא", "היצא"),
+        ("אתך", "אתך עוד"),
+    ]
     assert (words[0].lemma, words[0].morphology) == ("d/776", "HTd/Nc")
 
 
 def test_osis_verses_may_be_milestones_around_plain_text(read, lines):
-    body = '<title>כותרת</title><p><verse sID="a" osisID="Gen.1.3"/>יהי </p><p>אור<verse eID="a"/></p>'
+    body = (
+        '<title>כותרת</title><p><verse sID="a" osisID="Gen.1.3"/>יהי </p><p>אור<verse eID="a"/></p>'
+    )
     assert lines(read("a.xml", osis(body))) == [("Gen.1.3", "יהי אור")]
 
 
@@ -34,5 +40,8 @@ def test_text_fabric_joins_a_morpheme_to_the_next_when_its_trailer_is_empty(writ
     for name, body in features.items():
         path = write(f"tf/{name}.tf", f"@node\n\n{body}\n")
     format, (document,) = formats.read(path.parent, None, Options())
-    assert (format, lines(document)) == ("text-fabric", [("Genesis 1:1", "בראשית ברא"), ("Genesis 1:2", "אור")])
+    assert (format, lines(document)) == (
+        "text-fabric",
+        [("Genesis 1:1", "בראשית ברא"), ("Genesis 1:2", "אור")],
+    )
     assert document.passages[0].words[0].lemma == "ב/ראשית"

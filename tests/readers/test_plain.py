@@ -53,7 +53,11 @@ def test_another_encoding_is_read_when_named(read, lines):
 
 
 @pytest.mark.parametrize(
-    "text", ["path\twitness\twork\nx/a.txt\tA\t\n", "\ufeffMy files\r\n\r\nPath;Witness\r\nx\\a.txt; A\r\n;\r\n"]
+    "text",
+    [
+        "path\twitness\twork\nx/a.txt\tA\t\n",
+        "\ufeffMy files\r\n\r\nPath;Witness\r\nx\\a.txt; A\r\n;\r\n",
+    ],
 )
 def test_a_manifests_paths_are_relative_to_it(write, text):
     path = write("m.tsv", text)
@@ -77,7 +81,11 @@ def test_a_misspelled_column_is_not_ignored(write):
 )
 def test_a_mark_may_run_over_lines(read, lines, name, opening, closing, shown):
     document = read("a.txt", f"אחד {opening}שנים\nשלשה\nארבעה{closing} חמשה", convention=name)
-    assert [text for _, text in lines(document)] == [f"אחד {shown % 'שנים'}", shown % "שלשה", f"{shown % 'ארבעה'} חמשה"]
+    assert [text for _, text in lines(document)] == [
+        f"אחד {shown % 'שנים'}",
+        shown % "שלשה",
+        f"{shown % 'ארבעה'} חמשה",
+    ]
 
 
 def test_headings_divide_fragments(read, lines):

@@ -18,7 +18,10 @@ CLEAN = {"A": [("1:1", 'אמר הקב"ה [למשה]'), ("1:2", "שמע ישרא�
 @pytest.fixture
 def witnesses(lines):
     def witnesses(path, convention="djd", **options):
-        return {each.witness: lines(each) for each in formats.read(path, None, Options(convention, **options))[1]}
+        return {
+            each.witness: lines(each)
+            for each in formats.read(path, None, Options(convention, **options))[1]
+        }
 
     return witnesses
 
@@ -39,7 +42,10 @@ def witnesses(lines):
             "8\t1:2\t3r\tשמע ישראל\tom.\tראה",
         ),
         ("a.tsv", 'פרק\tסעיף\tA\tB\n1\t1\tאמר הקב"ה [למשה]\tאמר למשה\n\t2\tשמע ישראל\t—\n'),
-        ("a.tsv", 'witness\tchapter\tverse\ttext\nA\t1\t1\tאמר הקב"ה [למשה]\n\t\t2\tשמע ישראל\nB\t1\t1\tאמר למשה\n'),
+        (
+            "a.tsv",
+            'witness\tchapter\tverse\ttext\nA\t1\t1\tאמר הקב"ה [למשה]\n\t\t2\tשמע ישראל\nB\t1\t1\tאמר למשה\n',
+        ),
     ],
 )
 def test_a_table_gives_the_same_witnesses_however_it_was_saved(write, witnesses, name, content):
@@ -72,7 +78,10 @@ def test_columns_are_told_by_what_they_hold_as_well_as_by_name(girsa, write, wit
 @pytest.mark.parametrize(
     ("table", "refs"),
     [
-        ("ref,A,B|פרק א,,|1,T,T|פרק יא,,|1,T,T", {"A": ["פרק א, 1", "פרק יא, 1"], "B": ["פרק א, 1", "פרק יא, 1"]}),
+        (
+            "ref,A,B|פרק א,,|1,T,T|פרק יא,,|1,T,T",
+            {"A": ["פרק א, 1", "פרק יא, 1"], "B": ["פרק א, 1", "פרק יא, 1"]},
+        ),
         ("line,text|Frg. 1,|Col. i,|1,T|Frg. 2,|1,T", {None: ["Frg. 1, Col. i, 1", "Frg. 2, 1"]}),
         ("ref,C,Fragment|1:1,לא,T|2:1,,[ca. 5]", {"C": ["1:1"], "Fragment": ["1:1", "2:1"]}),
         ("Book:,Psalms|text,verse,chapter,book|T,2,1,Ps", {None: ["Ps 1:2"]}),
@@ -100,12 +109,19 @@ def test_a_table_without_a_header_or_in_another_encoding(write, witnesses):
 def test_a_workbook_keeps_formatting_and_references_that_excel_took_for_times(tmp_path, witnesses):
     sheet = (book := openpyxl.Workbook()).active
     sheet.append(["ref", "text"])
-    sheet.append([datetime.time(1, 2), CellRichText("שמע ", TextBlock(InlineFont(strike=True), "נא"), " ישראל")])
+    sheet.append(
+        [
+            datetime.time(1, 2),
+            CellRichText("שמע ", TextBlock(InlineFont(strike=True), "נא"), " ישראל"),
+        ]
+    )
     book.save(tmp_path / "a.xlsx")
     assert witnesses(tmp_path / "a.xlsx") == {None: [("1:2", "שמע {{נא}} ישראל")]}
     sheet.append([1.1, "יהוה אחד"])
     book.save(tmp_path / "a.xlsx")
-    with pytest.raises(GirsaError, match=r"line 3: a spreadsheet has turned the reference into 1\.1"):
+    with pytest.raises(
+        GirsaError, match=r"line 3: a spreadsheet has turned the reference into 1\.1"
+    ):
         witnesses(tmp_path / "a.xlsx")
 
 
@@ -121,7 +137,9 @@ def test_words_formatting_is_a_scribes_correction_and_not_ink(tmp_path, witnesse
     paragraph.add_run(" הערה").font.hidden = True
     paragraph.add_run("\n1:2\tשמע")
     document.save(tmp_path / "a.docx")
-    assert witnesses(tmp_path / "a.docx", None) == {None: [("1:1", "לה{{מ}}^נ^ה אמר"), ("1:2", "שמע")]}
+    assert witnesses(tmp_path / "a.docx", None) == {
+        None: [("1:1", "לה{{מ}}^נ^ה אמר"), ("1:2", "שמע")]
+    }
     paragraph.runs[1]._r.addprevious(change := docx.oxml.OxmlElement("w:ins"))
     change.append(paragraph.runs[1]._r)
     document.save(tmp_path / "a.docx")
@@ -136,7 +154,9 @@ def test_a_table_in_word_is_read_as_a_table(tmp_path, witnesses):
             cell.text = text
     document.save(tmp_path / "a.docx")
     assert witnesses(tmp_path / "a.docx") == CLEAN
-    for cell, text in zip(document.add_table(1, 3).rows[0].cells, ["", "קאופמן", "פרמה"], strict=True):
+    for cell, text in zip(
+        document.add_table(1, 3).rows[0].cells, ["", "קאופמן", "פרמה"], strict=True
+    ):
         cell.text = text
     document.save(tmp_path / "a.docx")
     with pytest.raises(GirsaError, match="tables with different columns"):
@@ -147,32 +167,42 @@ def test_a_table_in_word_is_read_as_a_table(tmp_path, witnesses):
         witnesses(tmp_path / "a.docx")
 
 
-def test_pages_from_escriptorium_make_one_witness_without_their_margins(girsa, write, rows, caplog, monkeypatch):
+def test_pages_from_escriptorium_make_one_witness_without_their_margins(
+    girsa, write, rows, caplog, monkeypatch
+):
     monkeypatch.setattr(logging.getLogger("girsa"), "propagate", True)
     tags = '<Tags><OtherTag ID="M" LABEL="Margin"/><OtherTag ID="C" LABEL="Correction"/></Tags>'
     main = '<TextLine><String CONTENT="שמע"/><SP/><String CONTENT="ישרﭏ"/></TextLine>'
     main += '<TextLine TAGREFS="C"><String CONTENT="נא"/></TextLine>'
     margin = '<TextBlock TAGREFS="M"><TextLine><String CONTENT="הגהה"/></TextLine></TextBlock>'
-    write("MS/f_002r.xml", f"<alto>{tags}<Layout><Page>{margin}<TextBlock>{main}</TextBlock></Page></Layout></alto>")
+    write(
+        "MS/f_002r.xml",
+        f"<alto>{tags}<Layout><Page>{margin}<TextBlock>{main}</TextBlock></Page></Layout></alto>",
+    )
     write("MS/f_003r.xml", "<alto><Layout><Page/></Layout></alto>")
     regions = "".join(
         f'<TextRegion id="{id}"><TextLine><TextEquiv><Unicode>{text}</Unicode></TextEquiv></TextLine></TextRegion>'
         for id, text in (("b", "שני"), ("a", "ראשון"))
     )
     order = '<RegionRefIndexed index="0" regionRef="a"/><RegionRefIndexed index="1" regionRef="b"/>'
-    write("MS/f_010v.xml", f"<PcGts><Page><ReadingOrder>{order}</ReadingOrder>{regions}</Page></PcGts>")
+    write(
+        "MS/f_010v.xml",
+        f"<PcGts><Page><ReadingOrder>{order}</ReadingOrder>{regions}</Page></PcGts>",
+    )
     assert not girsa.import_files(write("MS/METS.xml", "<mets/>").parent).errors
     assert rows("SELECT witness, ref, letters, added FROM words ORDER BY passage_id, position") == [
         ("MS", "2r:1", "שמע", False), ("MS", "2r:1", "ישראל", False), ("MS", "2r:2", "נא", True),
         ("MS", "10v:1", "ראשון", False), ("MS", "10v:2", "שני", False),
     ]  # fmt: skip
     assert "not the main text: Margin" in caplog.text
-    page = (
-        '<alto><Layout><Page><TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock></Page></Layout></alto>'
+    page = '<alto><Layout><Page><TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock></Page></Layout></alto>'
+    assert "another folder" in str(
+        girsa.import_files(write("b/MS/f_20r.xml", page.format("אמן")).parent).errors[0]
     )
-    assert "another folder" in str(girsa.import_files(write("b/MS/f_20r.xml", page.format("אמן")).parent).errors[0])
     write("N/1.xml", page.format("אמן"))
-    assert "--convention" in str(girsa.import_files(write("N/2.xml", page.format("[אמן]")).parent).errors[0])
+    assert "--convention" in str(
+        girsa.import_files(write("N/2.xml", page.format("[אמן]")).parent).errors[0]
+    )
     assert rows("SELECT witness, words FROM witnesses") == [("MS", 5)]
 
 
@@ -185,19 +215,30 @@ def test_pages_from_escriptorium_make_one_witness_without_their_margins(girsa, w
                 {"id": "B", "tokens": [{"t": "שמע "}, {"t": "ישראל"}]},
             ]
         },
-        {"witnesses": ["A", "B"], "table": [[["שמע"], ["שמע"]], [["נא"], []], [["ישראל"], ["ישראל"]]]},
-        {"table": [[[{"t": "שמע נא"}], [{"t": "ישראל"}]], [None, [{"t": "שמע ישראל"}]]], "witnesses": ["A", "B"]},
+        {
+            "witnesses": ["A", "B"],
+            "table": [[["שמע"], ["שמע"]], [["נא"], []], [["ישראל"], ["ישראל"]]],
+        },
+        {
+            "table": [[[{"t": "שמע נא"}], [{"t": "ישראל"}]], [None, [{"t": "שמע ישראל"}]]],
+            "witnesses": ["A", "B"],
+        },
     ],
 )
 def test_collatex_input_and_both_kinds_of_table(write, witnesses, content):
-    assert witnesses(write("a.json", json.dumps(content))) == {"A": [("1", "שמע נא ישראל")], "B": [("1", "שמע ישראל")]}
+    assert witnesses(write("a.json", json.dumps(content))) == {
+        "A": [("1", "שמע נא ישראל")],
+        "B": [("1", "שמע ישראל")],
+    }
 
 
 def test_a_users_own_convention_is_read_and_checked(girsa, write, rows):
     rules = write("mine.toml", 'illegible = "_+"\n[brackets]\nrestored = [["«", "»"]]\n')
     girsa.import_files(text := write("a.txt", "ש_ע יש«ראל»"), convention=str(rules))
     assert rows("SELECT text FROM passages") == [("ש◦ע יש[ראל]",)]
-    girsa.import_files(text, convention=str(write("mine.toml", rules.read_text().replace("restored", "added"))))
+    girsa.import_files(
+        text, convention=str(write("mine.toml", rules.read_text().replace("restored", "added")))
+    )
     assert rows("SELECT text FROM passages") == [("ש◦ע יש^ראל^",)]
     for content, message in (
         ('gap = "x*"', "nothing at all"),

@@ -10,7 +10,9 @@ def export(text, **fields):
 
 
 def test_talmud_index_two_is_folio_2a(read, lines):
-    document = read("a.json", export([[], 0, ["מאימתי", "", "קורין"], ["את"]], sectionNames=["Daf", "Line"]))
+    document = read(
+        "a.json", export([[], 0, ["מאימתי", "", "קורין"], ["את"]], sectionNames=["Daf", "Line"])
+    )
     assert lines(document) == [("2a:1", "מאימתי"), ("2a:3", "קורין"), ("2b:1", "את")]
 
 
@@ -29,7 +31,11 @@ def test_tags_and_footnotes_become_neither_words_nor_sigla(read, lines):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [('{\n"text": [', "line 2: not valid JSON"), ("[]", "not a Sefaria export"), ("[" * 100_000, "nested deeper")],
+    [
+        ('{\n"text": [', "line 2: not valid JSON"),
+        ("[]", "not a Sefaria export"),
+        ("[" * 100_000, "nested deeper"),
+    ],
     ids=range(3),
 )
 def test_broken_json_is_refused(read, text, message):

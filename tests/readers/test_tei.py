@@ -19,9 +19,15 @@ def tei(body, header=""):
         ("א<damage>\n <unclear>ו</unclear>\n</damage>מר", "או֯מר"),
         ('ש<unclear extent="2"/>ם <unclear>?</unclear>בר', "ש◦◦ם ◦בר"),
         ("אמ<note>sic</note>ר <label>ב</label> לו", "אמר לו"),
-        ('אמר <gap reason="talmud" extent="999"/> לו <gap reason="damage" extent="12"/> רבי', "אמר לו [...] רבי"),
+        (
+            'אמר <gap reason="talmud" extent="999"/> לו <gap reason="damage" extent="12"/> רבי',
+            "אמר לו [...] רבי",
+        ),
         ('ש<gap reason="lost" quantity="2" unit="character"/>ם', "ש[◦◦]ם"),
-        ('ש<supplied reason="lost">ל</supplied>ו<supplied reason="omitted">ם</supplied>', "ש[ל]ו<ם>"),
+        (
+            'ש<supplied reason="lost">ל</supplied>ו<supplied reason="omitted">ם</supplied>',
+            "ש[ל]ו<ם>",
+        ),
         ("אמר <surplus>ל</surplus>\n<lb/> לו <surplus>לו</surplus> רבי", "אמר לו {לו} רבי"),
         ('<del resp="#ed">ויקרא ו</del> <add resp="#ed">אמר</add>', "<אמר>"),
         ('<delSpan spanTo="#x"/>אמר <anchor xml:id="x"/>לו', "{{אמר}} לו"),
@@ -34,7 +40,9 @@ def tei(body, header=""):
     ],
 )
 def test_markup_within_a_passage(read, lines, markup, shown):
-    assert lines(read("a.xml", tei(f'<ab xml:id="S1.4.1.1.1">{markup}</ab>'))) == [("4:1:1:1", shown)]
+    assert lines(read("a.xml", tei(f'<ab xml:id="S1.4.1.1.1">{markup}</ab>'))) == [
+        ("4:1:1:1", shown)
+    ]
 
 
 def test_a_later_hand_is_a_layer_apart(read):
@@ -44,7 +52,9 @@ def test_a_later_hand_is_a_layer_apart(read):
     assert (own.ink(), own.ink("uncorrected")) == ("חיב", "חב")
 
 
-@pytest.mark.parametrize("body", ['<lb n="1"/>אמר <lb n="2"/>רבי', 'אמר <lb n="1"/>רבי <lb n="2"/>'])
+@pytest.mark.parametrize(
+    "body", ['<lb n="1"/>אמר <lb n="2"/>רבי', 'אמר <lb n="1"/>רבי <lb n="2"/>']
+)
 def test_words_know_their_line_whichever_end_of_it_is_numbered(read, body):
     words = read("a.xml", tei(f'<pb n="3r"/><cb n="A"/><ab>{body}</ab>')).passages[0].words
     assert [(word.folio, word.line) for word in words] == [("3rA", "1"), ("3rA", "2")]
@@ -60,13 +70,18 @@ def test_epidoc_gives_its_transcription_once_with_its_language(read, lines):
 
 
 def test_references_come_from_numbered_divisions(read, lines):
-    assert lines(read("a.xml", tei('<div n="Gen"><div n="1"><ab n="3">יהי</ab></div></div>'))) == [("Gen 1:3", "יהי")]
+    assert lines(read("a.xml", tei('<div n="Gen"><div n="1"><ab n="3">יהי</ab></div></div>'))) == [
+        ("Gen 1:3", "יהי")
+    ]
 
 
 def test_an_external_entity_is_not_read(read, write):
     secret = write("secret.txt", "סוד")
     with pytest.raises(InputError, match="external entities are not read"):
-        read("a.xml", f'<!DOCTYPE TEI [<!ENTITY x SYSTEM "{secret.as_uri()}">]>' + tei("<ab>אמר &x;</ab>"))
+        read(
+            "a.xml",
+            f'<!DOCTYPE TEI [<!ENTITY x SYSTEM "{secret.as_uri()}">]>' + tei("<ab>אמר &x;</ab>"),
+        )
 
 
 def test_broken_xml_names_the_line(read):

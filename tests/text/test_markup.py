@@ -36,14 +36,24 @@ def read(line, name="djd"):
         ("leiden", "[[א[ב]]]ג", "{{א[ב]}}ג", "ג"),
         ("geniza", r"אמר [ . . . ] //ו//לא \\ה\\ם (!)", "אמר [...] ^ו^לא ^ה^ם", "אמר … ולא הם"),
         ("geniza", "אמר(?) 〚ב〛ו", "א֯מ֯ר֯ {{ב}}ו", "אמר ו"),
-        ("maagarim", "א<מר> ?ר?בי (ב)[ל]ו +<ה>וא ...", "א[מר] ר֯בי {{ב}}^ל^ו <ה>וא [...]", "א? רבי לו וא …"),
+        (
+            "maagarim",
+            "א<מר> ?ר?בי (ב)[ל]ו +<ה>וא ...",
+            "א[מר] ר֯בי {{ב}}^ל^ו <ה>וא [...]",
+            "א? רבי לו וא …",
+        ),
         ("printed", "שנאמר (תהלים א, א) אשרי [ה]איש", "שנאמר אשרי <ה>איש", "שנאמר אשרי איש"),
         ("leiden", "ש[ca. 3]ם שלו/ם [- - ca. 12 - -]", "ש[...]ם שלום [...]", "ש…ם שלום …"),
         ("geniza", "אמ(!)ר שלום. [ . . ]", "אמר שלום [...]", "אמר שלום …"),
         ("djd", "שמ°ע אח?ד VACAT", "שמ◦ע אח◦ד", "שמ◦ע אח◦ד"),
         ("printed", "א) אמר (רבי", "א אמר רבי", "א אמר רבי"),
         ("printed", "אמר(שם ה)רבי (ו)הוא", "אמר רבי הוא", "אמר רבי הוא"),
-        ("printed", "\"אמר\" הקב”ה לר׳ 'משה' רש''י", "אמר הקב”ה לר׳ משה רש''י", 'אמר הקב"ה לר\' משה רש"י'),
+        (
+            "printed",
+            "\"אמר\" הקב”ה לר׳ 'משה' רש''י",
+            "אמר הקב”ה לר׳ משה רש''י",
+            'אמר הקב"ה לר\' משה רש"י',
+        ),
         ("printed", "אֶת־הָאָרֶץ", "אֶת הָאָרֶץ", "את הארץ"),
     ],
 )
@@ -55,7 +65,10 @@ def test_each_convention_is_read_as_its_editors_mean_it(name, line, shown, ink):
 
 @pytest.mark.parametrize("name", convention_names())
 def test_a_question_mark_in_brackets_is_one_lost_word_in_every_convention(name):
-    assert [(word.state, word.ink()) for word in read("[?] יש[?]", name)] == [("lost", "?"), ("partial", "יש?")]
+    assert [(word.state, word.ink()) for word in read("[?] יש[?]", name)] == [
+        ("lost", "?"),
+        ("partial", "יש?"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +95,12 @@ def test_the_circlet_is_doubt_only_where_the_convention_says_so():
 
 def test_a_corrected_word_has_both_readings():
     (word,) = read("לה{{מ}}^נ^ה")
-    assert (word.ink("uncorrected"), word.ink(), word.deleted, word.added) == ("להמה", "להנה", False, False)
+    assert (word.ink("uncorrected"), word.ink(), word.deleted, word.added) == (
+        "להמה",
+        "להנה",
+        False,
+        False,
+    )
 
 
 def test_an_expansion_is_not_ink():
@@ -95,14 +113,21 @@ def test_a_bracket_that_the_convention_lacks_is_refused():
         read("אמר (רבי)")
 
 
-@given(st.text("אבם []{}<>()^◦.?/\\'\"\u05af-⟦⟧+…", max_size=30), st.sampled_from(convention_names()))
+@given(
+    st.text("אבם []{}<>()^◦.?/\\'\"\u05af-⟦⟧+…", max_size=30), st.sampled_from(convention_names())
+)
 def test_any_line_gives_words_or_a_message_and_invents_no_letter(line, name):
     with suppress(InputError):
         letters = iter(line)
-        assert all(sign in letters for word in read(line, name) for sign in word.signs if sign in "אבם")
+        assert all(
+            sign in letters for word in read(line, name) for sign in word.signs if sign in "אבם"
+        )
 
 
-@given(st.lists(st.text("אבג", min_size=1, max_size=4), min_size=3, max_size=3), st.text("דהו", min_size=1))
+@given(
+    st.lists(st.text("אבג", min_size=1, max_size=4), min_size=3, max_size=3),
+    st.text("דהו", min_size=1),
+)
 def test_restored_letters_never_reach_the_ink(parts, restored):
     words = read(f"{parts[0]} {parts[1]}[{restored} {restored}]{parts[2]}")
     assert [word.ink() for word in words] == [parts[0], f"{parts[1]}?", f"?{parts[2]}"]

@@ -20,7 +20,15 @@ SAYINGS = [
     "ירד הגשם על השדה",
     "פתח השומר את הדלת",
 ]
-TINY = {"layers": 1, "hidden": 32, "heads": 2, "intermediate": 64, "sequence": 24, "vocabulary": 400, "batch": 16}
+TINY = {
+    "layers": 1,
+    "hidden": 32,
+    "heads": 2,
+    "intermediate": 64,
+    "sequence": 24,
+    "vocabulary": 400,
+    "batch": 16,
+}
 
 
 @pytest.fixture
@@ -28,13 +36,18 @@ def sayings(add):
     """Two witnesses that string the same sayings together at random, and a small one to hold out."""
     for seed, (siglum, lines) in enumerate((("A", 60), ("B", 60), ("C", 6))):
         random = Random(seed)
-        numbered = [f"{random.choice(SAYINGS)} {random.choice('אבגדהוזחטיכלמנסעפצקרשת')}'" for _ in range(8 * lines)]
+        numbered = [
+            f"{random.choice(SAYINGS)} {random.choice('אבגדהוזחטיכלמנסעפצקרשת')}'"
+            for _ in range(8 * lines)
+        ]
         add(siglum, " ".join(numbered))
 
 
 @pytest.fixture
 def tiny():
-    return lambda steps, **settings: Plan(recipe=read_recipe("small", TINY | settings).shortened(steps), hold_out=["C"])
+    return lambda steps, **settings: Plan(
+        recipe=read_recipe("small", TINY | settings).shortened(steps), hold_out=["C"]
+    )
 
 
 @pytest.fixture

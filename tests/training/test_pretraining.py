@@ -19,13 +19,18 @@ from girsa_training.pretraining.tokenizer import train_tokenizer
 
 
 def test_the_tokenizer_keeps_abbreviations_whole_after_a_round_trip_through_transformers(tmp_path):
-    vocabulary = train_tokenizer(dict.fromkeys(['הקב"ה', "אומ'", "ה'ק'ב'ה'", "אמר", "שלום"], 5), 200)
+    vocabulary = train_tokenizer(
+        dict.fromkeys(['הקב"ה', "אומ'", "ה'ק'ב'ה'", "אמר", "שלום"], 5), 200
+    )
     vocabulary.save(tmp_path)
     (tmp_path / "config.json").write_text('{"model_type": "bert"}')
     text = "אָמַר הקב״ה \"שלום\" [GAP] אומ׳ ה'ק'ב'ה' [ONEGAP]"
     tokens = ["אמר", 'הקב"ה', '"', "שלום", '"', "[GAP]", "אומ'", "ה'ק'ב'ה'", "[ONEGAP]"]
     assert vocabulary.tokenizer.encode(text).tokens == ["[CLS]", *tokens, "[SEP]"]
-    assert AutoTokenizer.from_pretrained(tmp_path)(text).input_ids == vocabulary.tokenizer.encode(text).ids
+    assert (
+        AutoTokenizer.from_pretrained(tmp_path)(text).input_ids
+        == vocabulary.tokenizer.encode(text).ids
+    )
 
 
 def test_the_papers_schedule_warms_up_across_two_phases_and_decays_as_a_square_root():
@@ -65,34 +70,59 @@ def test_only_whole_words_of_ink_are_learned_and_no_text_twice(girsa, add, tiny,
     assert [text(sequences.tokens[start:end]) for start, end, _ in sequences.spans] == [
         line.replace("[המעין]", "[ONEGAP]").replace("[...]", "[GAP]")
     ]
-    assert Folder(folder).read("data")["dropped"] == {"duplicate": 2, "mostly gaps": 1, "too few words": 1}
+    assert Folder(folder).read("data")["dropped"] == {
+        "duplicate": 2,
+        "mostly gaps": 1,
+        "too few words": 1,
+    }
     assert [tested for _, tested in Folder(folder).read("held_out")] == [[], [0, 1, 2, 3]]
-    masked = {text([id]) for step in range(20) for id in sequences.batch(plan.recipe, step, vocabulary)[0].answers}
+    masked = {
+        text([id])
+        for step in range(20)
+        for id in sequences.batch(plan.recipe, step, vocabulary)[0].answers
+    }
     assert masked == {word for word in line.split() if word.isalpha()}
     assert not {"המעין", "נדירה"} & set(vocabulary.whole_words.values())
 
 
-def test_a_trained_encoder_serves_workers_and_exports_to_transformers(girsa, sayings, tiny, add, rows, cli, tmp_path):
+def test_a_trained_encoder_serves_workers_and_exports_to_transformers(
+    girsa, sayings, tiny, add, rows, cli, tmp_path
+):
     model = train_encoder(girsa, tiny(700, hidden=64, rate=0.012), "tiny")
     assert model.details["scores"]["top 1"] > 80
     assert model.details["data"]["held_out"] == [["W", "C"]]
     add("D", "הלך המלך אל [?] נתן להם לחם", work="X")
     cli("model", "use", "tiny")
     girsa.run("restore", work="X")
-    assert rows("SELECT candidate, evidence LIKE '%%tiny gives%%' FROM restorations WHERE rank = 1") == [("הגן", True)]
+    assert rows(
+        "SELECT candidate, evidence LIKE '%%tiny gives%%' FROM restorations WHERE rank = 1"
+    ) == [("הגן", True)]
     cli("model", "export", "tiny", tmp_path / "out")
     fill = pipeline("fill-mask", str(tmp_path / "out"))
     assert fill("הלך המלך אל [MASK] א' ירד הגשם")[0]["token_str"] == "הגן"
     assert fill.tokenizer.tokenize('אמר הקב"ה למשה') == ["אמר", 'הקב"ה', "למשה"]
     cli("model", "add", "copy", tmp_path / "out")
     cli("model", "remove", "tiny")
-    assert rows("SELECT name, kind, scores FROM models") == [("copy", "encoder", model.details["scores"])]
+    assert rows("SELECT name, kind, scores FROM models") == [
+        ("copy", "encoder", model.details["scores"])
+    ]
 
 
-def test_a_killed_run_resumes_to_the_very_same_weights(girsa, sayings, tiny, tiny_options, rows, eventually):
+def test_a_killed_run_resumes_to_the_very_same_weights(
+    girsa, sayings, tiny, tiny_options, rows, eventually
+):
     settings = {"dropout": 0.1, "checkpoint_seconds": 0}
     options = [*tiny_options, *(f"--set={name}={value}" for name, value in settings.items())]
-    command = [sys.executable, "-m", "girsa", "train", "encoder", "--name=cut", "--hold-out=C", "--max-steps=30"]
+    command = [
+        sys.executable,
+        "-m",
+        "girsa",
+        "train",
+        "encoder",
+        "--name=cut",
+        "--hold-out=C",
+        "--max-steps=30",
+    ]
     with subprocess.Popen([*command, *options], stderr=subprocess.PIPE, text=True) as process:
         assert any("step 5 of 30" in line for line in process.stderr)
         process.kill()
@@ -101,19 +131,35 @@ def test_a_killed_run_resumes_to_the_very_same_weights(girsa, sayings, tiny, tin
     said = []
     resumed = train_encoder(girsa, tiny(30, **settings), "cut", tell=said.append)
     assert said[0].startswith("Resuming after step")
-    assert resumed.details["digest"] == train_encoder(girsa, tiny(30, **settings), "whole").details["digest"]
+    assert (
+        resumed.details["digest"]
+        == train_encoder(girsa, tiny(30, **settings), "whole").details["digest"]
+    )
 
 
-def test_two_processes_without_a_database_agree_with_one(girsa, sayings, tiny, tmp_path, monkeypatch):
+def test_two_processes_without_a_database_agree_with_one(
+    girsa, sayings, tiny, tmp_path, monkeypatch
+):
     for name in ("one", "two"):
         prepare_folder(girsa, tiny(4, dropout=0.1, tokens_at_once=120), tmp_path / name, print)
     pretrain(Folder(tmp_path / "one"), print)
     monkeypatch.setenv("GIRSA_DATABASE_URL", "none")
-    launch = ["torch.distributed.run", "--standalone", "--local-addr=127.0.0.1", "--nproc-per-node=2"]
+    launch = [
+        "torch.distributed.run",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+        "--nproc-per-node=2",
+    ]
     command = [sys.executable, "-m", *launch, "-m", "girsa_training.pretraining", tmp_path / "two"]
     assert "2 × " in subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    start, one, two = (load_file(tmp_path / at / "model.safetensors") for at in ("one/start", "one/model", "two/model"))
-    moved, apart = (torch.cat([(own[name] - one[name]).flatten() for name in one]).norm() for own in (start, two))
+    start, one, two = (
+        load_file(tmp_path / at / "model.safetensors")
+        for at in ("one/start", "one/model", "two/model")
+    )
+    moved, apart = (
+        torch.cat([(own[name] - one[name]).flatten() for name in one]).norm()
+        for own in (start, two)
+    )
     assert apart < moved / 20
 
 
@@ -121,7 +167,13 @@ def test_continuing_from_an_encoder_keeps_what_it_knows(girsa, encoder, tiny):
     plan = tiny(3, rate=1e-5, start_rate=0).model_copy(update={"start": "tiny"})
     scores = train_encoder(girsa, plan, "adapted").details["scores"]
     assert scores["top 10"] == pytest.approx(encoder.details["scores"]["top 10"], abs=2)
-    assert max(phase.rate for phase in read_recipe("paper", {"continued_rate": 1e-4}, continued=True).phases) == 1e-4
+    assert (
+        max(
+            phase.rate
+            for phase in read_recipe("paper", {"continued_rate": 1e-4}, continued=True).phases
+        )
+        == 1e-4
+    )
     with pytest.raises(GirsaError, match="A cannot be held out"):
         train_encoder(girsa, plan.model_copy(update={"hold_out": ["A"]}), "leaky")
 
@@ -130,7 +182,10 @@ def test_a_model_that_brings_code_does_not_get_it_run(encoder, girsa, cli, tmp_p
     cli("model", "export", "tiny", folder := tmp_path / "model")
     (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     config = json.loads((folder / "config.json").read_text())
-    own = {"model_type": "own", "auto_map": {"AutoConfig": "own.Config", "AutoModelForMaskedLM": "own.Model"}}
+    own = {
+        "model_type": "own",
+        "auto_map": {"AutoConfig": "own.Config", "AutoModelForMaskedLM": "own.Model"},
+    }
     (folder / "config.json").write_text(json.dumps(config | own))
     with pytest.raises(GirsaError, match="does not load"):
         girsa.restore("אמר רבי [?]", encoder=str(folder))

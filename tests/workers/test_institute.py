@@ -39,17 +39,28 @@ def machine(girsa, tmp_path, eventually):
     @contextmanager
     def start(name, **settings):
         own = {key: text for key, text in os.environ.items() if not key.startswith("GIRSA_")}
-        own |= {"GIRSA_HOME": str(tmp_path / name), "GIRSA_DATABASE_URL": girsa.database.url, **settings}
+        own |= {
+            "GIRSA_HOME": str(tmp_path / name),
+            "GIRSA_DATABASE_URL": girsa.database.url,
+            **settings,
+        }
         with girsa.database.connect() as connection:
             before = set(column(connection, "SELECT name FROM store.worker"))
             with running(*GIRSA, "worker", "--processes", 1, env=own, cwd="/"):
-                yield eventually(lambda: set(column(connection, "SELECT name FROM store.worker")) - before).pop()
+                yield eventually(
+                    lambda: set(column(connection, "SELECT name FROM store.worker")) - before
+                ).pop()
 
     return start
 
 
-def test_workers_that_share_only_the_database_run_every_analyzer_and_gpu_work_has_its_queue(sample, machine):
-    with machine("plain", CUDA_VISIBLE_DEVICES="") as plain, machine("gpu", CUDA_VISIBLE_DEVICES="0") as gpu:
+def test_workers_that_share_only_the_database_run_every_analyzer_and_gpu_work_has_its_queue(
+    sample, machine
+):
+    with (
+        machine("plain", CUDA_VISIBLE_DEVICES="") as plain,
+        machine("gpu", CUDA_VISIBLE_DEVICES="0") as gpu,
+    ):
         for step in STEPS:
             sample.run(step.analyzer, step.parameters, work=step.works)
         with sample.database.connect() as connection:
@@ -74,7 +85,9 @@ def test_redis_works_as_the_broker_and_doctor_sees_when_it_is_down(
         port = probe.getsockname()[1]
     add("A", "1:1\tאחד\n2:1\tשנים")
     monkeypatch.setenv("GIRSA_BROKER_URL", url := f"redis://127.0.0.1:{port}/0")
-    with running(program, "--port", port, "--bind", "127.0.0.1", "--save", "", stdout=subprocess.PIPE) as redis:
+    with running(
+        program, "--port", port, "--bind", "127.0.0.1", "--save", "", stdout=subprocess.PIPE
+    ) as redis:
         assert any(b"Ready to accept" in line for line in redis.stdout)
         with machine("other", GIRSA_BROKER_URL=url):
             cli("run", "faulty")
@@ -83,7 +96,9 @@ def test_redis_works_as_the_broker_and_doctor_sees_when_it_is_down(
     assert "WRONG  broker: GIRSA_BROKER_URL cannot be reached" in cli("doctor", status=1).stdout
 
 
-def test_a_killed_import_leaves_nothing_and_two_at_once_store_the_text_once(girsa, write, rows, eventually):
+def test_a_killed_import_leaves_nothing_and_two_at_once_store_the_text_once(
+    girsa, write, rows, eventually
+):
     path = write("A.txt", "".join(f"{n}:1\t{'אלה שמות בני ישראל ' * 5}\n" for n in range(1, 2001)))
     with girsa.database.connect() as connection:
         with connection.transaction():
@@ -92,7 +107,9 @@ def test_a_killed_import_leaves_nothing_and_two_at_once_store_the_text_once(girs
                 eventually(lambda: value(connection, "SELECT true FROM pg_locks WHERE NOT granted"))
                 importer.kill()
         assert rows("TABLE witnesses") == []
-    assert [each.wait() for each in [subprocess.Popen([*GIRSA, "import", path]) for _ in range(2)]] == [0, 0]
+    assert [
+        each.wait() for each in [subprocess.Popen([*GIRSA, "import", path]) for _ in range(2)]
+    ] == [0, 0]
     assert rows("SELECT count(*) FROM words") == [(40_000,)]
 
 
@@ -110,7 +127,11 @@ def test_a_run_survives_the_death_of_postgres(server, plugins, write, eventually
                 os.kill(pid, signal.SIGKILL)
             trap.unlink()
             assert run.wait(200) == 0
-        assert [row["ref"] for row in Girsa().sql("SELECT ref FROM predictions ORDER BY 1")] == ["1:1", "2:1", "3:1"]
+        assert [row["ref"] for row in Girsa().sql("SELECT ref FROM predictions ORDER BY 1")] == [
+            "1:1",
+            "2:1",
+            "3:1",
+        ]
         with girsa.database.connect() as connection:
             eventually(lambda: not has_workers(connection))
     finally:
@@ -118,7 +139,9 @@ def test_a_run_survives_the_death_of_postgres(server, plugins, write, eventually
         shutil.rmtree(home, ignore_errors=True)
 
 
-def test_a_run_that_nobody_watches_goes_on_after_the_database_restarts(plugins, add, write, server, rows, eventually):
+def test_a_run_that_nobody_watches_goes_on_after_the_database_restarts(
+    plugins, add, write, server, rows, eventually
+):
     add("A", "1:1\tאחד\n2:1\tרע\n3:1\tשלשה")
     trap = write("trap", "")
     Girsa().start("faulty", {"trap": str(trap), "fault": "wait"})

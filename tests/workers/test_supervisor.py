@@ -30,10 +30,14 @@ def worker(girsa, eventually):
 
 
 @pytest.mark.parametrize("victim", ["one process", "the whole worker"])
-def test_a_kill_mid_run_loses_nothing_and_doubles_nothing(girsa, worker, write, rows, eventually, victim):
+def test_a_kill_mid_run_loses_nothing_and_doubles_nothing(
+    girsa, worker, write, rows, eventually, victim
+):
     trap = write("trap", "")
     run_id = girsa.start("faulty", {"trap": str(trap), "fault": "wait"})
-    pid = eventually(lambda: trap.with_suffix(".pid").exists() and trap.with_suffix(".pid").read_text())
+    pid = eventually(
+        lambda: trap.with_suffix(".pid").exists() and trap.with_suffix(".pid").read_text()
+    )
     if victim == "one process":
         os.kill(int(pid), signal.SIGKILL)
     else:
@@ -60,13 +64,19 @@ def test_a_chunk_that_kills_its_worker_is_not_tried_for_ever(girsa, write, rows)
 
 def test_a_hung_chunk_is_ended_and_the_others_finish(cli, write, rows, monkeypatch):
     monkeypatch.setenv("GIRSA_CHUNK_TIMEOUT", "5")
-    done = cli("run", "faulty", "--set", f"trap={write('trap', '')}", "--set", "fault=wait", status=1)
+    done = cli(
+        "run", "faulty", "--set", f"trap={write('trap', '')}", "--set", "fault=wait", status=1
+    )
     assert "GIRSA_CHUNK_TIMEOUT" in done.stderr
     assert len(rows(SEEN)) == 4
 
 
-def test_a_run_that_starts_as_the_last_workers_end_gets_new_ones(girsa, connection, rows, eventually):
+def test_a_run_that_starts_as_the_last_workers_end_gets_new_ones(
+    girsa, connection, rows, eventually
+):
     girsa.run("faulty")
-    eventually(lambda: not has_workers(connection))  # They have signed off, and their supervisor is still ending.
+    eventually(
+        lambda: not has_workers(connection)
+    )  # They have signed off, and their supervisor is still ending.
     girsa.start("faulty", force=True)
     eventually(lambda: rows("SELECT state FROM runs ORDER BY run_id") == [("done",), ("done",)])

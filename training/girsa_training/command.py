@@ -16,23 +16,36 @@ app = typer.Typer(help="Train a model and store it in the database.", no_args_is
 
 Name = Annotated[str, typer.Option(help="The name to store it under.")]
 HoldOut = Annotated[
-    list[str] | None, typer.Option(help="A siglum, work or collection to test on, or none. May be repeated.")
+    list[str] | None,
+    typer.Option(help="A siglum, work or collection to test on, or none. May be repeated."),
 ]
 HeadEncoder = Annotated[
     str | None, typer.Option(help="An encoder to fine-tune beside it: a name, a folder or default.")
 ]
-HeadName = Annotated[str | None, typer.Option(help="By default the analyzer's, with -head if it has one.")]
-HeadSteps = Annotated[int | None, typer.Option(min=1, help="Steps of fine-tuning. By default, by the amount of text.")]
+HeadName = Annotated[
+    str | None, typer.Option(help="By default the analyzer's, with -head if it has one.")
+]
+HeadSteps = Annotated[
+    int | None, typer.Option(min=1, help="Steps of fine-tuning. By default, by the amount of text.")
+]
 
 
 def report(model: "Model", unit: str = "", counts: dict[str, int] | None = None) -> None:
     from girsa.cli.display import print_table
 
     if scores := model.details.get("scores"):
-        print_table(["held out", ""], sorted(scores.items(), key=lambda score: (len(score[0]), score[0])))
+        print_table(
+            ["held out", ""], sorted(scores.items(), key=lambda score: (len(score[0]), score[0]))
+        )
     learned = ", ".join(f"{count:,} {label}" for label, count in Counter(counts).most_common())
-    then = "It is now the default" if model.in_use else f"`girsa model use {model.name}` makes it the default"
-    print(f"Stored the {model.kind} model {model.name!r}{f', from {unit}: {learned}' * bool(unit)}. {then}.")
+    then = (
+        "It is now the default"
+        if model.in_use
+        else f"`girsa model use {model.name}` makes it the default"
+    )
+    print(
+        f"Stored the {model.kind} model {model.name!r}{f', from {unit}: {learned}' * bool(unit)}. {then}."
+    )
 
 
 @app.command()
@@ -47,7 +60,9 @@ def tokenizer(
     from girsa_training.encoder import train_and_store_tokenizer
 
     size = train_and_store_tokenizer(Girsa(), name, size, collection or (), hold_out or ())
-    print(f"Stored the tokenizer {name!r}, of {size:,} tokens. `girsa train encoder --tokenizer {name}` uses it.")
+    print(
+        f"Stored the tokenizer {name!r}, of {size:,} tokens. `girsa train encoder --tokenizer {name}` uses it."
+    )
 
 
 @app.command()
@@ -55,14 +70,26 @@ def encoder(
     collection: options.Collections = None,
     recipe: Annotated[str, typer.Option(help="small, paper, or a TOML file.")] = "small",
     name: Name = "encoder",
-    start: Annotated[str | None, typer.Option("--from", help="An encoder to continue from.")] = None,
-    tokenizer: Annotated[str | None, typer.Option(help="A stored tokenizer. By default, one is trained.")] = None,
-    late: Annotated[list[str] | None, typer.Option(help="A collection of later texts, for phase 2 alone.")] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", help="An encoder to continue from.")
+    ] = None,
+    tokenizer: Annotated[
+        str | None, typer.Option(help="A stored tokenizer. By default, one is trained.")
+    ] = None,
+    late: Annotated[
+        list[str] | None, typer.Option(help="A collection of later texts, for phase 2 alone.")
+    ] = None,
     hold_out: HoldOut = None,
-    max_steps: Annotated[int | None, typer.Option(min=1, help="Shorten all phases to this many steps in all.")] = None,
+    max_steps: Annotated[
+        int | None, typer.Option(min=1, help="Shorten all phases to this many steps in all.")
+    ] = None,
     settings: options.Settings = None,
-    processes: Annotated[int | None, typer.Option(min=1, help="By default, one for each GPU.")] = None,
-    restart: Annotated[bool, typer.Option("--restart", help="Discard an unfinished run of this name.")] = False,
+    processes: Annotated[
+        int | None, typer.Option(min=1, help="By default, one for each GPU.")
+    ] = None,
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Discard an unfinished run of this name.")
+    ] = False,
     prepare: Annotated[
         Path | None, typer.Option(help="Only write a folder that another machine can train from.")
     ] = None,
@@ -85,10 +112,14 @@ def encoder(
         tokenizer=tokenizer,
     )
     if max_steps and max_steps > whole.steps:
-        tell(f"The recipe has {whole.steps:,} steps. For more, raise those of its phases in a copy of it.")
+        tell(
+            f"The recipe has {whole.steps:,} steps. For more, raise those of its phases in a copy of it."
+        )
     if prepare:
         prepare_folder(Girsa(), plan, prepare, tell)
-        print(f"Run `python -m girsa_training.pretraining {prepare}`, then `girsa model add {name} {prepare}/model`.")
+        print(
+            f"Run `python -m girsa_training.pretraining {prepare}`, then `girsa model add {name} {prepare}/model`."
+        )
         return
     model = train_encoder(Girsa(), plan, name, processes, restart, tell)
     report(model)
@@ -97,7 +128,8 @@ def encoder(
 @app.command()
 def variants(
     tables: Annotated[
-        list[Path] | None, typer.Argument(help="Tables with the columns word 1, word 2 and category.")
+        list[Path] | None,
+        typer.Argument(help="Tables with the columns word 1, word 2 and category."),
     ] = None,
     name: HeadName = None,
     encoder: HeadEncoder = None,
@@ -109,7 +141,12 @@ def variants(
     from girsa_training.variants import train_variants
 
     model = train_variants(
-        Girsa(), tables or [], name or ("variants-head" if encoder else "variants"), encoder, max_steps, tell
+        Girsa(),
+        tables or [],
+        name or ("variants-head" if encoder else "variants"),
+        encoder,
+        max_steps,
+        tell,
     )
     report(model, "distinct pairs", model.details["pairs"])
 
@@ -123,7 +160,9 @@ class StyleKind(StrEnum):
 @app.command()
 def style(
     collection: options.Collections = None,
-    kind: Annotated[StyleKind, typer.Option(help="Girsa's model, or one of the style paper's two.")] = StyleKind.girsa,
+    kind: Annotated[
+        StyleKind, typer.Option(help="Girsa's model, or one of the style paper's two.")
+    ] = StyleKind.girsa,
     name: HeadName = None,
     encoder: HeadEncoder = None,
     max_steps: HeadSteps = None,
@@ -134,7 +173,13 @@ def style(
     from girsa_training.style import train_style
 
     model = train_style(
-        Girsa(), collection or (), kind.value, name or ("style-head" if encoder else "style"), encoder, max_steps, tell
+        Girsa(),
+        collection or (),
+        kind.value,
+        name or ("style-head" if encoder else "style"),
+        encoder,
+        max_steps,
+        tell,
     )
     report(model, "blocks of 50 words", model.details["blocks"])
 
@@ -142,10 +187,13 @@ def style(
 @app.command()
 def quotations(
     collection: options.Collections = None,
-    hold_out: Annotated[list[str] | None, typer.Option(help="A work to test on. May be repeated.")] = None,
+    hold_out: Annotated[
+        list[str] | None, typer.Option(help="A work to test on. May be repeated.")
+    ] = None,
     name: Name = "tagger",
     encoder: Annotated[
-        str, typer.Option(help="The encoder to fine-tune. By default the one in use, or else MsBERT.")
+        str,
+        typer.Option(help="The encoder to fine-tune. By default the one in use, or else MsBERT."),
     ] = "default",
     max_steps: HeadSteps = None,
 ) -> None:
@@ -154,5 +202,7 @@ def quotations(
     from girsa.cli.display import tell
     from girsa_training.quotations import train_quotations
 
-    model = train_quotations(Girsa(), encoder, collection or (), hold_out or (), name, max_steps, tell)
+    model = train_quotations(
+        Girsa(), encoder, collection or (), hold_out or (), name, max_steps, tell
+    )
     report(model, "windows of text", model.details["windows"])

@@ -12,7 +12,14 @@ from urllib.parse import urlsplit
 from filelock import FileLock, Timeout
 
 from girsa import Context, Girsa, GirsaError
-from girsa.analysis.models import Model, cached_folder, check_name, files_in, named_model, save_model
+from girsa.analysis.models import (
+    Model,
+    cached_folder,
+    check_name,
+    files_in,
+    named_model,
+    save_model,
+)
 from girsa_analyzers.encoder.locating import required, witnesses_of
 from girsa_training.pretraining.folder import Folder, Plan
 from girsa_training.pretraining.texts import HELD_OUT, choose, read_texts
@@ -21,7 +28,11 @@ from girsa_training.storing import TOKENIZER, store_folder
 
 
 def train_and_store_tokenizer(
-    girsa: Girsa, name: str, size: int, collections: Sequence[str] = (), hold_out: Sequence[str] = ()
+    girsa: Girsa,
+    name: str,
+    size: int,
+    collections: Sequence[str] = (),
+    hold_out: Sequence[str] = (),
 ) -> int:
     """Returns the size of its vocabulary."""
     check_name(name)
@@ -30,7 +41,11 @@ def train_and_store_tokenizer(
         vocabulary = train_tokenizer(read_texts(connection, sources).counts(), size)
         vocabulary.save(Path(folder))
         held = [[source.work, source.siglum] for source in sources if source.kind == HELD_OUT]
-        details = {"collections": list(collections), "tokens": len(vocabulary), "data": {"held_out": held}}
+        details = {
+            "collections": list(collections),
+            "tokens": len(vocabulary),
+            "data": {"held_out": held},
+        }
         save_model(connection, TOKENIZER, name, files_in(Path(folder)), details=details)
     return len(vocabulary)
 
@@ -39,7 +54,9 @@ def _prepare(girsa: Girsa, plan: Plan, folder: Folder, tell: Callable[[str], Non
     from girsa_training.pretraining.preparing import Start, prepare
 
     if plan.start and plan.tokenizer:
-        raise GirsaError("an encoder that is continued keeps its own tokenizer; leave out --tokenizer")
+        raise GirsaError(
+            "an encoder that is continued keeps its own tokenizer; leave out --tokenizer"
+        )
     start, context = None, Context(girsa.database, tell)
     if plan.start:
         pinned, path = required(plan.start, context)
@@ -47,7 +64,14 @@ def _prepare(girsa: Girsa, plan: Plan, folder: Folder, tell: Callable[[str], Non
     with girsa.database.connect() as connection:
         tokenizer = named_model(connection, plan.tokenizer, TOKENIZER) if plan.tokenizer else None
         tell("Reading the texts.")
-        prepare(connection, plan, folder, start, tokenizer and cached_folder(girsa.database, tokenizer.id), tell)
+        prepare(
+            connection,
+            plan,
+            folder,
+            start,
+            tokenizer and cached_folder(girsa.database, tokenizer.id),
+            tell,
+        )
 
 
 def prepare_folder(girsa: Girsa, plan: Plan, path: Path, tell: Callable[[str], None]) -> None:
@@ -66,8 +90,21 @@ def _run(folder: Folder, processes: int | None, tell: Callable[[str], None]) -> 
     if (processes := processes or max(torch.cuda.device_count(), 1)) == 1:
         pretrain(folder, tell)
         return
-    launch = [sys.executable, "-P", "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
-    command = [*launch, f"--nproc-per-node={processes}", "-m", "girsa_training.pretraining", str(folder.path)]
+    launch = [
+        sys.executable,
+        "-P",
+        "-m",
+        "torch.distributed.run",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+    ]
+    command = [
+        *launch,
+        f"--nproc-per-node={processes}",
+        "-m",
+        "girsa_training.pretraining",
+        str(folder.path),
+    ]
     if subprocess.run(command).returncode:
         raise GirsaError("a training process failed; its error is above")
 
@@ -83,8 +120,14 @@ def train_encoder(
     """Resumes an unfinished run of this name, if there is one."""
     check_name(name)
     address = urlsplit(girsa.database.url)
-    server = f"{address.hostname}:{address.port}" if girsa.database.settings.database_url else "local"
-    runs = girsa.database.settings.home / "training" / sha256(f"{server}{address.path}".encode()).hexdigest()[:8]
+    server = (
+        f"{address.hostname}:{address.port}" if girsa.database.settings.database_url else "local"
+    )
+    runs = (
+        girsa.database.settings.home
+        / "training"
+        / sha256(f"{server}{address.path}".encode()).hexdigest()[:8]
+    )
     runs.mkdir(parents=True, exist_ok=True, mode=0o700)
     folder = Folder(runs / name)
     try:

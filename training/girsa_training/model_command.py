@@ -11,7 +11,9 @@ from girsa_training.command import report
 
 app = typer.Typer(help="List, add, choose, export and remove stored models.", no_args_is_help=True)
 
-Name = Annotated[str, typer.Argument(help="A model's name, which means the newest of that name, or its number.")]
+Name = Annotated[
+    str, typer.Argument(help="A model's name, which means the newest of that name, or its number.")
+]
 
 
 @app.command("list")
@@ -24,9 +26,17 @@ def list_models() -> None:
     with Database().connect() as connection:
         rows = [
             (
-                *(model.id, model.name, model.kind, "yes" * model.in_use, round(model.size / 1e6, 1)),
+                *(
+                    model.id,
+                    model.name,
+                    model.kind,
+                    "yes" * model.in_use,
+                    round(model.size / 1e6, 1),
+                ),
                 f"{model.created_at.astimezone():%Y-%m-%d %H:%M}",
-                ", ".join(f"{name}: {score}" for name, score in model.details.get("scores", {}).items()),
+                ", ".join(
+                    f"{name}: {score}" for name, score in model.details.get("scores", {}).items()
+                ),
             )
             for model in models.list_models(connection)
         ]
@@ -47,7 +57,8 @@ def add(
 
 @app.command()
 def use(
-    name: Name, off: Annotated[bool, typer.Option("--off", help="Return to the built-in default.")] = False
+    name: Name,
+    off: Annotated[bool, typer.Option("--off", help="Return to the built-in default.")] = False,
 ) -> None:
     """Make a model the default of its kind."""
     from girsa.analysis import models
@@ -56,14 +67,18 @@ def use(
     with Database().connect() as connection:
         model = models.named_model(connection, name)
         if model.kind == "tokenizer":
-            raise GirsaError("a tokenizer has no default; name it in `girsa train encoder --tokenizer`")
+            raise GirsaError(
+                "a tokenizer has no default; name it in `girsa train encoder --tokenizer`"
+            )
         if model.in_use or not off:
             models.use_model(connection, model.kind, None if off else model.id)
     print(f"{model.name} is {'not' if off else 'now'} the default {model.kind} model.")
 
 
 @app.command()
-def export(name: Name, folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
+def export(
+    name: Name, folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]
+) -> None:
     """Write a model's files. An encoder, tokenizer or head becomes a standard Hugging Face folder."""
     from girsa import Girsa
     from girsa_training.storing import export_model
@@ -72,7 +87,9 @@ def export(name: Name, folder: Annotated[Path, typer.Argument(help="A new or emp
 
 
 @app.command()
-def remove(name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
+def remove(
+    name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
+) -> None:
     """Delete a model. Results that were made with it stay."""
     from girsa.analysis import models
     from girsa.db.database import Database
@@ -80,9 +97,14 @@ def remove(name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not a
     with Database().connect() as connection:
         model = models.named_model(connection, name)
         if not yes and sys.stdin.isatty():
-            typer.confirm(f"Delete the {model.kind} model {model.name!r} (number {model.id})?", abort=True)
+            typer.confirm(
+                f"Delete the {model.kind} model {model.name!r} (number {model.id})?", abort=True
+            )
         models.remove_model(connection, model)
         older = models.find_model(connection, model.name, model.kind)
-    print(f"Removed number {model.id}." + (f" The name {model.name!r} now means number {older.id}." if older else ""))
+    print(
+        f"Removed number {model.id}."
+        + (f" The name {model.name!r} now means number {older.id}." if older else "")
+    )
     if model.in_use and not older:
         print(f"It was the default {model.kind} model, so the built-in default returns.")

@@ -36,11 +36,16 @@ def train(
 
     size = 256
     optimiser = torch.optim.AdamW(weights, weight_decay=decay)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=epochs * -(-examples // size))
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, rate, total_steps=epochs * -(-examples // size)
+    )
     for _ in range(epochs):
         for batch in torch.randperm(examples).split(size):
             optimiser.zero_grad()
-            drift = sum(((weight - anchor) ** 2).sum() for weight, anchor in zip(weights, anchors, strict=True))
+            drift = sum(
+                ((weight - anchor) ** 2).sum()
+                for weight, anchor in zip(weights, anchors, strict=True)
+            )
             (loss(network, batch) + tether * drift).backward()
             optimiser.step()
             schedule.step()

@@ -12,7 +12,13 @@ from girsa.analysis.models import Model, check_name, named_model
 from girsa.text.references import title
 from girsa_analyzers.encoder.loading import WORD_LABELS
 from girsa_analyzers.quotations.analyzer import Quotations
-from girsa_analyzers.quotations.tagging import SURE, against_markup, covered, marked_witnesses, stretches
+from girsa_analyzers.quotations.tagging import (
+    SURE,
+    against_markup,
+    covered,
+    marked_witnesses,
+    stretches,
+)
 from girsa_analyzers.reuse.query import RunningText
 from girsa_analyzers.reuse.sources import BIBLE, bible_index
 from girsa_training.fine_tuning import BATCH, IGNORED, Example, Head
@@ -44,7 +50,10 @@ def train_quotations(
     if has_bible := bible_index(context) is not None:
         ready(matcher, context)
     matches = matcher.matches if has_bible else lambda text: []
-    marked, held = list(marked_witnesses(context, selection)), {title(work).work for work in hold_out}
+    marked, held = (
+        list(marked_witnesses(context, selection)),
+        {title(work).work for work in hold_out},
+    )
     tests = list(marked_witnesses(context, Selection(works=hold_out))) if hold_out else []
     if not hold_out and len({each.work for each in marked}) > 1:
         tests = [min(marked, key=lambda each: each.judged.sum())]
@@ -55,11 +64,17 @@ def train_quotations(
     by_editors, by_matcher, works = list[Example](), list[Example](), set()
     for each in (each for each in marked if each.work not in held):
         sure = covered(each.text, matches(each.text), SURE)
-        by_editors += _examples(head, each.text, np.where(each.quoted | sure, 1, np.where(each.judged, 0, IGNORED)))
+        by_editors += _examples(
+            head, each.text, np.where(each.quoted | sure, 1, np.where(each.judged, 0, IGNORED))
+        )
         works.add(each.work)
-    others = [work for work in context.works(selection) if work not in {*held, *works, BIBLE}] * has_bible
+    others = [
+        work for work in context.works(selection) if work not in {*held, *works, BIBLE}
+    ] * has_bible
     for work in others:
-        if segments := context.segments(Selection(collections, [work]), _MATCHED_SEGMENTS // len(others) + 1):
+        if segments := context.segments(
+            Selection(collections, [work]), _MATCHED_SEGMENTS // len(others) + 1
+        ):
             matched = matches(text := RunningText(segments))
             unsure = np.where(covered(text, matched), IGNORED, 0)
             found = _examples(head, text, np.where(covered(text, matched, SURE), 1, unsure))
@@ -70,7 +85,9 @@ def train_quotations(
             "there is nothing to learn from: import TEI with quote elements, or a Bible and texts that quote it"
         )
     # Editors also mark the short and loose quotations, which are what the matcher lacks: they get two draws in three.
-    weights = np.array([2 / len(by_editors) for _ in by_editors] + [1 / len(by_matcher) for _ in by_matcher])
+    weights = np.array(
+        [2 / len(by_editors) for _ in by_editors] + [1 / len(by_matcher) for _ in by_matcher]
+    )
     head.learn(examples, steps or min(_EPOCHS * len(examples) // BATCH + 1, _MOST_STEPS), weights)
     scores = {
         f"{test.work}, {model}": f"precision {precision}, recall {recall}"
@@ -79,5 +96,11 @@ def train_quotations(
     }
     windows = {"marked": len(by_editors), "matched": len(by_matcher)}
     with girsa.database.connect() as connection:
-        head.store(connection, "quotations", name, {"works": sorted(works), "windows": windows, "scores": scores}, {})
+        head.store(
+            connection,
+            "quotations",
+            name,
+            {"works": sorted(works), "windows": windows, "scores": scores},
+            {},
+        )
         return named_model(connection, name, "quotations")

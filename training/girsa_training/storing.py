@@ -22,7 +22,9 @@ def store_folder(girsa: Girsa, name: str, folder: Path) -> Model:
     kind, details = models.read_card(folder)
     files = _data_in(folder)
     with girsa.database.connect() as connection:
-        return models.named_model(connection, str(models.save_model(connection, kind, name, files, details=details)))
+        return models.named_model(
+            connection, str(models.save_model(connection, kind, name, files, details=details))
+        )
 
 
 def add_model(girsa: Girsa, name: str, source: str) -> Model:
@@ -32,7 +34,9 @@ def add_model(girsa: Girsa, name: str, source: str) -> Model:
     kind, details = models.read_card(exported) if (exported / CARD).is_file() else (ENCODER, {})
     if kind != ENCODER:
         if details.get("digest") != models.digest_of(_data_in(exported)):
-            raise GirsaError(f"the files in {exported} are not all as `girsa model export` wrote them")
+            raise GirsaError(
+                f"the files in {exported} are not all as `girsa model export` wrote them"
+            )
         return store_folder(girsa, name, exported)
     from girsa_analyzers.encoder import loading
     from girsa_analyzers.encoder.vocabulary import Vocabulary

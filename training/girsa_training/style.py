@@ -34,7 +34,11 @@ def train_style(
     with girsa.database.connect() as connection:
         Selection(collections).scope(connection)
         blocks = labelled_blocks(context, collections)
-        details: dict[str, Any] = {"kind": kind, "collections": list(collections), "corpus": context.corpus_revision}
+        details: dict[str, Any] = {
+            "kind": kind,
+            "collections": list(collections),
+            "corpus": context.corpus_revision,
+        }
         details["blocks"] = Counter(block.style_class for block in blocks)
         if encoder is None:
             model = StyleModel.train(blocks, kind, lexicon_for(kind, context))
@@ -57,8 +61,12 @@ def _with_head(
     classes, lexicon = sorted({block.style_class for block in blocks}), lexicon_for(kind, context)
     tested = np.array([is_tested(block) for block in blocks])
     truth = np.array([classes.index(block.style_class) for block in blocks])
-    if any(np.bincount(truth[part], minlength=len(classes)).min() < 2 for part in (tested, ~tested)):
-        raise GirsaError("a head is tested on runs of 2,000 words, and some class has too few to spare one")
+    if any(
+        np.bincount(truth[part], minlength=len(classes)).min() < 2 for part in (tested, ~tested)
+    ):
+        raise GirsaError(
+            "a head is tested on runs of 2,000 words, and some class has too few to spare one"
+        )
     head = Head(encoder, context, TEXT_LABELS, classes)
     head.warn_if_pretrained_on({block.work for block in blocks})
     training = [block for block, out in zip(blocks, tested, strict=True) if not out]
@@ -67,18 +75,26 @@ def _with_head(
     weighing[~tested] = calibrates(training, truth[~tested])
     own = np.flatnonzero(~tested & ~weighing)
     examples = [(head.of_text(levelled_text(blocks[at].words)), [truth[at]]) for at in own]
-    head.learn(examples, steps or min(_EPOCHS * len(own) // BATCH + 1, _MOST_STEPS), 1 / np.bincount(truth)[truth[own]])
+    head.learn(
+        examples,
+        steps or min(_EPOCHS * len(own) // BATCH + 1, _MOST_STEPS),
+        1 / np.bincount(truth)[truth[own]],
+    )
 
     def answers(part: Any) -> tuple[Any, Any]:
         texts = [blocks[at].words for at in np.flatnonzero(part)]
-        return model.probabilities(Stream.of(texts), lexicon), head.encoder.label_texts([*map(levelled_text, texts)])
+        return model.probabilities(Stream.of(texts), lexicon), head.encoder.label_texts(
+            [*map(levelled_text, texts)]
+        )
 
     plain, neural = answers(weighing)
     weights, file = mixing(logits_of(plain), neural, truth[weighing], balanced=True)
     plain, neural = answers(tested)
     found = {"non-neural": plain, "head": neural, "together": mixed(weights, plain, neural)}
     scores = {
-        f"balanced accuracy, {name}": round(balanced_accuracy_score(truth[tested], chances.argmax(1)), 3)
+        f"balanced accuracy, {name}": round(
+            balanced_accuracy_score(truth[tested], chances.argmax(1)), 3
+        )
         for name, chances in found.items()
     }
     return head, model.to_files() | file, scores

@@ -6,9 +6,15 @@ import typer
 
 
 def worker(
-    processes: Annotated[int | None, typer.Option(min=1, help="By default, one for each core, up to 8.")] = None,
-    until_idle: Annotated[bool, typer.Option("--until-idle", help="End when no run has work left.")] = False,
-    lock: Annotated[tuple[int, str] | None, typer.Option(hidden=True, help="A locked file: descriptor, name.")] = None,
+    processes: Annotated[
+        int | None, typer.Option(min=1, help="By default, one for each core, up to 8.")
+    ] = None,
+    until_idle: Annotated[
+        bool, typer.Option("--until-idle", help="End when no run has work left.")
+    ] = False,
+    lock: Annotated[
+        tuple[int, str] | None, typer.Option(hidden=True, help="A locked file: descriptor, name.")
+    ] = None,
 ) -> None:
     """Work on runs, with one process for each core or GPU, until stopped."""
     from girsa.db.database import Database

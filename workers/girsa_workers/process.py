@@ -33,8 +33,23 @@ def main(name: str, gpu: bool) -> None:
             os._exit(1)
 
     queues = f"{GPU_QUEUE},{CPU_QUEUE}" if gpu else CPU_QUEUE
-    options = ["--pool=solo", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    app.worker_main(["--quiet", "worker", *options, f"--queues={queues}", f"--hostname={name}", "--loglevel=WARNING"])
+    options = [
+        "--pool=solo",
+        "--concurrency=1",
+        "--without-gossip",
+        "--without-mingle",
+        "--without-heartbeat",
+    ]
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            *options,
+            f"--queues={queues}",
+            f"--hostname={name}",
+            "--loglevel=WARNING",
+        ]
+    )
 
 
 if __name__ == "__main__":

@@ -64,9 +64,13 @@ class Supervisor:
         self._has_work = True
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         gpus = _gpus()
-        count = processes or database.settings.workers or max(min(cores, _MOST_PROCESSES), len(gpus))
+        count = (
+            processes or database.settings.workers or max(min(cores, _MOST_PROCESSES), len(gpus))
+        )
         self._slots = [*gpus, *[""] * count][:count]
-        self._environment = database.settings.model_copy(update={"database_url": database.url}).environment()
+        self._environment = database.settings.model_copy(
+            update={"database_url": database.url}
+        ).environment()
         self._environment.setdefault("OMP_NUM_THREADS", str(max(cores // count, 1)))
         self._environment["C_FORCE_ROOT"] = "1"
         self._processes: list[_Process] = []
@@ -86,7 +90,9 @@ class Supervisor:
                         raise GirsaError(f"cannot reach the broker: {error}") from None
                     if until_idle and not self._is_worth_waiting(error):
                         return
-                    log.warning("Waiting for the database or broker: %s", str(error).splitlines()[0])
+                    log.warning(
+                        "Waiting for the database or broker: %s", str(error).splitlines()[0]
+                    )
                     if not isinstance(error, KombuError):
                         self._end_processes()  # Their connections are gone too.
                     time.sleep(1)
@@ -111,14 +117,22 @@ class Supervisor:
             connection.execute(
                 """INSERT INTO store.worker (name, gpu, lock_file) SELECT *, %s FROM unnest(%s::text[], %s::bool[])
                    ON CONFLICT (name) DO UPDATE SET seen_at = now()""",
-                [self._lock and self._lock.name, self._names, [bool(process.gpu) for process in self._processes]],
+                [
+                    self._lock and self._lock.name,
+                    self._names,
+                    [bool(process.gpu) for process in self._processes],
+                ],
             )
             self._end_hung(connection)
             tend(self._database, connection)
             self._has_work = has_work(connection)
             if self._has_work:
                 self._busy_at = time.monotonic()
-            elif until_idle and time.monotonic() > self._busy_at + _IDLE_SECONDS and self._sign_off(connection):
+            elif (
+                until_idle
+                and time.monotonic() > self._busy_at + _IDLE_SECONDS
+                and self._sign_off(connection)
+            ):
                 return
             time.sleep(_TICK_SECONDS)
 
@@ -153,11 +167,15 @@ class Supervisor:
         for at, process in enumerate(self._processes):
             if (status := process.popen.poll()) is None:
                 continue
-            worked = column(connection, "SELECT 1 FROM store.chunk WHERE worker = %s LIMIT 1", [process.name])
+            worked = column(
+                connection, "SELECT 1 FROM store.chunk WHERE worker = %s LIMIT 1", [process.name]
+            )
             false_start = status > 0 and not worked and time.monotonic() < process.started + 30
             self._false_starts = self._false_starts + 1 if false_start else 0
             if self._false_starts > _MOST_FALSE_STARTS:
-                raise GirsaError("worker processes end as soon as they start; their errors are above")
+                raise GirsaError(
+                    "worker processes end as soon as they start; their errors are above"
+                )
             log.warning("%s ended with status %d; starting another.", process.name, status)
             connection.execute("DELETE FROM store.worker WHERE name = %s", [process.name])
             process.popen.communicate()
@@ -171,7 +189,11 @@ class Supervisor:
                WHERE id IN (SELECT id FROM store.chunk WHERE state = 'running' AND worker = ANY(%s)
                               AND started_at < now() - %s * interval '1 s' FOR UPDATE SKIP LOCKED)
                RETURNING worker""",
-            [f"it took longer than GIRSA_CHUNK_TIMEOUT, which is {limit:g} seconds", self._names, limit],
+            [
+                f"it took longer than GIRSA_CHUNK_TIMEOUT, which is {limit:g} seconds",
+                self._names,
+                limit,
+            ],
         )
         for process in self._processes:
             if process.name in hung:

@@ -21,7 +21,9 @@ _JUMP, _JUMP_AT_A_BREAK = 14 * UNIT, 5 * UNIT
 
 
 @compiled
-def _agrees(tokens: Tokens, forms: Forms, columns: Columns, start: int, end: int, seen: Integers) -> bool:
+def _agrees(
+    tokens: Tokens, forms: Forms, columns: Columns, start: int, end: int, seen: Integers
+) -> bool:
     """Whether a passage has much the same words as the columns with its reference, or too few to tell."""
     first, last = columns.ref_ranges[tokens.refs[start]]
     theirs = ours = shared = 0
@@ -40,7 +42,9 @@ def _agrees(tokens: Tokens, forms: Forms, columns: Columns, start: int, end: int
 
 
 @compiled
-def _places(tokens: Tokens, columns: Columns, token: int, row_start: int, home: int, found: Integers) -> int:
+def _places(
+    tokens: Tokens, columns: Columns, token: int, row_start: int, home: int, found: Integers
+) -> int:
     """Puts the ranks at which earlier rows have this word and the next into `found`. None if there are many.
 
     `home` is the passage's reference, if that is to be trusted.
@@ -77,7 +81,13 @@ def _places(tokens: Tokens, columns: Columns, token: int, row_start: int, home: 
 
 @compiled
 def find_anchors(
-    tokens: Tokens, forms: Forms, columns: Columns, start: int, end: int, row_start: int, seen: Integers
+    tokens: Tokens,
+    forms: Forms,
+    columns: Columns,
+    start: int,
+    end: int,
+    row_start: int,
+    seen: Integers,
 ) -> Integers:
     anchors = np.empty(((end - start) * (_MOST_PLACES + 1), 4), np.int32)
     found, count = np.empty(_MOST_PLACES, np.int32), 0
@@ -90,15 +100,24 @@ def find_anchors(
             places = _places(tokens, columns, token, row_start, ref if agrees else -1, found)
             for rank in found[:places]:
                 home = agrees and columns.ref_ranges[ref, 0] <= rank <= columns.ref_ranges[ref, 1]
-                weight = int(UNIT * (1.0 if home else 0.6 if agrees else 1.0) / (1 + 0.3 * np.log(places)))
-                anchors[count, TOKEN], anchors[count, RANK], anchors[count, WEIGHT] = token, rank, weight
+                weight = int(
+                    UNIT * (1.0 if home else 0.6 if agrees else 1.0) / (1 + 0.3 * np.log(places))
+                )
+                anchors[count, TOKEN], anchors[count, RANK], anchors[count, WEIGHT] = (
+                    token,
+                    rank,
+                    weight,
+                )
                 anchors[count, KIND] = BY_WORDS_AND_REFERENCE if home else BY_WORDS
                 count += 1
                 at_home = at_home or home
         if known and not at_home:
             anchors[before + 1 : count + 1] = anchors[before:count].copy()
             anchors[before, TOKEN], anchors[before, RANK] = start, columns.ref_ranges[ref, 0]
-            anchors[before, WEIGHT], anchors[before, KIND] = 3 * UNIT if agrees else 3 * UNIT // 2, BY_REFERENCE
+            anchors[before, WEIGHT], anchors[before, KIND] = (
+                3 * UNIT if agrees else 3 * UNIT // 2,
+                BY_REFERENCE,
+            )
             count += 1
         start = stop
     return anchors[:count]
@@ -122,7 +141,9 @@ def chain(tokens: Tokens, anchors: Integers) -> tuple[Integers, NDArray[np.bool_
                 last_break = passed
         score = 0
         if best >= 0:
-            after_jump = scores[best] - (_JUMP_AT_A_BREAK if last_break > anchors[best, TOKEN] else _JUMP)
+            after_jump = scores[best] - (
+                _JUMP_AT_A_BREAK if last_break > anchors[best, TOKEN] else _JUMP
+            )
             if after_jump > 0:
                 score, previous[at] = after_jump, best
         for earlier in range(settled - 1, max(settled - 1 - _LOOK_BACK, -1), -1):
@@ -130,7 +151,11 @@ def chain(tokens: Tokens, anchors: Integers) -> tuple[Integers, NDArray[np.bool_
             if 0 < ranks <= LONGEST_DETOUR and words <= LONGEST_DETOUR and scores[earlier] >= score:
                 cost = 0.45 * np.log2(1 + abs(words - ranks)) + 0.015 * (min(words, ranks) - 1)
                 if scores[earlier] - int(UNIT * cost) > score:
-                    score, previous[at], jumps[at] = scores[earlier] - int(UNIT * cost), earlier, False
+                    score, previous[at], jumps[at] = (
+                        scores[earlier] - int(UNIT * cost),
+                        earlier,
+                        False,
+                    )
         scores[at] = score + anchors[at, WEIGHT]
     path = np.empty(count, np.int64)
     length, at = 0, int(scores.argmax()) if count else -1

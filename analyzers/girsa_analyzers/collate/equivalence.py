@@ -7,7 +7,11 @@ from girsa.text.abbreviations import expansions
 from girsa.text.letters import GERESH, GERSHAYIM, normalise, skeleton
 from girsa.text.spelling import is_numeral_for, spelled_alike
 
-ABBREVIATED, NUMERAL, DIVIDED = "an abbreviation", "a numeral", "the same letters divided differently"
+ABBREVIATED, NUMERAL, DIVIDED = (
+    "an abbreviation",
+    "a numeral",
+    "the same letters divided differently",
+)
 
 
 def _is_marked(word: str) -> bool:
@@ -28,7 +32,10 @@ def _spells(letters: str, words: Sequence[str]) -> bool:
     if len(words) == 1:
         return bool(letters) and _begins(letters, words[0])
     first = normalise(words[0])
-    return any(first.startswith(letters[:cut]) and _spells(letters[cut:], words[1:]) for cut in range(1, len(letters)))
+    return any(
+        first.startswith(letters[:cut]) and _spells(letters[cut:], words[1:])
+        for cut in range(1, len(letters))
+    )
 
 
 def _abbreviates(short: str, words: Sequence[str]) -> str | None:
@@ -65,4 +72,6 @@ def _run_together(word: str, parts: Sequence[str]) -> bool:
         return True
     if any(len(part) < 2 or _is_marked(part) or spelled_alike(word, part) for part in parts):
         return False
-    return spelled_alike(word, joined) or (parts[0].endswith("ל") and spelled_alike(word, joined.replace("לה", "ל", 1)))
+    return spelled_alike(word, joined) or (
+        parts[0].endswith("ל") and spelled_alike(word, joined.replace("לה", "ל", 1))
+    )

@@ -42,21 +42,31 @@ def read_links(path: Path, witnesses: Sequence[Witness]) -> list[Link]:
     for line, cells in table_rows(path, "witness_position"):
         try:
             base_position = cells.get("base_position") or cells["leningrad_position"]
-            link = Link(cells["witness"], cells["ref"], int(base_position), int(cells["witness_position"]))
-            if words.get((link.witness, link.ref, link.position)) == normalise(cells["witness_word"]):
+            link = Link(
+                cells["witness"], cells["ref"], int(base_position), int(cells["witness_position"])
+            )
+            if words.get((link.witness, link.ref, link.position)) == normalise(
+                cells["witness_word"]
+            ):
                 links.append(link)
         except (KeyError, ValueError):
             raise InputError(
-                "a row needs witness, ref, base_position, witness_position and witness_word", line, path
+                "a row needs witness, ref, base_position, witness_position and witness_word",
+                line,
+                path,
             ) from None
     return links
 
 
 def _addresses(row: Row) -> list[tuple[str, int]]:
     counted = {
-        passage.id: [*accumulate(bool(word.letters) for word in passage.words)] for passage in row.witness.passages
+        passage.id: [*accumulate(bool(word.letters) for word in passage.words)]
+        for passage in row.witness.passages
     }
-    return [(p.ref, counted[p.id][position - 1]) for p, position in zip(row.passages, row.positions, strict=True)]
+    return [
+        (p.ref, counted[p.id][position - 1])
+        for p, position in zip(row.passages, row.positions, strict=True)
+    ]
 
 
 def _paired(rows: Sequence[Row]) -> dict[str, list[tuple[int, int]]]:
@@ -90,32 +100,44 @@ def found_links(base: Witness, others: Sequence[Witness]) -> set[Link]:
 
 
 def _diff(first: Sequence[str], second: Sequence[str]) -> Iterable[tuple[int, int]]:
-    for _, start, end, other_start, other_end in SequenceMatcher(None, first, second, autojunk=False).get_opcodes():
+    for _, start, end, other_start, other_end in SequenceMatcher(
+        None, first, second, autojunk=False
+    ).get_opcodes():
         yield from zip(range(start, end), range(other_start, other_end), strict=False)
 
 
 def without_references(witness: Witness) -> Witness:
-    return replace(witness, passages=[replace(p, referenced=False, continues=True) for p in witness.passages])
+    return replace(
+        witness, passages=[replace(p, referenced=False, continues=True) for p in witness.passages]
+    )
 
 
 def against_gold(context: Context, selection: Selection, gold: Path, base_siglum: str) -> Report:
     base = context.witnesses(Selection(works=selection.works, witnesses=[base_siglum]))[0]
     named = {cells.get("witness") for _, cells in table_rows(gold, "witness_position")}
     others = [
-        w for w in context.witnesses(replace(selection, works=selection.works or [base.work])) if w.siglum in named
+        w
+        for w in context.witnesses(replace(selection, works=selection.works or [base.work]))
+        if w.siglum in named
     ]
     if not (links := read_links(gold, others)):
         raise GirsaError(f"no row of {gold} names a word of the selected witnesses")
-    verses = {p.ref: [normalise(word.letters) for word in p.words if word.letters] for p in base.passages}
+    verses = {
+        p.ref: [normalise(word.letters) for word in p.words if word.letters] for p in base.passages
+    }
     by_diff = {
         Link(witness.siglum, p.ref, a + 1, b + 1)
         for witness in others
         for p in witness.passages
-        for a, b in _diff(verses.get(p.ref, []), [normalise(word.letters) for word in p.words if word.letters])
+        for a, b in _diff(
+            verses.get(p.ref, []), [normalise(word.letters) for word in p.words if word.letters]
+        )
     }
     methods = {
         "collate": found_links(base, others),
-        "collate, references hidden": found_links(without_references(base), [*map(without_references, others)]),
+        "collate, references hidden": found_links(
+            without_references(base), [*map(without_references, others)]
+        ),
         "plain diff, verse by verse": by_diff,
     }
     held_out = [link for link in links if is_held_out(link.ref)] or links
@@ -123,7 +145,14 @@ def against_gold(context: Context, selection: Selection, gold: Path, base_siglum
         f"Share of {len(links):,} gold links found, and of the {len(held_out):,} in held-out chapters",
         ["method", "all", "missed", "held out", "missed there"],
         [
-            (name, *(figure for part in (links, held_out) for figure in _share_and_missed(part, found)))
+            (
+                name,
+                *(
+                    figure
+                    for part in (links, held_out)
+                    for figure in _share_and_missed(part, found)
+                ),
+            )
             for name, found in methods.items()
         ],
     )
@@ -136,9 +165,13 @@ def _share_and_missed(links: Sequence[Link], found: set[Link]) -> tuple[float, i
 
 def excerpt(witnesses: Sequence[Witness]) -> Witness:
     """The beginning of the longest witness."""
-    witness = max(witnesses, key=lambda witness: sum(len(passage.words) for passage in witness.passages))
+    witness = max(
+        witnesses, key=lambda witness: sum(len(passage.words) for passage in witness.passages)
+    )
     totals = accumulate(len(passage.words) for passage in witness.passages[:_SIMULATED_PASSAGES])
-    return replace(witness, passages=witness.passages[: 1 + sum(total < _SIMULATED_WORDS for total in totals)])
+    return replace(
+        witness, passages=witness.passages[: 1 + sum(total < _SIMULATED_WORDS for total in totals)]
+    )
 
 
 def on_simulated_copies(witnesses: Sequence[Witness]) -> Report:
@@ -153,7 +186,11 @@ def on_simulated_copies(witnesses: Sequence[Witness]) -> Report:
     ]
     methods = {"collate": _paired(rows)["B"], "plain diff": list(_diff(rows[0].inks, rows[1].inks))}
     inks = dict(zip(numbers[0], rows[0].inks, strict=True))
-    changed = {b for b, number in enumerate(numbers[1]) if inks.get(number, rows[1].inks[b]) != rows[1].inks[b]}
+    changed = {
+        b
+        for b, number in enumerate(numbers[1])
+        if inks.get(number, rows[1].inks[b]) != rows[1].inks[b]
+    }
     if not changed:
         raise GirsaError("the selection has too little intact text to simulate a copy of")
     return Report(
@@ -161,7 +198,14 @@ def on_simulated_copies(witnesses: Sequence[Witness]) -> Report:
         f"share of its {len(changed):,} respelled words that are paired with their originals",
         ["method", "found"],
         [
-            (name, round(sum(b in changed and numbers[0][a] == numbers[1][b] for a, b in found) / len(changed), 4))
+            (
+                name,
+                round(
+                    sum(b in changed and numbers[0][a] == numbers[1][b] for a, b in found)
+                    / len(changed),
+                    4,
+                ),
+            )
             for name, found in methods.items()
         ],
     )

@@ -4,7 +4,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.compiled import compiled
-from girsa_analyzers.collate.similarity import CLOSED, LOST_WORD, OPEN_EDGE, WHOLE, Forms, similarity
+from girsa_analyzers.collate.similarity import (
+    CLOSED,
+    LOST_WORD,
+    OPEN_EDGE,
+    WHOLE,
+    Forms,
+    similarity,
+)
 from girsa_analyzers.collate.state import Columns, Integers, Tokens
 
 BETWEEN, OUTWARD, ANYWHERE = range(3)
@@ -17,7 +24,9 @@ _PAIR, _SKIP, _ADD = range(3)
 
 
 @compiled
-def best_similarity(forms: Forms, columns: Columns, form: int, column: int, scratch: NDArray[np.float32]) -> float:
+def best_similarity(
+    forms: Forms, columns: Columns, form: int, column: int, scratch: NDArray[np.float32]
+) -> float:
     """With the column's most similar reading. Illegible readings count only where it has no other."""
     best, legible = 0.0, False
     for reading in columns.readings[column]:
@@ -29,7 +38,9 @@ def best_similarity(forms: Forms, columns: Columns, form: int, column: int, scra
 
 
 @compiled
-def _reward_for_stopping(tokens: Tokens, token: int, step: int, is_last: bool, by_reference: bool) -> float:
+def _reward_for_stopping(
+    tokens: Tokens, token: int, step: int, is_last: bool, by_reference: bool
+) -> float:
     """Outward from an anchor, it takes good reason to stop short of the passage's end."""
     boundary = token + (step > 0)
     if boundary == 0 or tokens.passage_ends[boundary - 1] == boundary:
@@ -74,20 +85,45 @@ def fill(
                 column = columns.order[rank + step * (j - 1)]
                 gain = _UNRELATED + _RANGE * best_similarity(forms, columns, form, column, scratch)
                 if by_reference:
-                    gain += _SAME_REFERENCE if columns.refs[column] == tokens.refs[own] else -_SAME_REFERENCE
+                    gain += (
+                        _SAME_REFERENCE
+                        if columns.refs[column] == tokens.refs[own]
+                        else -_SAME_REFERENCE
+                    )
                 _extend(scores, came, i, j, _PAIR, 0.0, -gain - 0.01 * skipping[j])
             if j:
-                cost = _EACH_WORD if edge == CLOSED else _IN_A_GAP if edge == OPEN_EDGE else _NEAR_LOSS
-                _extend(scores, came, i, j, _SKIP, _OPENING * skipping[j] * (edge == CLOSED), cost * skipping[j])
+                cost = (
+                    _EACH_WORD if edge == CLOSED else _IN_A_GAP if edge == OPEN_EDGE else _NEAR_LOSS
+                )
+                _extend(
+                    scores,
+                    came,
+                    i,
+                    j,
+                    _SKIP,
+                    _OPENING * skipping[j] * (edge == CLOSED),
+                    cost * skipping[j],
+                )
             if i:
                 if adding[j] or forms.kinds[form] != WHOLE:
-                    _extend(scores, came, i, j, _ADD, _OPENING * adding[j], _IN_A_GAP if adding[j] else _EACH_WORD)
+                    _extend(
+                        scores,
+                        came,
+                        i,
+                        j,
+                        _ADD,
+                        _OPENING * adding[j],
+                        _IN_A_GAP if adding[j] else _EACH_WORD,
+                    )
                 else:
                     _extend(scores, came, i, j, _ADD, _OPENING, _EACH_WORD)
         if mode == OUTWARD or (mode == ANYWHERE and i == height):
             reward = _reward_for_stopping(tokens, own, step, i == height, by_reference)
             for j in range(width + 1):
-                score = max(scores[i, j, _PAIR], scores[i, j, _ADD] - (_OPENING if j < width else 0.0)) + reward
+                score = (
+                    max(scores[i, j, _PAIR], scores[i, j, _ADD] - (_OPENING if j < width else 0.0))
+                    + reward
+                )
                 if score > best:
                     best, end = score, (i, j)
     i, j = end
@@ -105,7 +141,13 @@ def fill(
 
 @compiled
 def _extend(
-    scores: NDArray[np.float32], came: NDArray[np.int8], i: int, j: int, move: int, opening: float, cost: float
+    scores: NDArray[np.float32],
+    came: NDArray[np.int8],
+    i: int,
+    j: int,
+    move: int,
+    opening: float,
+    cost: float,
 ) -> None:
     from_i, from_j = i - (move != _SKIP), j - (move != _ADD)
     best, choice = -2e9, 0

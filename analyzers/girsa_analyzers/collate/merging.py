@@ -9,7 +9,9 @@ from girsa_analyzers.collate.state import Columns, Integers, Tokens
 
 
 @compiled
-def _one_word_a_column(placed: Integers, blocks: Integers, start: int, end: int, width: int) -> None:
+def _one_word_a_column(
+    placed: Integers, blocks: Integers, start: int, end: int, width: int
+) -> None:
     """Text that a witness has twice is collated the first time."""
     taken = np.zeros(width, np.bool_)
     first = start
@@ -35,7 +37,9 @@ def _by_reference(columns: Columns, ref: int) -> int:
 
 
 @compiled
-def _slots(tokens: Tokens, columns: Columns, placed: Integers, blocks: Integers, start: int, end: int) -> Integers:
+def _slots(
+    tokens: Tokens, columns: Columns, placed: Integers, blocks: Integers, start: int, end: int
+) -> Integers:
     """For each token, twice the rank before which its new column goes, or one more than twice its own rank."""
     slots = np.full(end - start, -1, np.int32)
     first = start
@@ -45,7 +49,12 @@ def _slots(tokens: Tokens, columns: Columns, placed: Integers, blocks: Integers,
             first += 1
             continue
         last = first + 1
-        while last < end and placed[last] < 0 and not tokens.begins_stretch[last] and blocks[last] == blocks[first]:
+        while (
+            last < end
+            and placed[last] < 0
+            and not tokens.begins_stretch[last]
+            and blocks[last] == blocks[first]
+        ):
             last += 1
         follows = not tokens.begins_stretch[first]
         leads = last < end and not tokens.begins_stretch[last] and placed[last] >= 0
@@ -61,16 +70,26 @@ def _slots(tokens: Tokens, columns: Columns, placed: Integers, blocks: Integers,
 
 
 @compiled
-def merge_row(tokens: Tokens, columns: Columns, placed: Integers, blocks: Integers, start: int, end: int) -> Integers:
+def merge_row(
+    tokens: Tokens, columns: Columns, placed: Integers, blocks: Integers, start: int, end: int
+) -> Integers:
     """Returns the new order of the columns."""
     order, width = columns.order, len(columns.order)
-    of_token, readings, islands, passed = columns.of_token, columns.readings, columns.islands, columns.passed
+    of_token, readings, islands, passed = (
+        columns.of_token,
+        columns.readings,
+        columns.islands,
+        columns.passed,
+    )
     refs, open_before, filled = columns.refs, columns.open_before, columns.filled
     _one_word_a_column(placed, blocks, start, end, width)
     slots = _slots(tokens, columns, placed, blocks, start, end)
     count, last_rank = width, -1
     for token in range(start, end):
-        rank, runs_on = placed[token], not tokens.begins_stretch[token] and blocks[token] == blocks[token - 1]
+        rank, runs_on = (
+            placed[token],
+            not tokens.begins_stretch[token] and blocks[token] == blocks[token - 1],
+        )
         if not runs_on or tokens.edges[token]:
             last_rank = -1
         if rank >= 0:
@@ -87,7 +106,11 @@ def merge_row(tokens: Tokens, columns: Columns, placed: Integers, blocks: Intege
             elif width:
                 beside = order[min(max(slots[token - start] // 2 - runs_on, 0), width - 1)]
                 islands[column] = islands[of_token[token - 1]] if runs_on else islands[beside]
-                passed[column] = 0 if open_before[order[min(slots[token - start] // 2, width - 1)]] else filled[beside]
+                passed[column] = (
+                    0
+                    if open_before[order[min(slots[token - start] // 2, width - 1)]]
+                    else filled[beside]
+                )
         of_token[token] = column
         filled[column] += 1
         for at in range(readings.shape[1]):

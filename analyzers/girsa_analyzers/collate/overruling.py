@@ -7,7 +7,7 @@ import numpy as np
 
 from girsa import Context, Work
 from girsa.corpus.texts import Place
-from girsa_analyzers.collate.table import Aligned, Table
+from girsa_analyzers.collate.table import Aligned, WordTable
 
 _REACH = 60
 """A word is not moved further than this many columns, nor across a break in its witness."""
@@ -24,11 +24,15 @@ def corrections(context: Context, work: Work) -> list[Correction]:
     found = []
     for review in context.reviews("alignment", work):
         counterpart = review["counterpart_passage_id"], review["counterpart_position"]
-        found.append(Correction((review["passage_id"], review["position"]), counterpart if counterpart[0] else None))
+        found.append(
+            Correction(
+                (review["passage_id"], review["position"]), counterpart if counterpart[0] else None
+            )
+        )
     return found
 
 
-def _move(table: Table, aligned: Aligned, token: int, target: float) -> None:
+def _move(table: WordTable, aligned: Aligned, token: int, target: float) -> None:
     """Words that it would pass get columns of their own beside it. A fraction makes a new column."""
     columns = aligned.columns.astype(float)
     columns[token] = target
@@ -45,7 +49,7 @@ def _move(table: Table, aligned: Aligned, token: int, target: float) -> None:
     aligned.by_column = np.argsort(aligned.columns, kind="stable").astype(np.int32)
 
 
-def overrule(table: Table, wanted: Sequence[Correction]) -> list[Place]:
+def overrule(table: WordTable, wanted: Sequence[Correction]) -> list[Place]:
     """Returns the words that lie too far from their counterparts to be moved."""
     too_far = []
     passages = {word[0] for correction in wanted for word in correction if word}
@@ -53,7 +57,9 @@ def overrule(table: Table, wanted: Sequence[Correction]) -> list[Place]:
         (passage.id, position): (aligned, token)
         for aligned in (table.rows if wanted else ())
         if not aligned.row.is_extra_layer
-        for token, (passage, position) in enumerate(zip(aligned.row.passages, aligned.row.positions, strict=True))
+        for token, (passage, position) in enumerate(
+            zip(aligned.row.passages, aligned.row.positions, strict=True)
+        )
         if passage.id in passages
     }
     for word, counterpart in wanted:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from girsa_analyzers.collate.equivalence import equivalence
 from girsa_analyzers.collate.similarity import LOST_WORD, OPEN_EDGE, WHOLE
 from girsa_analyzers.collate.state import Integers
-from girsa_analyzers.collate.table import Aligned, Table
+from girsa_analyzers.collate.table import Aligned, WordTable
 from girsa_analyzers.collate.transposition import find_transpositions
 
 SAME, DIFFERENT, PLUS_MINUS, INVERSION, DAMAGED, UNATTESTED, ABSORBED = range(7)
@@ -41,34 +41,53 @@ def reading(row: Aligned, side: Side, pair: int) -> str:
 def _within(row: Aligned, other: Aligned) -> Integers:
     """The row's tokens that are in or near the stretches that the other row has."""
     own, theirs = row.columns[row.by_column], other.columns[other.by_column]
-    near = slice(own.searchsorted(theirs[0] - 2 * _MOST_WORDS), own.searchsorted(theirs[-1] + 2 * _MOST_WORDS))
+    near = slice(
+        own.searchsorted(theirs[0] - 2 * _MOST_WORDS),
+        own.searchsorted(theirs[-1] + 2 * _MOST_WORDS),
+    )
     return row.by_column[near]
 
 
-def _omits(table: Table, row: Aligned, columns: Integers) -> NDArray[np.bool_]:
+def _omits(table: WordTable, row: Aligned, columns: Integers) -> NDArray[np.bool_]:
     """Whether the row runs past each column with legible text on both sides."""
     own = row.columns[row.by_column]
     at = own.searchsorted(columns)
-    before, after = row.by_column[np.maximum(at - 1, 0)], row.by_column[np.minimum(at, len(own) - 1)]
+    before, after = (
+        row.by_column[np.maximum(at - 1, 0)],
+        row.by_column[np.minimum(at, len(own) - 1)],
+    )
     island = table.islands[columns]
-    at_home = (table.islands[row.columns[before]] == island) | (table.islands[row.columns[after]] == island)
+    at_home = (table.islands[row.columns[before]] == island) | (
+        table.islands[row.columns[after]] == island
+    )
     omits: NDArray[np.bool_] = (after == before + 1) & row.joined[after] & at_home
     return omits
 
 
-def pair_rows(table: Table, first: Aligned, second: Aligned) -> Pairs:
+def pair_rows(table: WordTable, first: Aligned, second: Aligned) -> Pairs:
     if not len(first.forms) or not len(second.forms):
         nothing = np.zeros(0, np.int32)
-        return Pairs(Side(nothing, nothing), Side(nothing, nothing), nothing.astype(np.uint8), nothing)
+        return Pairs(
+            Side(nothing, nothing), Side(nothing, nothing), nothing.astype(np.uint8), nothing
+        )
     rows, near = (first, second), (_within(first, second), _within(second, first))
-    merged = np.sort(np.concatenate([row.columns[own] for row, own in zip(rows, near, strict=True)]))
+    merged = np.sort(
+        np.concatenate([row.columns[own] for row, own in zip(rows, near, strict=True)])
+    )
     columns = merged[np.diff(merged, prepend=-1) != 0]
-    sides = [Side(np.full(len(columns), -1, np.int32), np.ones(len(columns), np.int32)) for _ in rows]
+    sides = [
+        Side(np.full(len(columns), -1, np.int32), np.ones(len(columns), np.int32)) for _ in rows
+    ]
     for row, own, side in zip(rows, near, sides, strict=True):
         side.tokens[columns.searchsorted(row.columns[own])] = own
-    forms = [np.where(side.tokens >= 0, row.forms[side.tokens], -1) for row, side in zip(rows, sides, strict=True)]
+    forms = [
+        np.where(side.tokens >= 0, row.forms[side.tokens], -1)
+        for row, side in zip(rows, sides, strict=True)
+    ]
     present = [form >= 0 for form in forms]
-    damaged = [here & (table.forms.kinds[form] != WHOLE) for here, form in zip(present, forms, strict=True)]
+    damaged = [
+        here & (table.forms.kinds[form] != WHOLE) for here, form in zip(present, forms, strict=True)
+    ]
 
     kinds = np.full(len(columns), DIFFERENT, np.uint8)
     kinds[table.forms.keys[forms[0]] == table.forms.keys[forms[1]]] = SAME
@@ -76,7 +95,9 @@ def pair_rows(table: Table, first: Aligned, second: Aligned) -> Pairs:
         kinds[~here] = np.where(_omits(table, row, columns[~here]), PLUS_MINUS, UNATTESTED)
     kinds[(damaged[0] | damaged[1]) & (kinds != UNATTESTED)] = DAMAGED
     for form, here in zip(forms, present, strict=True):
-        is_gap = (table.forms.kinds[form] == LOST_WORD) & (table.forms.edges[form] == OPEN_EDGE).all(1)
+        is_gap = (table.forms.kinds[form] == LOST_WORD) & (
+            table.forms.edges[form] == OPEN_EDGE
+        ).all(1)
         kinds[here & is_gap] = UNATTESTED
 
     pairs = Pairs(sides[0], sides[1], kinds, columns)
@@ -88,7 +109,10 @@ def pair_rows(table: Table, first: Aligned, second: Aligned) -> Pairs:
 
 
 def _group_equivalents(
-    rows: tuple[Aligned, Aligned], pairs: Pairs, present: list[NDArray[np.bool_]], damaged: NDArray[np.bool_]
+    rows: tuple[Aligned, Aligned],
+    pairs: Pairs,
+    present: list[NDArray[np.bool_]],
+    damaged: NDArray[np.bool_],
 ) -> None:
     """Makes one pair of a word and the several words that it stands for."""
     kinds, sides = pairs.kinds, (pairs.first, pairs.second)
@@ -101,7 +125,12 @@ def _group_equivalents(
                 low -= 1
             while lone[high + 2] and high - at < _MOST_WORDS - 1:
                 high += 1
-            spans = [(start, end) for start in range(low, at + 1) for end in range(at, high + 1) if start < end]
+            spans = [
+                (start, end)
+                for start in range(low, at + 1)
+                for end in range(at, high + 1)
+                if start < end
+            ]
             for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
                 token, length = int(sides[many].tokens[start]), end - start + 1
                 words = tuple(rows[many].row.inks[token : token + length])
@@ -111,15 +140,24 @@ def _group_equivalents(
                     break
 
 
-def _pair_transposed(table: Table, rows: tuple[Aligned, Aligned], pairs: Pairs, forms: list[Integers]) -> None:
+def _pair_transposed(
+    table: WordTable, rows: tuple[Aligned, Aligned], pairs: Pairs, forms: list[Integers]
+) -> None:
     """Pairs a moved word with its counterpart, at the first row's place."""
     kinds, first, second = pairs.kinds, pairs.first.tokens, pairs.second.tokens
-    single = (pairs.first.lengths == 1) & (pairs.second.lengths == 1) & (kinds != ABSORBED) & (kinds != SAME)
+    single = (
+        (pairs.first.lengths == 1)
+        & (pairs.second.lengths == 1)
+        & (kinds != ABSORBED)
+        & (kinds != SAME)
+    )
     for row, tokens in zip(rows, (first, second), strict=True):
         if row.reviewed:
             single &= ~np.isin(tokens, row.reviewed)
     attested = kinds != UNATTESTED
-    passages = np.searchsorted(rows[0].row.starts, np.maximum.accumulate(first), "right").astype(np.int32)
+    passages = np.searchsorted(rows[0].row.starts, np.maximum.accumulate(first), "right").astype(
+        np.int32
+    )
     partners = find_transpositions(table.forms, forms[0], forms[1], single, attested, passages)
     moved = np.flatnonzero(partners >= 0)
     # Words that made way take the places that moved words left, so that no word goes missing.
@@ -133,7 +171,11 @@ def _pair_transposed(table: Table, rows: tuple[Aligned, Aligned], pairs: Pairs, 
         vacated.append(end)
     second[moved], kinds[moved] = before[partners[moved]], INVERSION
     for at in vacated:
-        words = [row.forms[token] for row, token in zip(rows, (first[at], second[at]), strict=True) if token >= 0]
+        words = [
+            row.forms[token]
+            for row, token in zip(rows, (first[at], second[at]), strict=True)
+            if token >= 0
+        ]
         if not words or not attested[at]:
             kinds[at] = ABSORBED
         elif any(table.forms.kinds[words] != WHOLE):
@@ -141,4 +183,6 @@ def _pair_transposed(table: Table, rows: tuple[Aligned, Aligned], pairs: Pairs, 
         elif len(words) == 1:
             kinds[at] = PLUS_MINUS
         else:
-            kinds[at] = SAME if table.forms.keys[words[0]] == table.forms.keys[words[1]] else DIFFERENT
+            kinds[at] = (
+                SAME if table.forms.keys[words[0]] == table.forms.keys[words[1]] else DIFFERENT
+            )

@@ -34,7 +34,15 @@ def _outward(
         height = min(limit - token, most, max(tokens.passage_ends[token] - token, _REACH))
         width = min(len(columns.order) - rank, 2 * height + 20)
         return token + fill(
-            tokens, forms, columns, (token, height, rank, width), 1, OUTWARD, by_reference, placed, scratch
+            tokens,
+            forms,
+            columns,
+            (token, height, rank, width),
+            1,
+            OUTWARD,
+            by_reference,
+            placed,
+            scratch,
         )
     height = min(token - limit, most)
     if height == 0:
@@ -45,20 +53,43 @@ def _outward(
 
 @compiled
 def _between(
-    tokens: Tokens, forms: Forms, columns: Columns, anchors: Integers, placed: Integers, scratch: NDArray[np.float32]
+    tokens: Tokens,
+    forms: Forms,
+    columns: Columns,
+    anchors: Integers,
+    placed: Integers,
+    scratch: NDArray[np.float32],
 ) -> None:
     """An anchor is trusted where the one before leads straight to it; the others only guided the chain."""
     cut = 0
     for at in range(1, len(anchors)):
         token, rank = int(anchors[cut, TOKEN]), int(anchors[cut, RANK])
         height, width = int(anchors[at, TOKEN]) - token, int(anchors[at, RANK]) - rank
-        in_a_run = anchors[at, TOKEN] - anchors[at - 1, TOKEN] == 1 and anchors[at, RANK] - anchors[at - 1, RANK] <= 2
-        if in_a_run or height > _LONGEST_UNCUT or anchors[at, KIND] == BY_REFERENCE or at == len(anchors) - 1:
+        in_a_run = (
+            anchors[at, TOKEN] - anchors[at - 1, TOKEN] == 1
+            and anchors[at, RANK] - anchors[at - 1, RANK] <= 2
+        )
+        if (
+            in_a_run
+            or height > _LONGEST_UNCUT
+            or anchors[at, KIND] == BY_REFERENCE
+            or at == len(anchors) - 1
+        ):
             if height == 1 and width == 1:
                 placed[token] = rank
             else:
                 by_reference = anchors[cut, KIND] != BY_WORDS and anchors[at, KIND] != BY_WORDS
-                fill(tokens, forms, columns, (token, height, rank, width), 1, BETWEEN, by_reference, placed, scratch)
+                fill(
+                    tokens,
+                    forms,
+                    columns,
+                    (token, height, rank, width),
+                    1,
+                    BETWEEN,
+                    by_reference,
+                    placed,
+                    scratch,
+                )
             cut = at
 
 
@@ -77,9 +108,14 @@ def _convinces(
     for token in range(span[0], span[1]):
         if placed[token] >= 0 and forms.kinds[tokens.forms[token]] != LOST_WORD:
             column = columns.order[placed[token]]
-            if forms.kinds[columns.readings[column, 0]] != LOST_WORD or columns.readings[column, 1] >= 0:
+            if (
+                forms.kinds[columns.readings[column, 0]] != LOST_WORD
+                or columns.readings[column, 1] >= 0
+            ):
                 compared += 1
-                alike += best_similarity(forms, columns, tokens.forms[token], column, scratch) >= ALIKE
+                alike += (
+                    best_similarity(forms, columns, tokens.forms[token], column, scratch) >= ALIKE
+                )
     return alike >= needed and (alike >= _SHARE_ALIKE * compared or (needed == 0 and compared < 3))
 
 
@@ -103,7 +139,9 @@ def place_stretch(
     bounds, reached = np.append(np.flatnonzero(jumps), len(anchors)), start
     for number in range(len(bounds) - 1):
         own = anchors[bounds[number] : bounds[number + 1]]
-        limit = end if bounds[number + 1] == len(anchors) else int(anchors[bounds[number + 1], TOKEN])
+        limit = (
+            end if bounds[number + 1] == len(anchors) else int(anchors[bounds[number + 1], TOKEN])
+        )
         first = _outward(tokens, forms, columns, own[0], reached, placed, scratch)
         _between(tokens, forms, columns, own, placed, scratch)
         last = _outward(tokens, forms, columns, own[-1], limit, placed, scratch)

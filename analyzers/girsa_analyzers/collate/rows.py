@@ -42,7 +42,9 @@ class Row:
 
 def row_of(witness: Witness, layer: Layer = "main", suffix: str = "") -> Row:
     row = Row(witness.siglum + suffix, witness, layer)
-    for passage in sorted(witness.passages, key=lambda passage: division_order(witness.work, passage.division)):
+    for passage in sorted(
+        witness.passages, key=lambda passage: division_order(witness.work, passage.division)
+    ):
         words = passage.words
         inks = [word.ink(layer) if word.marks else word.signs for word in words]
         positions: range | list[int] = range(1, len(words) + 1)
@@ -57,20 +59,28 @@ def row_of(witness: Witness, layer: Layer = "main", suffix: str = "") -> Row:
     return row
 
 
-def _present(words: list[Word], inks: list[str], layer: Layer) -> tuple[list[int], list[str], list[Word]]:
+def _present(
+    words: list[Word], inks: list[str], layer: Layer
+) -> tuple[list[int], list[str], list[Word]]:
     tokens = [
         (position, token, word)
         for position, (word, ink) in enumerate(zip(words, inks, strict=True), 1)
         for token in (word.qere if layer == "qere" and word.qere is not None else ink).split()
     ]
-    return [token[0] for token in tokens], [token[1] for token in tokens], [token[2] for token in tokens]
+    return (
+        [token[0] for token in tokens],
+        [token[1] for token in tokens],
+        [token[2] for token in tokens],
+    )
 
 
 def rows_of(witness: Witness, layer: Layer, hands_apart: bool) -> Iterator[Row]:
     """With `hands_apart`, also A* for the text before its scribe's corrections and Aᶜ for later hands' text."""
     yield row_of(witness, layer)
     if hands_apart:
-        marks = {mark for passage in witness.passages for word in passage.words for mark in word.marks}
+        marks = {
+            mark for passage in witness.passages for word in passage.words for mark in word.marks
+        }
         for extra, (suffix, telling) in _SUFFIXES.items():
             if extra != layer and any(mark & telling for mark in marks):
                 yield row_of(witness, extra, suffix)

@@ -26,7 +26,10 @@ _MOST_MEANINGS = 12
 def _costs() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """What it costs to put one letter for another, and to add one: at a word's start, inside, at its end."""
     swap, add = np.ones((32, 32), np.float32), np.ones((3, 32), np.float32)
-    for pairs, cost in ((LOOK_ALIKES | SOUND_ALIKES, 0.7), (("וי", "יו", "אה", "הא", "מנ", "נמ"), 0.45)):
+    for pairs, cost in (
+        (LOOK_ALIKES | SOUND_ALIKES, 0.7),
+        (("וי", "יו", "אה", "הא", "מנ", "נמ"), 0.45),
+    ):
         for pair in pairs:
             swap[code(pair[0]), code(pair[1])] = cost
     np.fill_diagonal(swap, 0)
@@ -63,23 +66,33 @@ def describe(inks: Sequence[str]) -> Forms:
     kinds, stems, keys, letters = _summarise(codes)
     edges = np.zeros((len(inks), 2), np.uint8)
     for at in np.flatnonzero(kinds != WHOLE).tolist():
-        edges[at] = [OPEN_EDGE if sign == GAP else LOST_EDGE * (sign == LOST) for sign in (inks[at][0], inks[at][-1])]
+        edges[at] = [
+            OPEN_EDGE if sign == GAP else LOST_EDGE * (sign == LOST)
+            for sign in (inks[at][0], inks[at][-1])
+        ]
     meanings = np.zeros((len(inks), _MOST_MEANINGS), np.int64)
-    for at in np.flatnonzero((letters >> ABBREVIATION & 1).astype(bool) & (kinds == WHOLE)).tolist():
+    for at in np.flatnonzero(
+        (letters >> ABBREVIATION & 1).astype(bool) & (kinds == WHOLE)
+    ).tolist():
         if words := _first_words(inks[at])[:_MOST_MEANINGS]:
             meanings[at, : len(words)] = _summarise(letter_codes.encode(words))[1]
     return Forms(codes, kinds, edges, stems, keys, letters, meanings)
 
 
 def _first_words(abbreviation: str) -> list[str]:
-    words, key = [expansion.split()[0] for expansion in expansions(abbreviation)], normalise(abbreviation)
+    words, key = (
+        [expansion.split()[0] for expansion in expansions(abbreviation)],
+        normalise(abbreviation),
+    )
     for cut in range(1 + (key[0] in PREFIX_LETTERS)):
         words += [key[:cut] + word for word in number_words(numeral_value(key[cut:]) or 0)]
     return words
 
 
 @compiled
-def _summarise(codes: Codes) -> tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.int64], NDArray[np.uint32]]:
+def _summarise(
+    codes: Codes,
+) -> tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.int64], NDArray[np.uint32]]:
     kinds, letters = np.zeros(len(codes), np.uint8), np.zeros(len(codes), np.uint32)
     stems, keys = np.zeros(len(codes), np.int64), np.zeros(len(codes), np.int64)
     for at in range(len(codes)):
@@ -112,7 +125,9 @@ def _adding(word: Codes, at: int, length: int) -> float:
     if at == 0 or (at == 1 and word[0] == _VAV and length > 3):
         return float(_ADD[0, word[at]])
     sign, before = word[at], word[at - 1]
-    if (sign == _ALEF and before in (_VAV, _YOD)) or (sign == _HE and at == length - 1 and before in (_KAF, _MEM)):
+    if (sign == _ALEF and before in (_VAV, _YOD)) or (
+        sign == _HE and at == length - 1 and before in (_KAF, _MEM)
+    ):
         return 0.2  # the long spellings of Qumran
     in_ending = at == length - 1 or (at == length - 2 and word[at] != _VAV and word[at] != _YOD)
     return float(_ADD[2 if in_ending else 1, word[at]])
@@ -135,7 +150,9 @@ def closeness(first: Codes, second: Codes, scratch: NDArray[np.float32]) -> floa
         diagonal = row[0]
         row[0] += dropped
         for j in range(two):
-            best = min(diagonal + _SWAP[first[i], second[j]], row[j + 1] + dropped, row[j] + added[j])
+            best = min(
+                diagonal + _SWAP[first[i], second[j]], row[j + 1] + dropped, row[j] + added[j]
+            )
             diagonal, row[j + 1] = row[j + 1], best
     return max(1 - float(row[two]) / (max(weight, float(longer)) + 0.4), 0.0)
 
@@ -168,10 +185,14 @@ def similarity(forms: Forms, first: int, second: int, scratch: NDArray[np.float3
     if forms.kinds[first] == PARTIAL:
         if forms.kinds[second] == WHOLE and fits(one, two):
             return min(0.5 + 0.13 * np.count_nonzero((one > 0) & (one < ABBREVIATION)), 0.95)
-        return max(0.8 * closeness(one, two, scratch), 0.35 if forms.kinds[second] == PARTIAL else 0.1)
+        return max(
+            0.8 * closeness(one, two, scratch), 0.35 if forms.kinds[second] == PARTIAL else 0.1
+        )
     if forms.stems[first] == forms.stems[second]:
         return 0.95
-    score = closeness(one, two, scratch) * 0.93 if forms.letters[first] & forms.letters[second] else 0.0
+    score = (
+        closeness(one, two, scratch) * 0.93 if forms.letters[first] & forms.letters[second] else 0.0
+    )
     if forms.letters[first] >> ABBREVIATION & 1:
         score = max(score, _abbreviates(forms, first, second))
     if forms.letters[second] >> ABBREVIATION & 1:

@@ -53,18 +53,25 @@ def copy(text: Text, scribe: Scribe, random: Random) -> Text:
     for passage in text:
         words: list[tuple[int, Word]] = []
         for (number, word), change in zip(
-            passage, random.choices(changes, [*scribe, 1 - sum(scribe)], k=len(passage)), strict=True
+            passage,
+            random.choices(changes, [*scribe, 1 - sum(scribe)], k=len(passage)),
+            strict=True,
         ):
             if change == "spelling":
                 word = _word(_respelled(word.letters, random))
             elif change == "prefix":
                 word = _word(
-                    word.letters[1:] if word.letters[0] == "ו" and len(word.letters) > 2 else "ו" + word.letters
+                    word.letters[1:]
+                    if word.letters[0] == "ו" and len(word.letters) > 2
+                    else "ו" + word.letters
                 )
             elif change == "substitution":
                 number, word = NEW, random.choice(vocabulary)
             elif change == "addition":
-                words += [(NEW, added) for added in random.choices(vocabulary, k=random.choice([1, 1, 1, 2, 4]))]
+                words += [
+                    (NEW, added)
+                    for added in random.choices(vocabulary, k=random.choice([1, 1, 1, 2, 4]))
+                ]
             if change == "transposition" and words:
                 words.insert(-1, (number, word))
             elif change != "omission":
@@ -81,7 +88,10 @@ def torn(text: Text, share: float, random: Random) -> Text:
 def as_witness(model: Witness, siglum: str, text: Text, referenced: bool = True) -> Witness:
     passages = [
         replace(
-            passage, witness=siglum, referenced=referenced and passage.referenced, words=[word for _, word in words]
+            passage,
+            witness=siglum,
+            referenced=referenced and passage.referenced,
+            words=[word for _, word in words],
         )
         for passage, words in zip(model.passages, text, strict=True)
         if words
@@ -89,7 +99,9 @@ def as_witness(model: Witness, siglum: str, text: Text, referenced: bool = True)
     return replace(model, siglum=siglum, passages=passages)
 
 
-def tradition(text: Text, leaves: int, scribe: Scribe, random: Random) -> tuple[dict[str, Text], set[frozenset[str]]]:
+def tradition(
+    text: Text, leaves: int, scribe: Scribe, random: Random
+) -> tuple[dict[str, Text], set[frozenset[str]]]:
     """Witnesses at the ends of a random tree, and the witnesses under each of its branches."""
     witnesses: dict[str, Text] = {}
     families: set[frozenset[str]] = set()

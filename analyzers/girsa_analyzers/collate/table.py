@@ -36,7 +36,7 @@ class Aligned:
 
 
 @dataclass
-class Table:
+class WordTable:
     rows: list[Aligned]
     """The witness with most ink first."""
     inks: list[str]
@@ -52,7 +52,12 @@ class Table:
 @lru_cache(maxsize=1 << 16)
 def _ref_key(work: str, division: str, ref: str) -> tuple[int, str, tuple[int, ...], str]:
     verse = _PART_OF_A_VERSE.sub(r"\1", ref)
-    return division_order(work, division), division, tuple(numbers(verse.removeprefix(division))), verse
+    return (
+        division_order(work, division),
+        division,
+        tuple(numbers(verse.removeprefix(division))),
+        verse,
+    )
 
 
 def _tokens(rows: Sequence[Row], form_ids: Integers, forms: Forms) -> tuple[Tokens, int]:
@@ -65,7 +70,9 @@ def _tokens(rows: Sequence[Row], form_ids: Integers, forms: Forms) -> tuple[Toke
     refs = np.array([ranks[key] if key else -1 for key in keys], np.int32)
     # Only another witness can show that 3:1 does not follow 2:3.
     jumps = np.diff(refs, prepend=-1) > 1
-    begins[ends - np.array(lengths, np.int32)] = jumps | [not passage.continues for passage in passages]
+    begins[ends - np.array(lengths, np.int32)] = jumps | [
+        not passage.continues for passage in passages
+    ]
     begins[np.cumsum([0, *(len(row.inks) for row in rows)])] = True
     edges = begins * np.uint8(OPEN_EDGE)
     np.maximum(edges[:-1], forms.edges[form_ids, 0], out=edges[:-1])
@@ -78,14 +85,22 @@ def _tokens(rows: Sequence[Row], form_ids: Integers, forms: Forms) -> tuple[Toke
     by_pair, pair_starts = paired[order].astype(np.int32), np.full(len(form_ids), -1, np.int32)
     pair_starts[by_pair] = hashes[order].searchsorted(hashes[order])
     return Tokens(
-        form_ids, np.repeat(refs, lengths), np.repeat(ends, lengths), begins, edges, by_pair, pair_starts
+        form_ids,
+        np.repeat(refs, lengths),
+        np.repeat(ends, lengths),
+        begins,
+        edges,
+        by_pair,
+        pair_starts,
     ), len(ranks)
 
 
-def align(rows: Sequence[Row]) -> Table:
+def align(rows: Sequence[Row]) -> WordTable:
     """Rows are added one by one, in an order that depends only on their text."""
     ids: dict[str, int] = defaultdict(count().__next__)
-    numbered = [(row, np.fromiter(map(ids.__getitem__, row.inks), np.int32, len(row.inks))) for row in rows]
+    numbered = [
+        (row, np.fromiter(map(ids.__getitem__, row.inks), np.int32, len(row.inks))) for row in rows
+    ]
     forms = describe(list(ids))
     numbered.sort(
         key=lambda entry: (
@@ -122,16 +137,24 @@ def align(rows: Sequence[Row]) -> Table:
         if start:
             columns.claimed[:] = False
             columns.claimed[tokens.refs[start:end]] = True
-            for first, last in pairwise((np.flatnonzero(tokens.begins_stretch[start : end + 1]) + start).tolist()):
-                place_stretch(tokens, forms, columns, (first, last, start), placed, blocks, seen, scratch)
+            for first, last in pairwise(
+                (np.flatnonzero(tokens.begins_stretch[start : end + 1]) + start).tolist()
+            ):
+                place_stretch(
+                    tokens, forms, columns, (first, last, start), placed, blocks, seen, scratch
+                )
         columns = columns._replace(order=merge_row(tokens, columns, placed, blocks, start, end))
 
     ranks = columns.ranks[columns.of_token]
     joined = (tokens.edges[:-1] == 0) & (blocks == np.roll(blocks, 1))
     aligned = [
         Aligned(
-            row, own, ranks[start:end], joined[start:end], np.argsort(ranks[start:end], kind="stable").astype(np.int32)
+            row,
+            own,
+            ranks[start:end],
+            joined[start:end],
+            np.argsort(ranks[start:end], kind="stable").astype(np.int32),
         )
         for (row, own), (start, end) in zip(numbered, bounds, strict=True)
     ]
-    return Table(aligned, list(ids), forms, columns.islands[columns.order])
+    return WordTable(aligned, list(ids), forms, columns.islands[columns.order])

@@ -14,7 +14,11 @@ _FARTHEST, _NEAR_SHORT, _NEAR, _FOR_EACH_WORD = 60, 3, 9, 10
 
 @compiled
 def _loose_ends(
-    forms: Forms, first: Integers, second: Integers, free: NDArray[np.bool_], scratch: NDArray[np.float32]
+    forms: Forms,
+    first: Integers,
+    second: Integers,
+    free: NDArray[np.bool_],
+    scratch: NDArray[np.float32],
 ) -> NDArray[np.float32]:
     """The similarity that a word must beat to leave its place; above 1 where it may not."""
     bars = np.full(len(free), 2, np.float32)
@@ -22,7 +26,9 @@ def _loose_ends(
         if first[at] < 0 or second[at] < 0:
             bars[at] = _SAME_WORD
         elif forms.kinds[first[at]] == WHOLE and forms.kinds[second[at]] == WHOLE:
-            bars[at] = max(similarity(forms, first[at], second[at], scratch) + _BETTER_BY, _TO_BREAK_A_PAIR)
+            bars[at] = max(
+                similarity(forms, first[at], second[at], scratch) + _BETTER_BY, _TO_BREAK_A_PAIR
+            )
     return bars
 
 
@@ -45,14 +51,20 @@ def find_transpositions(
     theirs = np.flatnonzero((bars <= 1) & (second >= 0) & (forms.kinds[second] == WHOLE))
     runs = [(0.0, 0, 0, 0)][:0]
     for j in range(len(theirs)):
-        for i in range(np.searchsorted(ours, theirs[j] - _FARTHEST), np.searchsorted(ours, theirs[j] + _FARTHEST)):
+        for i in range(
+            np.searchsorted(ours, theirs[j] - _FARTHEST),
+            np.searchsorted(ours, theirs[j] + _FARTHEST),
+        ):
             distance, length, total = abs(ours[i] - theirs[j]), 0, 0.0
-            if distance == 0 or not (attested[ours[i]] or attested[theirs[j]] or distance <= _NEAR_SHORT):
+            if distance == 0 or not (
+                attested[ours[i]] or attested[theirs[j]] or distance <= _NEAR_SHORT
+            ):
                 continue
             while i + length < len(ours) and j + length < len(theirs) and length < _FARTHEST:
                 here, there = ours[i + length], theirs[j + length]
                 if here == there or (
-                    length and (here - ours[i + length - 1] > 2 or there - theirs[j + length - 1] > 2)
+                    length
+                    and (here - ours[i + length - 1] > 2 or there - theirs[j + length - 1] > 2)
                 ):
                     break
                 score = similarity(forms, first[here], second[there], scratch)
@@ -61,7 +73,9 @@ def find_transpositions(
                 length, total = length + 1, total + score
             short = forms.codes[first[ours[i]], 2] == 0 or forms.codes[second[theirs[j]], 2] == 0
             doubtful = short or passages[ours[i]] != passages[theirs[j]]
-            if length and distance <= (_NEAR_SHORT if doubtful else _NEAR) + _FOR_EACH_WORD * (length - 1):
+            if length and distance <= (_NEAR_SHORT if doubtful else _NEAR) + _FOR_EACH_WORD * (
+                length - 1
+            ):
                 runs.append((0.01 * distance - total, i, j, length))
     partners, taken = np.full(size, -1, np.int32), np.zeros(size, np.bool_)
     for number in np.argsort(np.array([run[0] for run in runs]), kind="mergesort"):

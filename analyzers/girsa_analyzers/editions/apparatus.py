@@ -24,7 +24,7 @@ class Reading:
 
 
 @dataclass
-class Entry:
+class ApparatusEntry:
     """Base tokens from `start` up to `end`, which are equal where others add words. The lemma is first."""
 
     start: int
@@ -43,17 +43,25 @@ class _Collated:
         self.spans: list[Span] = []
         self.omissions: list[Span] = []
         self._labels = [
-            "same" if sub == ORTHOGRAPHICAL and not spelling else ORTHOGRAPHICAL if sub == ORTHOGRAPHICAL else name
+            "same"
+            if sub == ORTHOGRAPHICAL and not spelling
+            else ORTHOGRAPHICAL
+            if sub == ORTHOGRAPHICAL
+            else name
             for name, sub in zip(comparison.categories, comparison.subcategories, strict=True)
         ]
         self._tokens, self._lengths = pairs.second.tokens.tolist(), pairs.second.lengths.tolist()
         base = comparison.first
         following = base.by_column[
-            np.minimum(base.columns[base.by_column].searchsorted(pairs.columns), len(base.forms) - 1)
+            np.minimum(
+                base.columns[base.by_column].searchsorted(pairs.columns), len(base.forms) - 1
+            )
         ]
         starts = np.where(pairs.first.tokens >= 0, 2 * pairs.first.tokens + 1, 2 * following)
         starts[(pairs.first.tokens < 0) & (base.columns[following] < pairs.columns)] += 2
-        self._places = list(zip(starts.tolist(), (starts + 2 * pairs.first.lengths - 1).tolist(), strict=True))
+        self._places = list(
+            zip(starts.tolist(), (starts + 2 * pairs.first.lengths - 1).tolist(), strict=True)
+        )
         for pair, (start, end) in enumerate(self._places):
             for place in range(start, end, 2):
                 self.at[place].append(pair)
@@ -75,8 +83,13 @@ class _Collated:
                     runs.append([pair])
         for run in runs:
             covered = [other for pair in run for other in self._crossed(pair)]
-            span = min(self._places[pair][0] for pair in covered), max(self._places[pair][1] for pair in covered)
-            (self.omissions if all(self._tokens[pair] < 0 for pair in run) else self.spans).append(span)
+            span = (
+                min(self._places[pair][0] for pair in covered),
+                max(self._places[pair][1] for pair in covered),
+            )
+            (self.omissions if all(self._tokens[pair] < 0 for pair in run) else self.spans).append(
+                span
+            )
 
     def _crossed(self, pair: int) -> list[int]:
         """The pair and, if it is a moved word, those that it moved across."""
@@ -87,7 +100,9 @@ class _Collated:
         crossed = (
             n
             for n in near
-            if self._tokens[n] >= 0 and abs(self._tokens[n] - own) <= 70 and (n < pair) != (self._tokens[n] < own)
+            if self._tokens[n] >= 0
+            and abs(self._tokens[n] - own) <= 70
+            and (n < pair) != (self._tokens[n] < own)
         )
         return [pair, *crossed]
 
@@ -95,7 +110,8 @@ class _Collated:
         """None where damage leaves it open whether the witness differs. Without categories, it agrees."""
         start, end = span
         pairs = sorted(
-            {pair for place in range(start, end) for pair in self.at.get(place, ())}, key=self._tokens.__getitem__
+            {pair for place in range(start, end) for pair in self.at.get(place, ())},
+            key=self._tokens.__getitem__,
         )
         labels = {self._labels[pair] for pair in pairs}
         missing = any(place not in self.at for place in range(start | 1, end, 2))
@@ -107,7 +123,9 @@ class _Collated:
         for pair in pairs:
             token, first = self._tokens[pair], self.comparison.pairs.first
             if self._labels[pair] == "same":
-                words += self.comparison.first.row.inks[first.tokens[pair] : first.tokens[pair] + first.lengths[pair]]
+                words += self.comparison.first.row.inks[
+                    first.tokens[pair] : first.tokens[pair] + first.lengths[pair]
+                ]
             elif token >= 0:
                 words += map(self.row.shown, range(token, token + self._lengths[pair]))
         if missing:
@@ -132,7 +150,11 @@ def _units(witnesses: Sequence[_Collated]) -> list[Span]:
             merged.append((start, end))
     taken = {place for start, end in merged for place in range(start, end)}
     omissions = {span for witness in witnesses for span in witness.omissions}
-    cuts = {start for start, _ in omissions} | {end + 1 for _, end in omissions} | {end | 1 for _, end in merged}
+    cuts = (
+        {start for start, _ in omissions}
+        | {end + 1 for _, end in omissions}
+        | {end | 1 for _, end in merged}
+    )
     omitted = sorted({place for start, end in omissions for place in range(start, end, 2)} - taken)
     for before, place in pairwise([-2, *omitted]):
         if place == before + 2 and place not in cuts:
@@ -152,8 +174,12 @@ def extant(base: Aligned, comparisons: Sequence[Comparison]) -> dict[int, list[s
     return present
 
 
-def entries(base: Aligned, comparisons: Sequence[Comparison], spelling: bool) -> Iterator[Entry]:
-    witnesses = {comparison.second.row.siglum: _Collated(comparison, spelling) for comparison in comparisons}
+def entries(
+    base: Aligned, comparisons: Sequence[Comparison], spelling: bool
+) -> Iterator[ApparatusEntry]:
+    witnesses = {
+        comparison.second.row.siglum: _Collated(comparison, spelling) for comparison in comparisons
+    }
     present = extant(base, comparisons)
     for span in _units(list(witnesses.values())):
         start, end = span[0] // 2, span[1] // 2
@@ -162,15 +188,19 @@ def entries(base: Aligned, comparisons: Sequence[Comparison], spelling: bool) ->
         lacunose, said = [], {base.row.siglum: fold_finals(lemma)}
         near = base.row.passages[start:end] or base.row.passages[max(start - 1, 0) : start + 1]
         here = {siglum: witnesses[siglum] for passage in near for siglum in present[passage.id]}
-        for witness in sorted(here.values(), key=lambda witness: (witness.row.is_extra_layer, witness.row.siglum)):
+        for witness in sorted(
+            here.values(), key=lambda witness: (witness.row.is_extra_layer, witness.row.siglum)
+        ):
             siglum, found = witness.row.siglum, witness.reads(span)
             if found is None:
                 lacunose += [siglum] * (not witness.row.is_extra_layer)
                 continue
             said[siglum] = fold_finals(found.text)
-            if not witness.row.is_extra_layer or said[siglum] != said.get(witness.row.witness.siglum):
+            if not witness.row.is_extra_layer or said[siglum] != said.get(
+                witness.row.witness.siglum
+            ):
                 reading = readings.setdefault(said[siglum], found)
                 reading.witnesses.append(siglum)
                 reading.categories |= found.categories
         if len(readings) > 1:
-            yield Entry(start, end, list(readings.values()), lacunose)
+            yield ApparatusEntry(start, end, list(readings.values()), lacunose)

@@ -9,7 +9,7 @@ from pydantic import Field
 from girsa import Export, GirsaError, Work
 from girsa.exports.tables import write_table, write_xlsx
 from girsa_analyzers.collate.analyzer import Collate, collate
-from girsa_analyzers.collate.table import Aligned, Table
+from girsa_analyzers.collate.table import Aligned, WordTable
 from girsa_analyzers.editions import synopsis
 from girsa_analyzers.editions.apparatus import entries, extant
 from girsa_analyzers.editions.nexus import nexus
@@ -21,14 +21,16 @@ from girsa_analyzers.variants.analyzer import ClassifierParameters, Variants
 from girsa_analyzers.variants.comparison import Comparison, compare, decisions
 
 _MOST_CELLS = 20_000_000
-_TEMPLATES = Environment(loader=PackageLoader("girsa_analyzers.editions"), autoescape=True, trim_blocks=True)
+_TEMPLATES = Environment(
+    loader=PackageLoader("girsa_analyzers.editions"), autoescape=True, trim_blocks=True
+)
 
 
 class _Edition(Export, Variants):
     class Parameters(ClassifierParameters):
         pass
 
-    def collated(self, work: Work) -> tuple[Table, Aligned]:
+    def collated(self, work: Work) -> tuple[WordTable, Aligned]:
         """Unless told otherwise, with the base that was last asked for in a collation of this text, or work."""
         parameters = self.parameters
         if parameters.base is None:
@@ -43,13 +45,23 @@ class _Edition(Export, Variants):
                 parameters = parameters.model_copy(update={"base": last[0]["base"]})
         return collate(work, parameters, self.context)
 
-    def compared(self, work: Work, table: Table, base: Aligned) -> list[Comparison]:
-        others = sorted((row for row in table.rows if row is not base), key=lambda row: row.row.siglum)
-        return compare(table, [(base, row) for row in others], self.classifier, decisions(self.context, work))
+    def compared(self, work: Work, table: WordTable, base: Aligned) -> list[Comparison]:
+        others = sorted(
+            (row for row in table.rows if row is not base), key=lambda row: row.row.siglum
+        )
+        return compare(
+            table, [(base, row) for row in others], self.classifier, decisions(self.context, work)
+        )
 
     def method(self, base: Aligned) -> str:
         trained = self.context.resolved["trained"]
-        model = "paper" if self.parameters.model == "paper" else f"trained model {trained}" if trained else "builtin"
+        model = (
+            "paper"
+            if self.parameters.model == "paper"
+            else f"trained model {trained}"
+            if trained
+            else "builtin"
+        )
         return (
             f"Collated by Girsa (collate {Collate.version}, variants {Variants.version}, classifier: {model}) against "
             f"{base.row.siglum}, on the {self.parameters.layer} layer, "
@@ -57,9 +69,11 @@ class _Edition(Export, Variants):
         )
 
 
-def _check_size(table: Table) -> None:
+def _check_size(table: WordTable) -> None:
     if table.width * len(table.rows) > _MOST_CELLS:
-        raise GirsaError(f"the table would have over {_MOST_CELLS:,} cells; choose one book or tractate as the work")
+        raise GirsaError(
+            f"the table would have over {_MOST_CELLS:,} cells; choose one book or tractate as the work"
+        )
 
 
 class Synopsis(_Edition):
@@ -73,12 +87,19 @@ class Synopsis(_Edition):
         sigla = [base.row.siglum, *(comparison.second.row.siglum for comparison in comparisons)]
         columns = synopsis.columns(table, base, comparisons)
         if format == "html":
-            page = {"title": work.title, "method": self.method(base), "sigla": sigla, "lines": synopsis.lines(columns)}
+            page = {
+                "title": work.title,
+                "method": self.method(base),
+                "sigla": sigla,
+                "lines": synopsis.lines(columns),
+            }
             _TEMPLATES.get_template("synopsis.html").stream(page).dump(file, "utf-8")
             return
         _check_size(table)
         if format == "xlsx":
-            write_xlsx(file, ["ref", *sigla], synopsis.sheet_rows(columns, len(sigla)), right_to_left=True)
+            write_xlsx(
+                file, ["ref", *sigla], synopsis.sheet_rows(columns, len(sigla)), right_to_left=True
+            )
         else:
             write_table(file, format, ["ref", *sigla], synopsis.sheet_rows(columns, len(sigla)))
 
@@ -89,17 +110,27 @@ class Apparatus(_Edition):
     formats = ("xml", "tei", "docx")
 
     class Parameters(ClassifierParameters):
-        spelling: bool = Field(False, description="Include differences of spelling, abbreviations and numerals.")
+        spelling: bool = Field(
+            False, description="Include differences of spelling, abbreviations and numerals."
+        )
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
         table, base = self.collated(work)
         comparisons = self.compared(work, table, base)
-        method = self.method(base) + ("" if self.parameters.spelling else " Differences of spelling are left out.")
+        method = self.method(base) + (
+            "" if self.parameters.spelling else " Differences of spelling are left out."
+        )
         found = entries(base, comparisons, self.parameters.spelling)
         if format == "docx":
             write_docx(file, work.title, method, base.row, extant(base, comparisons), found)
         else:
-            write_tei(file, work.title, method, [base.row, *(each.second.row for each in comparisons)], found)
+            write_tei(
+                file,
+                work.title,
+                method,
+                [base.row, *(each.second.row for each in comparisons)],
+                found,
+            )
 
 
 class CollateX(_Edition):
@@ -120,7 +151,10 @@ class CollateX(_Edition):
                 filled[column] = [{"t": row.shown(token), "n": row.inks[token], **place}]
             return filled
 
-        content = {"witnesses": [aligned.row.siglum for aligned in rows], "table": [*map(cells, rows)]}
+        content = {
+            "witnesses": [aligned.row.siglum for aligned in rows],
+            "table": [*map(cells, rows)],
+        }
         file.write(json.dumps(content, ensure_ascii=False).encode() + b"\n")
 
 
@@ -147,8 +181,16 @@ class Nexus(_OfTree):
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
         table, base = self.collated(work)
         found = self.tree(work, table)
-        comparisons = [each for each in self.compared(work, table, base) if each.second.row.siglum in found.sigla]
-        file.write(nexus(found, list(entries(base, comparisons, spelling=False)), self.method(base)).encode())
+        comparisons = [
+            each
+            for each in self.compared(work, table, base)
+            if each.second.row.siglum in found.sigla
+        ]
+        file.write(
+            nexus(
+                found, list(entries(base, comparisons, spelling=False)), self.method(base)
+            ).encode()
+        )
 
 
 class Tree(_OfTree):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from girsa_analyzers.collate.table import Aligned, Table
+from girsa_analyzers.collate.table import Aligned, WordTable
 from girsa_analyzers.variants.comparison import ORTHOGRAPHICAL, Comparison
 
 OMITTED, LACUNA = "—", "…"
@@ -22,11 +22,13 @@ class Column(NamedTuple):
     """By the row's number. A witness that does not have this part of the text has no cell."""
 
 
-def columns(table: Table, base: Aligned, comparisons: Sequence[Comparison]) -> list[Column]:
+def columns(table: WordTable, base: Aligned, comparisons: Sequence[Comparison]) -> list[Column]:
     """The base is row 0, and the others follow in the order of `comparisons`."""
     cells: list[dict[int, Cell]] = [{} for _ in range(table.width)]
     refs = [""] * table.width
-    for number, (aligned, comparison) in enumerate([(base, None), *((each.second, each) for each in comparisons)]):
+    for number, (aligned, comparison) in enumerate(
+        [(base, None), *((each.second, each) for each in comparisons)]
+    ):
         labels: dict[int, str] = {}
         if comparison:
             found = zip(
@@ -37,7 +39,8 @@ def columns(table: Table, base: Aligned, comparisons: Sequence[Comparison]) -> l
             )
             for token, length, category, subcategory in found:
                 labels |= dict.fromkeys(
-                    range(token, token + length), subcategory if subcategory == ORTHOGRAPHICAL else category
+                    range(token, token + length),
+                    subcategory if subcategory == ORTHOGRAPHICAL else category,
                 )
         row, places, joined = aligned.row, aligned.columns.tolist(), aligned.joined.tolist()
         for token, place in enumerate(places):
@@ -73,5 +76,6 @@ def lines(synopsis: Sequence[Column], width: int = 12) -> Iterator[Line]:
             part = passage[len(passage) * piece // pieces : len(passage) * (piece + 1) // pieces]
             present = sorted({number for column in part for number in column.cells})
             yield Line(
-                "" if piece else ref, [(number, [column.cells.get(number) for column in part]) for number in present]
+                "" if piece else ref,
+                [(number, [column.cells.get(number) for column in part]) for number in present],
             )

@@ -9,7 +9,7 @@ from lxml import etree
 from girsa.readers.xml import XML_ID, XML_LANG, Element
 from girsa.text import word as w
 from girsa_analyzers.collate.rows import Row
-from girsa_analyzers.editions.apparatus import Entry
+from girsa_analyzers.editions.apparatus import ApparatusEntry
 from girsa_analyzers.editions.tei_elements import append_text, child, tei_root, write_gap
 
 
@@ -32,14 +32,18 @@ def _base_word(parent: Element, row: Row, token: int) -> None:
     if w.is_damaged(ink):
         marks = word.marks or (0,) * len(word.signs)
         signs = (
-            (s, m) for s, m in zip(word.signs, marks, strict=True) if not m & (w.ABSENT_FROM[row.layer] | w.SUPPLIED)
+            (s, m)
+            for s, m in zip(word.signs, marks, strict=True)
+            if not m & (w.ABSENT_FROM[row.layer] | w.SUPPLIED)
         )
     restoration = None
     for sign, mark in signs:
         if sign in w.UNREAD:
             write_gap(parent, sign, mark, word.extent)
         elif mark & w.RESTORED:
-            restoration = child(parent, "supplied", reason="lost") if restoration is None else restoration
+            restoration = (
+                child(parent, "supplied", reason="lost") if restoration is None else restoration
+            )
             append_text(restoration, sign)
             continue
         else:
@@ -48,7 +52,9 @@ def _base_word(parent: Element, row: Row, token: int) -> None:
     append_text(parent, " ")
 
 
-def _header(root: Element, title: str, method: str, rows: Sequence[Row], names: dict[str, str]) -> None:
+def _header(
+    root: Element, title: str, method: str, rows: Sequence[Row], names: dict[str, str]
+) -> None:
     header = child(root, "teiHeader")
     description = child(header, "fileDesc")
     child(child(description, "titleStmt"), "title", title)
@@ -58,10 +64,17 @@ def _header(root: Element, title: str, method: str, rows: Sequence[Row], names: 
         witness = child(listing, "witness")
         witness.set(XML_ID, names[row.siglum])
         child(witness, "abbr", row.siglum, type="siglum")
-    child(child(header, "encodingDesc"), "variantEncoding", method="parallel-segmentation", location="internal")
+    child(
+        child(header, "encodingDesc"),
+        "variantEncoding",
+        method="parallel-segmentation",
+        location="internal",
+    )
 
 
-def write_tei(file: IO[bytes], title: str, method: str, rows: Sequence[Row], entries: Iterable[Entry]) -> None:
+def write_tei(
+    file: IO[bytes], title: str, method: str, rows: Sequence[Row], entries: Iterable[ApparatusEntry]
+) -> None:
     """`rows` begins with the base."""
     root, base = tei_root(), rows[0]
     names = identifiers(row.siglum for row in rows)
@@ -90,9 +103,18 @@ def write_tei(file: IO[bytes], title: str, method: str, rows: Sequence[Row], ent
         app = child(block, "app", n=str(number))
         app.set(XML_ID, f"app.{number}")
         for at, reading in enumerate(entry.readings):
-            element = child(app, "rdg" if at else "lem", reading.text, n=str(at + 1), wit=cited(reading.witnesses))
+            element = child(
+                app,
+                "rdg" if at else "lem",
+                reading.text,
+                n=str(at + 1),
+                wit=cited(reading.witnesses),
+            )
             if at:
-                element.set("type", "orthographic" if reading.categories == {"orthographical"} else "substantive")
+                element.set(
+                    "type",
+                    "orthographic" if reading.categories == {"orthographical"} else "substantive",
+                )
                 element.set("cause", " ".join(sorted(reading.categories)))
         if entry.lacunose:
             child(app, "witDetail", n="Z", type="lac", wit=cited(entry.lacunose))

@@ -31,5 +31,16 @@ def append_text(parent: Element, text: str) -> None:
 
 
 def write_gap(parent: Element, sign: str, marks: int, extent: int | None) -> None:
-    size = {w.ILLEGIBLE: {"quantity": "1"}, w.LOST: {"atLeast": "1"}, w.GAP: {"extent": str(extent or "unknown")}}[sign]
-    child(parent, "gap", None, reason="lost" if marks & w.RESTORED else "illegible", unit="character", **size)
+    size = {
+        w.ILLEGIBLE: {"quantity": "1"},
+        w.LOST: {"atLeast": "1"},
+        w.GAP: {"extent": str(extent or "unknown")},
+    }[sign]
+    child(
+        parent,
+        "gap",
+        None,
+        reason="lost" if marks & w.RESTORED else "illegible",
+        unit="character",
+        **size,
+    )

@@ -37,18 +37,36 @@ def _word(parent: Element, word: Word) -> None:
     choice = child(parent, "choice") if word.expansion else None
     facts = {"lemma": word.lemma, "msd": word.morphology, XML_LANG: word.language}
     element = child(
-        parent if choice is None else child(choice, "abbr"), "w", None, **{k: v for k, v in facts.items() if v}
+        parent if choice is None else child(choice, "abbr"),
+        "w",
+        None,
+        **{k: v for k, v in facts.items() if v},
     )
     inside: list[tuple[int, Element]] = []
-    for sign, text, marks in shown_signs(word) if word.marks or word.state != "extant" else [("", word.text, 0)]:
+    for sign, text, marks in (
+        shown_signs(word) if word.marks or word.state != "extant" else [("", word.text, 0)]
+    ):
         unread = bool(sign) and sign in w.UNREAD
-        wanted = [mark for mark in _ELEMENTS if marks & mark and not (unread and mark & (w.RESTORED | w.DOUBTFUL))]
+        wanted = [
+            mark
+            for mark in _ELEMENTS
+            if marks & mark and not (unread and mark & (w.RESTORED | w.DOUBTFUL))
+        ]
         while [mark for mark, _ in inside] != wanted[: len(inside)]:
             inside.pop()
         for mark in wanted[len(inside) :]:
             name, attributes = _ELEMENTS[mark]
             inside.append(
-                (mark, child(inside[-1][1] if inside else element, name, None, **attributes, **_hand(word, mark)))
+                (
+                    mark,
+                    child(
+                        inside[-1][1] if inside else element,
+                        name,
+                        None,
+                        **attributes,
+                        **_hand(word, mark),
+                    ),
+                )
             )
         innermost = inside[-1][1] if inside else element
         write_gap(innermost, sign, marks, word.extent) if unread else append_text(innermost, text)
@@ -68,7 +86,8 @@ def _header(root: Element, record: Mapping[str, Any]) -> None:
     if record["licence"]:
         child(child(publication, "availability"), "p", record["licence"])
     identifier = child(
-        manuscript := child(child(description, "sourceDesc"), "msDesc", n=record["witness"]), "msIdentifier"
+        manuscript := child(child(description, "sourceDesc"), "msDesc", n=record["witness"]),
+        "msIdentifier",
     )
     child(identifier, "repository", record["library"])
     for shelfmark in record["shelfmarks"] or ():
@@ -85,7 +104,11 @@ def write_transcription(
 ) -> None:
     """`record` is a row of the view witnesses, and `reviews` are rows of that view by passage."""
     _header(root := tei_root(), record)
-    body = child(child(root, "text", None, type=record["kind"], **{XML_LANG: record["language"]}), "body", "\n")
+    body = child(
+        child(root, "text", None, type=record["kind"], **{XML_LANG: record["language"]}),
+        "body",
+        "\n",
+    )
     folio: str | None = None
     line: str | None = None
     hand: str | None = None
@@ -96,14 +119,26 @@ def write_transcription(
                 child(block, "pb", None, **{"n": word.folio} if word.folio else {})
             if word.line and (word.folio, word.line) != (folio, line):
                 child(block, "lb", n=word.line)
-            own = hand if any(mark & (w.ADDITIONS | w.DELETIONS) for mark in word.marks) else word.hand
+            own = (
+                hand
+                if any(mark & (w.ADDITIONS | w.DELETIONS) for mark in word.marks)
+                else word.hand
+            )
             if own != hand:
                 child(block, "handShift", None, **{"new": f"#{own}"} if own else {})
             folio, line, hand = word.folio, word.line, own
             _word(block, word)
         for review in reviews.get(passage.id, ()):
-            said = "{author}, {created_at:%Y-%m-%d}: {decision}, at word {position}, {quoted}. ".format_map(review)
+            said = "{author}, {created_at:%Y-%m-%d}: {decision}, at word {position}, {quoted}. ".format_map(
+                review
+            )
             kind = "review" if review["state"] == "standing" else f"{review['state']}-review"
-            child(block, "note", (said + (review["note"] or "")).strip(), type=kind, subtype=review["topic"])
+            child(
+                block,
+                "note",
+                (said + (review["note"] or "")).strip(),
+                type=kind,
+                subtype=review["topic"],
+            )
         append_text(body, "\n")
     etree.ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True)

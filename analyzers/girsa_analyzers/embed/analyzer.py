@@ -25,7 +25,9 @@ class Embed(Analyzer):
     question = ("encoder",)
 
     class Parameters(BaseModel):
-        encoder: EncoderName = Field(NONE, description="An encoder, as for restore. none learns from the corpus.")
+        encoder: EncoderName = Field(
+            NONE, description="An encoder, as for restore. none learns from the corpus."
+        )
 
     def outside_files(self) -> list[Path]:
         return files_of(self.parameters.encoder)
@@ -57,10 +59,14 @@ class Embed(Analyzer):
     def embed(self, texts: Sequence[Sequence[str]]) -> Floats:
         """Of length 1, or 0 where the model knows no word."""
         vectors = self._embedder.embed(texts)
-        return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9), np.float32)
+        return np.asarray(
+            vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9), np.float32
+        )
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Vector | Abstention]:
-        for segment, vector in zip(batch, self.embed([segment.text.split() for segment in batch]), strict=True):
+        for segment, vector in zip(
+            batch, self.embed([segment.text.split() for segment in batch]), strict=True
+        ):
             yield (
                 Vector(segment, self.model, vector.tolist())
                 if vector.any()

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from girsa import GirsaError
-from girsa.corpus.index import CorpusIndex
-from girsa.corpus.index_builder import BREAK, loose_spelling
+from girsa.corpus.index.building import BREAK, loose_spelling
+from girsa.corpus.index.tokens import CorpusIndex
 from girsa_analyzers.network import Floats
 
 DIMENSIONS = 192
@@ -19,12 +19,15 @@ def fit_latent(index: CorpusIndex) -> dict[str, bytes]:
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
-    stems = index.arrays.stems
-    width = min(_WINDOW, max(len(stems) // 40, 2))
-    windows = stems[: len(stems) // width * width].reshape(-1, width)
+    skeletons = index.arrays.skeletons
+    width = min(_WINDOW, max(len(skeletons) // 40, 2))
+    windows = skeletons[: len(skeletons) // width * width].reshape(-1, width)
     windows = windows[:: len(windows) // _MOST_WINDOWS + 1]
     counts = sparse.csr_array(
-        (np.ones(windows.size, np.float32), (np.repeat(np.arange(len(windows)), width), windows.ravel()))
+        (
+            np.ones(windows.size, np.float32),
+            (np.repeat(np.arange(len(windows)), width), windows.ravel()),
+        )
     )
     spread = np.bincount(counts.indices, minlength=BREAK + 1)
     spread[: BREAK + 1] = 0
@@ -32,18 +35,28 @@ def fit_latent(index: CorpusIndex) -> dict[str, bytes]:
     if len(kept) < 2:
         raise GirsaError("there is too little Hebrew text to learn an embedding from")
     rarity = np.log1p(len(windows) / spread[kept]).astype(np.float32)
-    _, _, directions = randomized_svd(normalize(counts[:, kept].sign() * rarity), DIMENSIONS, n_iter=3, random_state=0)
-    names, vectors = list(index.stem_ids), io.BytesIO()
+    _, _, directions = randomized_svd(
+        normalize(counts[:, kept].sign() * rarity), DIMENSIONS, n_iter=3, random_state=0
+    )
+    names, vectors = list(index.skeleton_ids), io.BytesIO()
     np.save(vectors, (directions.T * rarity[:, None]).astype(np.float16))
-    return {"words.txt": "\n".join(names[stem] for stem in kept).encode(), "vectors.npy": vectors.getvalue()}
+    return {
+        "words.txt": "\n".join(names[skeleton] for skeleton in kept).encode(),
+        "vectors.npy": vectors.getvalue(),
+    }
 
 
 class Latent:
     def __init__(self, stored: Mapping[str, bytes]) -> None:
-        self._rows = {word: row for row, word in enumerate(stored["words.txt"].decode().split("\n"))}
+        self._rows = {
+            word: row for row, word in enumerate(stored["words.txt"].decode().split("\n"))
+        }
         self._vectors = np.load(io.BytesIO(stored["vectors.npy"]))
 
     def embed(self, texts: Sequence[Sequence[str]]) -> Floats:
         """Zero for a text that has no known word."""
-        known = ({row for word in text if (row := self._rows.get(loose_spelling(word))) is not None} for text in texts)
+        known = (
+            {row for word in text if (row := self._rows.get(loose_spelling(word))) is not None}
+            for text in texts
+        )
         return np.array([self._vectors[sorted(rows)].sum(0, dtype=np.float32) for rows in known])

@@ -27,4 +27,7 @@ def padded(windows: Sequence[Any], pad: int, device: Any) -> dict[str, Any]:
     attended = np.arange(lengths.max()) < lengths[:, None]
     ids = np.full(attended.shape, pad, np.int64)
     ids[attended] = np.concatenate(windows)
-    return {"input_ids": torch.from_numpy(ids).to(device), "attention_mask": torch.from_numpy(attended).to(device)}
+    return {
+        "input_ids": torch.from_numpy(ids).to(device),
+        "attention_mask": torch.from_numpy(attended).to(device),
+    }

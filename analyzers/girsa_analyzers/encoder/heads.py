@@ -26,7 +26,10 @@ class JoinedHead:
         from girsa_analyzers.encoder.inference import Encoder
         from girsa_analyzers.encoder.loading import TEXT_LABELS
 
-        self.encoder, self.weights = Encoder.load(folder, TEXT_LABELS), json.loads((folder / MIXING).read_bytes())
+        self.encoder, self.weights = (
+            Encoder.load(folder, TEXT_LABELS),
+            json.loads((folder / MIXING).read_bytes()),
+        )
 
 
 def head_in(folder: Path) -> JoinedHead | None:

@@ -25,7 +25,9 @@ class Window(NamedTuple):
 
 
 def _is_out_of_memory(error: Exception) -> bool:
-    return isinstance(error, MemoryError | torch.OutOfMemoryError) or "can't allocate memory" in str(error)
+    return isinstance(
+        error, MemoryError | torch.OutOfMemoryError
+    ) or "can't allocate memory" in str(error)
 
 
 def _asked(model: Any, inputs: dict[str, Any], windows: Sequence[Window]) -> Any:
@@ -47,7 +49,10 @@ class Encoder:
         return cls(loading.load(folder, task).to(loading.best_device()), Vocabulary.load(folder))
 
     def _run(
-        self, windows: Sequence[Window], answer: Callable[[Any, dict[str, Any], list[Window]], Any], model: Any
+        self,
+        windows: Sequence[Window],
+        answer: Callable[[Any, dict[str, Any], list[Window]], Any],
+        model: Any,
     ) -> Iterator[tuple[list[int], Any]]:
         """The indices of each batch, with its answer. Batches are halved after running out of memory."""
         waiting = by_length([len(window.tokens) for window in windows], self.tokens_at_once)[::-1]
@@ -59,7 +64,9 @@ class Encoder:
                 continue
             try:
                 with torch.inference_mode():
-                    inputs = padded([window.tokens for window in own], self.vocabulary.pad, self.device)
+                    inputs = padded(
+                        [window.tokens for window in own], self.vocabulary.pad, self.device
+                    )
                     found = answer(model, inputs, own).float()
             except (RuntimeError, MemoryError) as error:
                 if len(batch) == 1 or not _is_out_of_memory(error):
@@ -71,7 +78,11 @@ class Encoder:
 
     @cached_property
     def _words(self) -> dict[int, str]:
-        return {id: word for id, word in self.vocabulary.whole_words.items() if id < self.model.config.vocab_size}
+        return {
+            id: word
+            for id, word in self.vocabulary.whole_words.items()
+            if id < self.model.config.vocab_size
+        }
 
     @cached_property
     def words(self) -> list[str]:
@@ -95,33 +106,47 @@ class Encoder:
 
     def probabilities(self, windows: Sequence[Window]) -> Iterator[tuple[int, Floats]]:
         """Each window's index, in no fixed order, with the probability at its mask of each of `words`."""
-        ids, close = torch.tensor(list(self._words), dtype=torch.long, device=self.device), list[int]()
+        ids, close = (
+            torch.tensor(list(self._words), dtype=torch.long, device=self.device),
+            list[int](),
+        )
         for batch, logits in self._run(windows, _asked, self._quick):
             near = [False] * len(batch)
             if self._quick is not self.model and len(ids) > 1:
                 near = (logits[:, ids].topk(2).values.diff()[:, 0] >= -_CLOSE_CALL).tolist()
-            for at, chances, again in zip(batch, logits.softmax(-1)[:, ids].cpu().numpy(), near, strict=True):
+            for at, chances, again in zip(
+                batch, logits.softmax(-1)[:, ids].cpu().numpy(), near, strict=True
+            ):
                 if again:
                     close.append(at)
                 else:
                     yield at, chances
         for batch, logits in self._run([windows[at] for at in close], _asked, self.model):
-            yield from zip([close[at] for at in batch], logits.softmax(-1)[:, ids].cpu().numpy(), strict=True)
+            yield from zip(
+                [close[at] for at in batch], logits.softmax(-1)[:, ids].cpu().numpy(), strict=True
+            )
 
     def covering(self, words: Sequence[str], overlap: bool = False) -> Iterator[tuple[int, Window]]:
         """Windows over a text, each with the index of its first word. Their places are the words' first tokens."""
-        pieces = [self.vocabulary.pieces(word)[: self.room] or [self.vocabulary.mask] for word in words]
+        pieces = [
+            self.vocabulary.pieces(word)[: self.room] or [self.vocabulary.mask] for word in words
+        ]
         ends, start = np.cumsum([0, *map(len, pieces)]), 0
         while True:
             end = int(ends.searchsorted(ends[start] + self.room, "right")) - 1
-            tokens = [*self.vocabulary.first, *(token for own in pieces[start:end] for token in own)]
+            tokens = [
+                *self.vocabulary.first,
+                *(token for own in pieces[start:end] for token in own),
+            ]
             places = ends[start:end] - ends[start] + len(self.vocabulary.first)
             yield start, Window([*tokens, *self.vocabulary.last], places.tolist())
             if end == len(words):
                 return
             start = (start + end + 1) // 2 if overlap else end
 
-    def _averaged(self, texts: Sequence[Sequence[str]], answer: Callable[..., Any], size: int) -> Floats:
+    def _averaged(
+        self, texts: Sequence[Sequence[str]], answer: Callable[..., Any], size: int
+    ) -> Floats:
         """For each text, the mean answer of its windows, by their lengths."""
         owned = [(at, window) for at, text in enumerate(texts) for _, window in self.covering(text)]
         owners = np.array([at for at, _ in owned], int)
@@ -143,7 +168,9 @@ class Encoder:
 
     def label_texts(self, texts: Sequence[Sequence[str]]) -> Floats:
         """A fine-tuned head's logits for each text."""
-        return self._averaged(texts, lambda model, inputs, _: model(**inputs).logits, self.model.config.num_labels)
+        return self._averaged(
+            texts, lambda model, inputs, _: model(**inputs).logits, self.model.config.num_labels
+        )
 
     def label_words(self, texts: Sequence[Sequence[str]]) -> list[Floats]:
         """A fine-tuned head's logits for each word of each text. Windows overlap, and count most at their middle."""
@@ -153,10 +180,18 @@ class Encoder:
             for at, text in enumerate(texts)
             for first, window in (self.covering(text, overlap=True) if text else ())
         ]
-        sums, weights = np.zeros((starts[-1], self.model.config.num_labels), np.float32), np.zeros((starts[-1], 1))
+        sums, weights = (
+            np.zeros((starts[-1], self.model.config.num_labels), np.float32),
+            np.zeros((starts[-1], 1)),
+        )
         for batch, found in self._run([window for _, window in spans], _asked, self._quick):
-            for at, logits in zip(batch, found.cpu().split([len(spans[at][1].places) for at in batch]), strict=True):
-                own, weight = slice(spans[at][0], spans[at][0] + len(logits)), np.bartlett(len(logits) + 2)[1:-1, None]
+            for at, logits in zip(
+                batch, found.cpu().split([len(spans[at][1].places) for at in batch]), strict=True
+            ):
+                own, weight = (
+                    slice(spans[at][0], spans[at][0] + len(logits)),
+                    np.bartlett(len(logits) + 2)[1:-1, None],
+                )
                 sums[own] += logits.numpy() * weight
                 weights[own] += weight
         return np.split((sums / weights).astype(np.float32), starts[1:-1])

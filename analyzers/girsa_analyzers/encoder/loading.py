@@ -25,17 +25,25 @@ transformers.logging.disable_progress_bar()
 def load(folder: Path, task: Any = MASKED_WORDS, **new_head: Any) -> Any:
     """Only classes of transformers itself are used. `new_head` configures a head that the folder lacks."""
     try:
-        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False, **new_head)
+        config = transformers.AutoConfig.from_pretrained(
+            folder, trust_remote_code=False, **new_head
+        )
         kind = task[type(config)]
         # A configuration could otherwise name an attention kernel to fetch and run.
         attention = "sdpa" if kind._supports_sdpa else "eager"
         model, report = kind.from_pretrained(
-            folder, config=config, attn_implementation=attention, dtype=torch.float32, output_loading_info=True
+            folder,
+            config=config,
+            attn_implementation=attention,
+            dtype=torch.float32,
+            output_loading_info=True,
         )
     except Exception as error:
         raise GirsaError(f"{folder} does not load as an encoder: {error}".splitlines()[0]) from None
     if report["missing_keys"] and not new_head:
-        raise GirsaError(f"{folder} is not the kind of model that is needed here: it lacks a trained head")
+        raise GirsaError(
+            f"{folder} is not the kind of model that is needed here: it lacks a trained head"
+        )
     return model
 
 
@@ -59,7 +67,10 @@ def gains_from_bfloat16(device: Any) -> bool:
 
 def logits_at(model: Any, inputs: dict[str, Any], places: Sequence[Any]) -> Any:
     """The head's scores at these places of each row alone. It is the largest layer of a language model."""
-    rows, columns = np.repeat(np.arange(len(places)), [len(own) for own in places]), np.concatenate(places)
+    rows, columns = (
+        np.repeat(np.arange(len(places)), [len(own) for own in places]),
+        np.concatenate(places),
+    )
 
     def keep(module: Any, arguments: Any, output: Any) -> Any:
         output["last_hidden_state"] = output[0][rows, columns].unsqueeze(0)
@@ -70,7 +81,9 @@ def logits_at(model: Any, inputs: dict[str, Any], places: Sequence[Any]) -> Any:
 
 
 def for_training(model: Any, device: Any) -> Any:
-    if device.type == "cpu":  # There the fused attention's backward pass is several times slower than the plain one.
+    if (
+        device.type == "cpu"
+    ):  # There the fused attention's backward pass is several times slower than the plain one.
         model.set_attn_implementation("eager")
         keep_freed_memory()
     return model.to(device).train()

@@ -29,7 +29,11 @@ EncoderName = Annotated[str, AfterValidator(absolute_if_folder)]
 
 def files_of(name: str) -> list[Path]:
     """Those of an encoder that is a folder."""
-    return list(files_in(Path(name)).values()) if Path(name).is_absolute() and Path(name).is_dir() else []
+    return (
+        list(files_in(Path(name)).values())
+        if Path(name).is_absolute() and Path(name).is_dir()
+        else []
+    )
 
 
 class Pinned(TypedDict):
@@ -45,7 +49,11 @@ def _download(name: str, revision: str | None) -> Path:
 
     if not sys.stderr.isatty():
         disable_progress_bars()
-    folder = Path(str(snapshot_download(name, revision=revision, allow_patterns=_FILES, ignore_patterns="*/*")))
+    folder = Path(
+        str(
+            snapshot_download(name, revision=revision, allow_patterns=_FILES, ignore_patterns="*/*")
+        )
+    )
     if not any(folder.glob("*.safetensors")):
         snapshot_download(name, revision=folder.name, allow_patterns="pytorch_model*.bin")
     return folder
@@ -71,10 +79,16 @@ def pin(name: str, context: Context) -> Pinned | None:
     try:
         return Pinned(name=published, revision=_download(published, None).name)
     except Exception as error:
-        cause = " ".join(str(error).split("\n")[0].split())[:100].rstrip(".") or type(error).__name__
+        cause = (
+            " ".join(str(error).split("\n")[0].split())[:100].rstrip(".") or type(error).__name__
+        )
         if name != DEFAULT:
-            raise GirsaError(f"the encoder {name!r} is not a folder, and the Hub does not give it: {cause}") from None
-        context.notice(f"The encoder {MSBERT} could not be downloaded ({cause}); going on with the corpus alone.")
+            raise GirsaError(
+                f"the encoder {name!r} is not a folder, and the Hub does not give it: {cause}"
+            ) from None
+        context.notice(
+            f"The encoder {MSBERT} could not be downloaded ({cause}); going on with the corpus alone."
+        )
         return None
 
 
@@ -92,7 +106,9 @@ def folder_of(pinned: Pinned, context: Context) -> Path:
     return folder
 
 
-def witnesses_of(pinned: Pinned, context: Context, part: Literal["witnesses", "held_out"]) -> list[list[str]]:
+def witnesses_of(
+    pinned: Pinned, context: Context, part: Literal["witnesses", "held_out"]
+) -> list[list[str]]:
     """The work and siglum of those that it was trained on, or was not. Only Girsa's own encoders say."""
     details: dict[str, Any] = {}
     if "id" in pinned and (stored := context.trained(ENCODER, str(pinned["id"]))):

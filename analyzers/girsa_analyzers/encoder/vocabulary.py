@@ -42,7 +42,9 @@ class Vocabulary:
         self.mask: int = ids["mask_token"]
         self.pad: int = ids.get("pad_token") or 0
         self.unknown: int | None = ids.get("unk_token")
-        self.first, self.last = ([ids[role]] if role in ids else [] for role in ("cls_token", "sep_token"))
+        self.first, self.last = (
+            [ids[role]] if role in ids else [] for role in ("cls_token", "sep_token")
+        )
         self.pieces = lru_cache(maxsize=1 << 17)(self._pieces)
 
     @classmethod
@@ -52,19 +54,27 @@ class Vocabulary:
         try:
             wrapper = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         except Exception as error:
-            raise GirsaError(f"{folder} has no tokenizer that loads: {error}".splitlines()[0]) from None
+            raise GirsaError(
+                f"{folder} has no tokenizer that loads: {error}".splitlines()[0]
+            ) from None
         if wrapper.mask_token is None:
-            raise GirsaError(f"{folder} is not a masked language model: its tokenizer has no mask token")
+            raise GirsaError(
+                f"{folder} is not a masked language model: its tokenizer has no mask token"
+            )
         # AutoTokenizer may rebuild the pre-tokenizer, and then splits הקב"ה at the quote.
         saved = folder / "tokenizer.json"
         tokenizer = Tokenizer.from_file(str(saved)) if saved.exists() else wrapper.backend_tokenizer
-        return cls(tokenizer, {role: str(token) for role in ROLES if (token := getattr(wrapper, role))})
+        return cls(
+            tokenizer, {role: str(token) for role in ROLES if (token := getattr(wrapper, role))}
+        )
 
     def save(self, folder: Path, **settings: Any) -> None:
         """Under the generic class, which AutoTokenizer loads as it is."""
         from transformers import TokenizersBackend
 
-        TokenizersBackend(tokenizer_object=self.tokenizer, **self.roles, **settings).save_pretrained(folder)
+        TokenizersBackend(
+            tokenizer_object=self.tokenizer, **self.roles, **settings
+        ).save_pretrained(folder)
 
     def __len__(self) -> int:
         return int(self.tokenizer.get_vocab_size())
@@ -86,5 +96,11 @@ class Vocabulary:
         """The Hebrew words that are single tokens, truncated ones apart."""
         # Whatever the kind of tokenizer, a token begins a word if it decodes with a space after another.
         lead = len(self.tokenizer.decode([self.mask], skip_special_tokens=False))
-        texts = self.tokenizer.decode_batch([[self.mask, id] for id in range(len(self))], skip_special_tokens=False)
-        return {id: match[1] for id, text in enumerate(texts) if (match := _WHOLE_WORD.fullmatch(text, lead))}
+        texts = self.tokenizer.decode_batch(
+            [[self.mask, id] for id in range(len(self))], skip_special_tokens=False
+        )
+        return {
+            id: match[1]
+            for id, text in enumerate(texts)
+            if (match := _WHOLE_WORD.fullmatch(text, lead))
+        }

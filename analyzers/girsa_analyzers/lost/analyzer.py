@@ -26,9 +26,13 @@ class Lost(Analyzer):
 
     class Parameters(BaseModel):
         style_class: str = Field("tanhuma", description="The class whose lost works are sought.")
-        sources: str | None = Field(None, description="Collections of known sources, such as a,b. By default, all.")
+        sources: str | None = Field(
+            None, description="Collections of known sources, such as a,b. By default, all."
+        )
         model: str | None = Field(None, description="The style model, as for style.")
-        least_probability: float = Field(0.8, ge=0, le=1, description="The weakest candidate to list.")
+        least_probability: float = Field(
+            0.8, ge=0, le=1, description="The weakest candidate to list."
+        )
 
     def needs(self) -> list[Need]:
         return [
@@ -58,7 +62,12 @@ class Lost(Analyzer):
                 continue
             text = texts[segment_id]
             place = Place(
-                witness.work, witness.siglum, text["ref"], text["position"], share["passage_id"], share["revision"]
+                witness.work,
+                witness.siglum,
+                text["ref"],
+                text["position"],
+                share["passage_id"],
+                share["revision"],
             )
             scored = Scored(
                 place,
@@ -79,8 +88,12 @@ class Lost(Analyzer):
         wanted = self.parameters.style_class
         for witness in batch:
             segments, sources = self._scored(witness)
-            if (classes := {name for segment in segments for name in segment.chances}) and wanted not in classes:
-                raise GirsaError(f"the style model has no class {wanted!r}; it has {', '.join(sorted(classes))}")
+            if (
+                classes := {name for segment in segments for name in segment.chances}
+            ) and wanted not in classes:
+                raise GirsaError(
+                    f"the style model has no class {wanted!r}; it has {', '.join(sorted(classes))}"
+                )
             for own, chance in passages(segments, wanted, self.parameters.least_probability):
                 text = " ".join(segment.text for segment in own)
                 details = {
@@ -97,7 +110,9 @@ class Lost(Analyzer):
                     for phrase in filter(None, segment.phrases.split("; "))
                 )
                 reasons = "; ".join(phrase for phrase, _ in phrases.most_common(_MOST_REASONS))
-                yield Prediction(witness, wanted, chance, reasons or _BY_NEIGHBOURS, details, own[0].place)
+                yield Prediction(
+                    witness, wanted, chance, reasons or _BY_NEIGHBOURS, details, own[0].place
+                )
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
         from girsa_analyzers.lost.evaluation import evaluate

@@ -32,7 +32,11 @@ class Scored(NamedTuple):
 
     @property
     def unsourced(self) -> bool:
-        return bool(self.chances) and self.own_words >= _FEWEST_OWN_WORDS and self.reuse_share <= KNOWN_SHARE
+        return (
+            bool(self.chances)
+            and self.own_words >= _FEWEST_OWN_WORDS
+            and self.reuse_share <= KNOWN_SHARE
+        )
 
 
 def smoothed(segments: Sequence[Scored], style_class: str) -> list[float]:
@@ -40,27 +44,45 @@ def smoothed(segments: Sequence[Scored], style_class: str) -> list[float]:
 
     An excerpt is seldom one segment long. A neighbour counts for less with distance, and if it has a source.
     """
-    if not (classes := next((list(segment.chances) for segment in segments if segment.chances), None)):
+    if not (
+        classes := next((list(segment.chances) for segment in segments if segment.chances), None)
+    ):
         return [0.0] * len(segments)
-    logs = np.log([[max(segment.chances.get(name, 1), 1e-9) for name in classes] for segment in segments])
+    logs = np.log(
+        [[max(segment.chances.get(name, 1), 1e-9) for name in classes] for segment in segments]
+    )
     paragraphs = np.array([segment.place.passage_id for segment in segments])
     unsourced = np.array([segment.unsourced for segment in segments])
     says = np.where(unsourced, 1, _SOURCED) * [bool(segment.chances) for segment in segments]
     totals, counted, own = np.zeros_like(logs), np.zeros(len(segments)), np.arange(len(segments))
     for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1):
         near = (own + step).clip(0, len(segments) - 1)
-        weights = _FADING ** abs(step) * says[near] * (near == own + step) * (paragraphs[near] == paragraphs)
+        weights = (
+            _FADING ** abs(step)
+            * says[near]
+            * (near == own + step)
+            * (paragraphs[near] == paragraphs)
+        )
         totals += weights[:, None] * logs[near]
         counted += weights
-    chances = softmax(totals / np.maximum(counted, 1)[:, None] ** 0.5, axis=1)[:, classes.index(style_class)]
+    chances = softmax(totals / np.maximum(counted, 1)[:, None] ** 0.5, axis=1)[
+        :, classes.index(style_class)
+    ]
     return [*map(float, chances * unsourced)]
 
 
-def passages(segments: Sequence[Scored], style_class: str, least: float) -> Iterator[tuple[list[Scored], float]]:
+def passages(
+    segments: Sequence[Scored], style_class: str, least: float
+) -> Iterator[tuple[list[Scored], float]]:
     run: list[tuple[Scored, float]] = []
-    for segment, chance in [*zip(segments, smoothed(segments, style_class), strict=True), (None, 0.0)]:
+    for segment, chance in [
+        *zip(segments, smoothed(segments, style_class), strict=True),
+        (None, 0.0),
+    ]:
         taken = segment is not None and segment.unsourced and chance >= least
-        if run and not (taken and segment and segment.place.passage_id == run[-1][0].place.passage_id):
+        if run and not (
+            taken and segment and segment.place.passage_id == run[-1][0].place.passage_id
+        ):
             yield (
                 [own for own, _ in run],
                 float(np.average([p for _, p in run], weights=[own.own_words for own, _ in run])),

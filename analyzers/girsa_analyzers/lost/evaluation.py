@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from girsa import Context, GirsaError, Parallel, Prediction, Report, Segment, Selection
-from girsa.corpus.index import CorpusIndex
+from girsa.corpus.index.tokens import CorpusIndex
 from girsa_analyzers.lost.candidates import Scored, smoothed
 from girsa_analyzers.reuse.finder import PARALLEL, Finder
 from girsa_analyzers.reuse.query import RunningText
@@ -34,7 +34,9 @@ def _to_hide(blocks: Sequence[Block], style_class: str) -> dict[str, str]:
                 hidden[work] = name
                 break
     if style_class not in hidden.values():
-        raise GirsaError(f"the class {style_class!r} needs two works: one to hide, and one to learn its style from")
+        raise GirsaError(
+            f"the class {style_class!r} needs two works: one to hide, and one to learn its style from"
+        )
     return hidden
 
 
@@ -53,16 +55,40 @@ def _scored(
         for found in finder.find(text):
             if isinstance(found, Prediction):
                 shares.append(found.details)
-            elif isinstance(found, Parallel) and found.kind == PARALLEL and found.source[0].work != found.span[0].work:
-                for owner, words in Counter(text.owners[at[found.span[0]] + a - 1] for a, _ in found.matched).items():
-                    shared[owner][found.source[0].work] = max(shared[owner][found.source[0].work], words)
+            elif (
+                isinstance(found, Parallel)
+                and found.kind == PARALLEL
+                and found.source[0].work != found.span[0].work
+            ):
+                for owner, words in Counter(
+                    text.owners[at[found.span[0]] + a - 1] for a, _ in found.matched
+                ).items():
+                    shared[owner][found.source[0].work] = max(
+                        shared[owner][found.source[0].work], words
+                    )
         for number, segment in enumerate(text.segments):
             own = {} if unlike[number] else dict(zip(model.classes, chances[number], strict=True))
             scored.append(
-                Scored(segment.place, "", own, "", shares[number]["own_words"], shares[number]["in_parallels"], None, 0)
+                Scored(
+                    segment.place,
+                    "",
+                    own,
+                    "",
+                    shares[number]["own_words"],
+                    shares[number]["in_parallels"],
+                    None,
+                    0,
+                )
             )
             origins.append(
-                next((work for work, words in shared[number].most_common(1) if 2 * words >= len(segment.words)), "")
+                next(
+                    (
+                        work
+                        for work, words in shared[number].most_common(1)
+                        if 2 * words >= len(segment.words)
+                    ),
+                    "",
+                )
             )
     return scored, origins
 
@@ -70,12 +96,19 @@ def _scored(
 def _curve(title: str, chances: Sequence[float], right: Sequence[bool]) -> Report:
     scores, truth = np.array(chances), np.array(right, bool)
     rows = [
-        (least, round(float(truth[scores >= least].mean()), 3), round(float((scores[truth] >= least).mean()), 3))
+        (
+            least,
+            round(float(truth[scores >= least].mean()), 3),
+            round(float((scores[truth] >= least).mean()), 3),
+        )
         for least in _THRESHOLDS
         if truth.any() and (scores >= least).any()
     ]
     return Report(
-        f"{title}: {truth.sum():,} right of {len(truth):,}", ["least_probability", "precision", "recall"], rows, "lines"
+        f"{title}: {truth.sum():,} right of {len(truth):,}",
+        ["least_probability", "precision", "recall"],
+        rows,
+        "lines",
     )
 
 
@@ -85,11 +118,18 @@ def _by_reuse_level(
     groups = [
         [classes[work] for work in origins if work in classes],
         *(
-            [max(s.chances, key=s.chances.__getitem__) for s in scored if s.chances and s.unsourced == low]
+            [
+                max(s.chances, key=s.chances.__getitem__)
+                for s in scored
+                if s.chances and s.unsourced == low
+            ]
             for low in (False, True)
         ),
     ]
-    rows = [(name, *(round(group.count(name) / max(len(group), 1), 3) for group in groups)) for name in model.classes]
+    rows = [
+        (name, *(round(group.count(name) / max(len(group), 1), 3) for group in groups))
+        for name in model.classes
+    ]
     return Report(
         "Classes by level of reuse",
         ["class", "by source", "by style, with a source", "by style, without"],
@@ -98,19 +138,28 @@ def _by_reuse_level(
     )
 
 
-def evaluate(context: Context, selection: Selection, style_class: str, sources: str | None) -> list[Report]:
+def evaluate(
+    context: Context, selection: Selection, style_class: str, sources: str | None
+) -> list[Report]:
     segments = context.segments(selection)
     anthologies = {segment.place.work for segment in segments}
     blocks = [block for block in labelled_blocks(context) if block.work not in anthologies]
     if not blocks:
-        raise GirsaError("choose the anthology with --collection or --work; the labelled works must lie outside it")
+        raise GirsaError(
+            "choose the anthology with --collection or --work; the labelled works must lie outside it"
+        )
     check_enough(blocks)
     hidden = _to_hide(blocks, style_class)
-    known, remaining = (sources_without(context, sources, works) for works in (anthologies, anthologies | set(hidden)))
+    known, remaining = (
+        sources_without(context, sources, works)
+        for works in (anthologies, anthologies | set(hidden))
+    )
 
     model = StyleModel.train(blocks)
     scored, origins = _scored(context, context.index_of(known), model, segments)
-    reports = [_by_reuse_level(model, scored, origins, {block.work: block.style_class for block in blocks})]
+    reports = [
+        _by_reuse_level(model, scored, origins, {block.work: block.style_class for block in blocks})
+    ]
 
     blind = StyleModel.train([block for block in blocks if block.work not in hidden])
     without, _ = _scored(context, context.index_of(remaining), blind, segments)
@@ -120,12 +169,23 @@ def evaluate(context: Context, selection: Selection, style_class: str, sources: 
     for work in sorted(anthologies):
         own = [at for at in judged if segments[at].place.work == work]
         title = f"Hidden works in {work}: unsourced segments from {', '.join(hidden)}"
-        reports.append(_curve(title, [chances[at] for at in own], [hidden[origins[at]] == style_class for at in own]))
+        reports.append(
+            _curve(
+                title,
+                [chances[at] for at in own],
+                [hidden[origins[at]] == style_class for at in own],
+            )
+        )
 
     headings = context.sql(
-        "SELECT passage_id, left(source, 60) AS start FROM passages WHERE work = ANY(%s)", [[*anthologies]]
+        "SELECT passage_id, left(source, 60) AS start FROM passages WHERE work = ANY(%s)",
+        [[*anthologies]],
     )
-    printed = {row["passage_id"]: found[1] for row in headings if (found := _PRINTED_SOURCE.match(row["start"]))}
+    printed = {
+        row["passage_id"]: found[1]
+        for row in headings
+        if (found := _PRINTED_SOURCE.match(row["start"]))
+    }
     if style_class in _NAMES_OF and printed:
         # The reader never takes a printed source for text, so neither model has seen these.
         by_style = smoothed([segment._replace(in_parallels=0) for segment in without], style_class)
@@ -135,7 +195,11 @@ def evaluate(context: Context, selection: Selection, style_class: str, sources: 
                 paragraphs[segment.place.passage_id].append(chance)
         right = [any(name in printed[id] for name in _NAMES_OF[style_class]) for id in paragraphs]
         reports.append(
-            _curve("Paragraphs with a printed source: by style alone", [own[0] for own in paragraphs.values()], right)
+            _curve(
+                "Paragraphs with a printed source: by style alone",
+                [own[0] for own in paragraphs.values()],
+                right,
+            )
         )
 
     reviewed = context.sql(
@@ -146,7 +210,9 @@ def evaluate(context: Context, selection: Selection, style_class: str, sources: 
         accepted = sum(row["verdict"] == "accepted" for row in reviewed)
         reports.append(
             Report(
-                "Reviewed candidates", ["reviewed", "precision"], [(len(reviewed), round(accepted / len(reviewed), 3))]
+                "Reviewed candidates",
+                ["reviewed", "precision"],
+                [(len(reviewed), round(accepted / len(reviewed), 3))],
             )
         )
     return reports

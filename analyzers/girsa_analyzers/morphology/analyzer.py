@@ -20,7 +20,9 @@ _SOURCES = (
 
 class WithLexicon(Analyzer):
     def fit(self, context: Context) -> dict[str, bytes]:
-        return {"words.json": json.dumps(records(annotated_words(context)), ensure_ascii=False).encode()}
+        return {
+            "words.json": json.dumps(records(annotated_words(context)), ensure_ascii=False).encode()
+        }
 
     def fitted_on(self, context: Context) -> str:
         return context.fingerprint(ANNOTATED)
@@ -39,7 +41,9 @@ class Morphology(WithLexicon):
     def prepare(self, context: Context) -> None:
         super().prepare(context)
         if not self.lexicon:
-            raise GirsaError("morphology learns from witnesses with lemmas, such as the Leningrad Codex; import one")
+            raise GirsaError(
+                "morphology learns from witnesses with lemmas, such as the Leningrad Codex; import one"
+            )
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Prediction]:
         for segment in batch:
@@ -48,9 +52,16 @@ class Morphology(WithLexicon):
                     continue
                 ranked, source = self.lexicon.analyses(ink)
                 for (prefixes, lemma, tags), chance in ranked[:1]:
-                    details = {"word": ink, "prefixes": prefixes} | {k: v for k, v in tags._asdict().items() if v}
+                    details = {"word": ink, "prefixes": prefixes} | {
+                        k: v for k, v in tags._asdict().items() if v
+                    }
                     yield Prediction(
-                        segment, self.lexicon.headword(lemma, tags.pos), chance, _SOURCES[source], details, place
+                        segment,
+                        self.lexicon.headword(lemma, tags.pos),
+                        chance,
+                        _SOURCES[source],
+                        details,
+                        place,
                     )
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:

@@ -39,7 +39,10 @@ class Analyses(NamedTuple):
 
 def _linked(records: Sequence[Record]) -> dict[str, Counter[Analysis]]:
     """Each word's analyses. A smaller scheme's lemma becomes that of the largest scheme which its words have."""
-    annotated = [(word, annotation(word, lemma, morphology), count) for word, lemma, morphology, count in records]
+    annotated = [
+        (word, annotation(word, lemma, morphology), count)
+        for word, lemma, morphology, count in records
+    ]
     sizes: Counter[str] = Counter()
     for _, found, count in annotated:
         sizes[found.scheme] += count
@@ -56,7 +59,9 @@ def _linked(records: Sequence[Record]) -> dict[str, Counter[Analysis]]:
     words: dict[str, Counter[Analysis]] = defaultdict(Counter)
     for word, found, count in annotated:
         vote = votes.get((found.lemma, found.tags.pos)) if found.scheme != main else None
-        words[word][Analysis(found.prefixes, vote.most_common(1)[0][0] if vote else found.lemma, found.tags)] += count
+        words[word][
+            Analysis(found.prefixes, vote.most_common(1)[0][0] if vote else found.lemma, found.tags)
+        ] += count
     return words
 
 
@@ -94,7 +99,10 @@ class Lexicon:
 
     def _learn(self, lemma: str, pos: str, words: list[tuple[str, Analysis, int]]) -> None:
         """Cuts each form of a lemma at the core that most of its forms could have."""
-        ways = [list(stem_splits(a.prefixes, normalise(word)[len(a.prefixes) :])) for word, a, _ in words]
+        ways = [
+            list(stem_splits(a.prefixes, normalise(word)[len(a.prefixes) :]))
+            for word, a, _ in words
+        ]
         support = Counter(core for own in ways for core in {split.core for split in own})
         longest = 3 if pos == "verb" else 9
 
@@ -126,7 +134,9 @@ class Lexicon:
         self._rare[pos] += len(words) == 1
 
     def _share(self, pos: str, part: str, letters: str) -> float:
-        return float(self._parts[pos, part, letters] + 0.3 ** (1 + 2 * len(letters))) / (self._sizes[pos] + 1)
+        return float(self._parts[pos, part, letters] + 0.3 ** (1 + 2 * len(letters))) / (
+            self._sizes[pos] + 1
+        )
 
     def _inflection(
         self, pos: str, prefixes: str, preformative: str, ending: str, vowels: str
@@ -156,12 +166,22 @@ class Lexicon:
     def _from_parts(self, word: str, chances: dict[Analysis, float]) -> None:
         """A known or unknown core in a known inflection."""
         for split in splits(word):
-            strange = _UNKNOWN_LEMMA * _LENGTH_OF_A_CORE.get(len(split.core), 0.1) / _LETTERS ** len(split.core)
-            guesses = {(UNKNOWN + split.core, pos): strange * self._rare[pos] for pos in ("noun", "verb", "name")}
+            strange = (
+                _UNKNOWN_LEMMA
+                * _LENGTH_OF_A_CORE.get(len(split.core), 0.1)
+                / _LETTERS ** len(split.core)
+            )
+            guesses = {
+                (UNKNOWN + split.core, pos): strange * self._rare[pos]
+                for pos in ("noun", "verb", "name")
+            }
             shape = split.prefixes, split.preformative, split.ending, _vowels(split)
             for (lemma, pos), forms in (*self._cores.get(split.core, {}).items(), *guesses.items()):
                 tags, affixes, vowels = self.inflection(pos, *shape)
-                weight = _SAME_VOWELS * self._written[lemma, split.written] + _OTHER_VOWELS * forms * vowels
+                weight = (
+                    _SAME_VOWELS * self._written[lemma, split.written]
+                    + _OTHER_VOWELS * forms * vowels
+                )
                 chances[Analysis(split.prefixes, lemma, tags)] += weight * affixes + 1e-30
 
     def _analyses(self, word: str) -> Analyses:
@@ -174,10 +194,18 @@ class Lexicon:
             stemmed = set(chances)
             self._from_parts(word, chances)
             scale = _LEFT_FOR_OTHERS / total / (sum(chances.values()) or 1)
-            chances = defaultdict(float, {analysis: chance * scale for analysis, chance in chances.items()})
+            chances = defaultdict(
+                float, {analysis: chance * scale for analysis, chance in chances.items()}
+            )
             if not exact:
                 best = max(chances, key=chances.__getitem__, default=None)
-                source = KNOWN_STEM if best in stemmed else GUESSED if not best or best.lemma[0] == UNKNOWN else BUILT
+                source = (
+                    KNOWN_STEM
+                    if best in stemmed
+                    else GUESSED
+                    if not best or best.lemma[0] == UNKNOWN
+                    else BUILT
+                )
         for analysis, count in exact.items():
             chances[analysis] += count / total
         return Analyses(sorted(chances.items(), key=lambda entry: -entry[1])[:12], source)
@@ -198,7 +226,12 @@ class Lexicon:
                 tags.person in ("1", "2"),
                 pos != "noun" and tags.gender == "f",
             )
-            return *marked, len(skeleton(word[len(prefixes) :])) if pos == "verb" else 0, tags.person != "3", -count
+            return (
+                *marked,
+                len(skeleton(word[len(prefixes) :])) if pos == "verb" else 0,
+                tags.person != "3",
+                -count,
+            )
 
         word, analysis, _ = min(self._stems[lemma, pos], key=plainness, default=(lemma, None, 0))
         return word[len(analysis.prefixes) :] if analysis else word

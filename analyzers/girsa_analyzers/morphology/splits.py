@@ -34,7 +34,13 @@ def stem_splits(prefixes: str, stem: str) -> Iterator[Split]:
                     break
                 core = stem[start:end].translate(_VOWELS)
                 ending = stem[end:-1].translate(_VOWELS) + stem[end:][-1:]
-                yield Split(prefixes, stem[:start], core if len(core) > 1 else stem[start:end], ending, stem[start:end])
+                yield Split(
+                    prefixes,
+                    stem[:start],
+                    core if len(core) > 1 else stem[start:end],
+                    ending,
+                    stem[start:end],
+                )
 
 
 def prefix_lengths(key: str) -> list[int]:
@@ -45,4 +51,9 @@ def prefix_lengths(key: str) -> list[int]:
 def splits(word: str) -> tuple[Split, ...]:
     """As written and, where that differs, with its spelling levelled."""
     keys = dict.fromkeys((normalise(word), levelled(word)))
-    return tuple(split for key in keys for cut in prefix_lengths(key) for split in stem_splits(key[:cut], key[cut:]))
+    return tuple(
+        split
+        for key in keys
+        for cut in prefix_lengths(key)
+        for split in stem_splits(key[:cut], key[cut:])
+    )

@@ -33,9 +33,28 @@ _OSHB_POS = {
     "C": "conjunction",
     "D": "adverb",
 }
-_ETCBC_POS = {"subs": "noun", "nmpr": "name", "verb": "verb", "adjv": "adjective", "prep": "preposition"}
-_ETCBC_POS |= {"conj": "conjunction", "advb": "adverb", "prps": "pronoun", "prde": "pronoun", "prin": "pronoun"}
-_ABEGG_POS = {"np": "name", "n": "noun", "v": "verb", "a": "adjective", "u": "adjective", "p": "pronoun"}
+_ETCBC_POS = {
+    "subs": "noun",
+    "nmpr": "name",
+    "verb": "verb",
+    "adjv": "adjective",
+    "prep": "preposition",
+}
+_ETCBC_POS |= {
+    "conj": "conjunction",
+    "advb": "adverb",
+    "prps": "pronoun",
+    "prde": "pronoun",
+    "prin": "pronoun",
+}
+_ABEGG_POS = {
+    "np": "name",
+    "n": "noun",
+    "v": "verb",
+    "a": "adjective",
+    "u": "adjective",
+    "p": "pronoun",
+}
 _ABEGG_POS |= {"Pp": "preposition", "Pc": "conjunction", "Pd": "adverb"}
 _PARTICLE = "particle"
 _AGREEMENT = re.compile("([123]?)x?([mfcb])([spd])")
@@ -61,11 +80,19 @@ def _etcbc(morphology: str) -> Tags:
     def agreement(values: list[str]) -> tuple[str, str, str]:
         person = next((value[1] for value in values if re.fullmatch("p[123]", value)), "")
         number = "s" if "sg" in values else "p" if {"pl", "du"} & set(values) else ""
-        return person, next((value for value in values if value in ("m", "f")), "c" * bool(person)), number
+        return (
+            person,
+            next((value for value in values if value in ("m", "f")), "c" * bool(person)),
+            number,
+        )
 
     stem, _, suffix = morphology.partition("/prs.")
     values = stem.rpartition("/")[2].split(".")
-    return Tags(_ETCBC_POS.get(values[0], _PARTICLE), *agreement(values), "".join(agreement(suffix.split("."))))
+    return Tags(
+        _ETCBC_POS.get(values[0], _PARTICLE),
+        *agreement(values),
+        "".join(agreement(suffix.split("."))),
+    )
 
 
 def _abegg(morphology: str) -> Tags:
@@ -82,7 +109,11 @@ def annotation(word: str, lemma: str, morphology: str | None) -> Annotation:
         is_etcbc = re.match("[a-z]{3,4}($|[./])", morphology or "") and not re.match(
             "nc[mfb][spd]|a[mfb][spd]", morphology or ""
         )
-        scheme, particles, name = "headwords", [normalise(part) for part in parts[:-1]], bare(parts[-1])
+        scheme, particles, name = (
+            "headwords",
+            [normalise(part) for part in parts[:-1]],
+            bare(parts[-1]),
+        )
         tags = Tags() if not morphology else _etcbc(morphology) if is_etcbc else _abegg(morphology)
         if morphology and re.match("[HA][A-Z]", morphology):
             tags = _oshb(parts, morphology)

@@ -42,7 +42,11 @@ def covered(text: RunningText, quotations: Iterable[Quotation], least_score: flo
 
 
 def stretches(text: RunningText) -> list[slice]:
-    starts = [int(text.starts[at]) for at, segment in enumerate(text.segments) if not (at and segment.continues)]
+    starts = [
+        int(text.starts[at])
+        for at, segment in enumerate(text.segments)
+        if not (at and segment.continues)
+    ]
     return [slice(*bounds) for bounds in pairwise([*starts, len(text.inks)])]
 
 
@@ -52,13 +56,22 @@ def tag(tagger: "Encoder", text: RunningText) -> NDArray[np.float64]:
     return np.asarray(expit(logits[:, 1] - logits[:, 0]), np.float64)
 
 
-def together(text: RunningText, matches: Sequence[Quotation], chances: NDArray[np.float64]) -> Iterator[Quotation]:
+def together(
+    text: RunningText, matches: Sequence[Quotation], chances: NDArray[np.float64]
+) -> Iterator[Quotation]:
     """The matches, less weak ones that the tagger doubts, and then each run of other words that it tags."""
-    kept = [each for each in matches if each.score >= SURE or chances[each.first : each.last + 1].mean() >= DOUBTED]
+    kept = [
+        each
+        for each in matches
+        if each.score >= SURE or chances[each.first : each.last + 1].mean() >= DOUBTED
+    ]
     yield from kept
     rest = (chances >= TAGGED) & ~covered(text, kept)
     for own in stretches(text):
-        for first, end in np.flatnonzero(np.diff(rest[own], prepend=False, append=False)).reshape(-1, 2) + own.start:
+        for first, end in (
+            np.flatnonzero(np.diff(rest[own], prepend=False, append=False)).reshape(-1, 2)
+            + own.start
+        ):
             yield Quotation(int(first), int(end) - 1, round(float(chances[first:end].mean()), 3))
 
 
@@ -80,10 +93,19 @@ def marked_witnesses(context: Context, selection: Selection) -> Iterator[Marked]
         [[work for work, _ in chosen]],
     ):
         if (row["work"], row["witness"]) in chosen:
-            marks = {int(id): found for id, source in row["sources"].items() if (found := quoted_positions(source))}
-            text = RunningText(context.segments(Selection(works=[row["work"]], witnesses=[row["witness"]])))
+            marks = {
+                int(id): found
+                for id, source in row["sources"].items()
+                if (found := quoted_positions(source))
+            }
+            text = RunningText(
+                context.segments(Selection(works=[row["work"]], witnesses=[row["witness"]]))
+            )
             judged = np.array([place.passage_id in marks for place in text.places], np.bool_)
-            quoted = np.array([place.position in marks.get(place.passage_id, ()) for place in text.places], np.bool_)
+            quoted = np.array(
+                [place.position in marks.get(place.passage_id, ()) for place in text.places],
+                np.bool_,
+            )
             if quoted.any():
                 yield Marked(row["work"], row["witness"], text, judged, quoted)
 
@@ -102,8 +124,11 @@ def against_markup(
     mended = marked.quoted | covered(marked.text, matches, SURE)
 
     def share(part: Flags, whole: Flags) -> float:
-        return round(float((part & whole & marked.judged).sum() / max((whole & marked.judged).sum(), 1)), 3)
+        return round(
+            float((part & whole & marked.judged).sum() / max((whole & marked.judged).sum(), 1)), 3
+        )
 
     return [
-        (name, share(marked.quoted, own), share(own, marked.quoted), share(mended, own)) for name, own in found.items()
+        (name, share(marked.quoted, own), share(own, marked.quoted), share(mended, own))
+        for name, own in found.items()
     ]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from girsa.compiled import compiled, compiled_inner
-from girsa.corpus.index import Arrays, Integers
-from girsa.corpus.index_builder import BREAK
+from girsa.corpus.index.building import BREAK
+from girsa.corpus.index.tokens import Arrays, Integers
 from girsa.text.letter_codes import ABBREVIATION, FOREIGN, Codes, fits, fitting
 from girsa.text.word import surviving
 from girsa_analyzers.network import Floats
@@ -18,7 +18,7 @@ from girsa_analyzers.restore.parallels import Parallels, find_parallels
 from girsa_analyzers.restore.question import Question
 from girsa_analyzers.restore.relatives import relatives
 from girsa_analyzers.restore.scribe import Habits
-from girsa_analyzers.restore.setting import FORM, STEM, Setting, Settings
+from girsa_analyzers.restore.setting import FORM, SKELETON, Setting, Surroundings
 from girsa_analyzers.restore.statistics import Statistics
 
 _FROM_PARALLELS, _FROM_CONTEXT, _FROM_LANGUAGE, _FROM_VOCABULARY = 28, 22, 45, 30
@@ -39,7 +39,7 @@ class Candidates(NamedTuple):
 
 
 class Gatherer:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Surroundings) -> None:
         self.settings = settings
         self._related = lru_cache(1 << 14)(self._related_forms)
 
@@ -56,14 +56,20 @@ class Gatherer:
             word = self.settings.spelling(theirs).plain
         given = dict.fromkeys(also or (), 0.0) | (self._related(word) if word else {})
         arrays = np.array([*given], np.int32), np.array([*given.values()], np.float32)
-        by_habit = self._by_habit(question.ink, parallels, habits) if surviving(question.ink) else {}
+        by_habit = (
+            self._by_habit(question.ink, parallels, habits) if surviving(question.ink) else {}
+        )
         excused = np.array([*map(self.settings.form, by_habit)], np.int32)
-        forms, rows = _gather(index.arrays, self.settings.statistics, setting, parallels, excused, *arrays)
+        forms, rows = _gather(
+            index.arrays, self.settings.statistics, setting, parallels, excused, *arrays
+        )
         return Candidates(forms, rows, parallels, habits, relatives(word) if word else {}, by_habit)
 
     def _by_habit(self, ink: str, parallels: Parallels, habits: Habits) -> dict[str, float]:
         index, found = self.settings.index, {}
-        best = parallels.tokens[np.argsort(-(parallels.left + parallels.right), kind="stable")[:_RESPELLED]]
+        best = parallels.tokens[
+            np.argsort(-(parallels.left + parallels.right), kind="stable")[:_RESPELLED]
+        ]
         for word in map(index.forms.__getitem__, dict.fromkeys(index.arrays.tokens[best].tolist())):
             if respelled(self.settings, word, ink) not in (None, word):
                 spellings = habits.spell(self.settings.spelling(word), 0.02)
@@ -98,12 +104,17 @@ def _take(corpus: Arrays, ink: Codes, form: int, chosen: Integers, size: int) ->
 
 
 @compiled_inner
-def _take_stem(corpus: Arrays, ink: Codes, stem: int, spellings: int, chosen: Integers, size: int) -> int:
+def _take_skeleton(
+    corpus: Arrays, ink: Codes, skeleton: int, spellings: int, chosen: Integers, size: int
+) -> int:
     """Adds the commonest spellings that fit."""
-    start = corpus.stem_form_starts[stem]
-    for at in range(start, min(corpus.stem_form_starts[stem + 1], start + 30)):
-        if spellings and _is_candidate(corpus, ink, corpus.forms_by_stem[at]):
-            size, spellings = _take(corpus, ink, corpus.forms_by_stem[at], chosen, size), spellings - 1
+    start = corpus.skeleton_form_starts[skeleton]
+    for at in range(start, min(corpus.skeleton_form_starts[skeleton + 1], start + 30)):
+        if spellings and _is_candidate(corpus, ink, corpus.forms_by_skeleton[at]):
+            size, spellings = (
+                _take(corpus, ink, corpus.forms_by_skeleton[at], chosen, size),
+                spellings - 1,
+            )
     return size
 
 
@@ -122,28 +133,34 @@ def _choose(
     for form in given:
         size = _take(corpus, ink, form, chosen, size)
     most, seen = size + _FROM_PARALLELS, {0}
-    for at in np.argsort(-(parallels.left + parallels.right + parallels.same_place), kind="mergesort"):
+    for at in np.argsort(
+        -(parallels.left + parallels.right + parallels.same_place), kind="mergesort"
+    ):
         if size < most:
             size = _take(corpus, ink, corpus.tokens[parallels.tokens[at]], chosen, size)
-            stem = corpus.stems[parallels.tokens[at]]
-            if stem not in seen:
-                seen.add(stem)
-                size = _take_stem(corpus, ink, stem, _SPELLINGS if len(seen) < 4 else 1, chosen, size)
+            skeleton = corpus.skeletons[parallels.tokens[at]]
+            if skeleton not in seen:
+                seen.add(skeleton)
+                size = _take_skeleton(
+                    corpus, ink, skeleton, _SPELLINGS if len(seen) < 4 else 1, chosen, size
+                )
     most = size + _FROM_CONTEXT
     distances = np.abs(np.arange(len(echo)) - setting.at)
     for slot in np.argsort(-(echo + setting.weights * 0.4 - 1.5 * np.log(distances + 4.0))):
-        stem = setting.words[slot, STEM]
-        if size < most and stem > 0:
+        skeleton = setting.words[slot, SKELETON]
+        if size < most and skeleton > 0:
             size = _take(corpus, ink, setting.words[slot, FORM], chosen, size)
-            if stem not in seen:
-                seen.add(stem)
-                size = _take_stem(corpus, ink, stem, 1, chosen, size)
+            if skeleton not in seen:
+                seen.add(skeleton)
+                size = _take_skeleton(corpus, ink, skeleton, 1, chosen, size)
     most, scores = size + _FROM_LANGUAGE, np.empty(votes.size[0] - 1, np.float32)
     for row in range(1, votes.size[0]):
-        scores[row - 1] = -rough_score(corpus, votes, row, votes.stems[row])
+        scores[row - 1] = -rough_score(corpus, votes, row, votes.skeletons[row])
     for row in np.argsort(scores) + 1:
-        if size < most and votes.stems[row] not in seen:
-            size = _take_stem(corpus, ink, votes.stems[row], 2 if size < most - 30 else 1, chosen, size)
+        if size < most and votes.skeletons[row] not in seen:
+            size = _take_skeleton(
+                corpus, ink, votes.skeletons[row], 2 if size < most - 30 else 1, chosen, size
+            )
     if size < most or (ink[ink > 0] <= ABBREVIATION).any():
         for form in fitting(ink, corpus.form_codes, corpus.form_letters, _FROM_VOCABULARY):
             size = _take(corpus, ink, form, chosen, size)
@@ -166,6 +183,6 @@ def _gather(
     rows = features(corpus, statistics, setting, parallels, votes, echo, forms)
     for row in range(len(forms)):
         for at in range(len(given)):
-            if corpus.form_stems[given[at]] == corpus.form_stems[forms[row]]:
+            if corpus.form_skeletons[given[at]] == corpus.form_skeletons[forms[row]]:
                 rows[row, KINSHIP] = max(rows[row, KINSHIP], np.log1p(50 * kinship[at]))
     return forms, rows

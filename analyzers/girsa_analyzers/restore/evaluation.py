@@ -42,12 +42,20 @@ def _figures(answers: Sequence[str], found: Sequence[Ranked]) -> list[Any]:
     def key(text: str) -> list[str]:
         return [*map(loosely, text.split())]
 
-    hits = [[key(text) == key(answer) for text, _ in own] for answer, own in zip(answers, found, strict=True)]
+    hits = [
+        [key(text) == key(answer) for text, _ in own]
+        for answer, own in zip(answers, found, strict=True)
+    ]
     exact = [
-        bool(own) and fold_finals(own[0][0]) == fold_finals(answer) for answer, own in zip(answers, found, strict=True)
+        bool(own) and fold_finals(own[0][0]) == fold_finals(answer)
+        for answer, own in zip(answers, found, strict=True)
     ]
     firsts = np.array(
-        [(own[0][1], hit[0]) for own, hit in zip(found, hits, strict=True) if own and own[0][1] is not None]
+        [
+            (own[0][1], hit[0])
+            for own, hit in zip(found, hits, strict=True)
+            if own and own[0][1] is not None
+        ]
     )
     error = None
     if len(firsts):
@@ -57,10 +65,20 @@ def _figures(answers: Sequence[str], found: Sequence[Ranked]) -> list[Any]:
     return [len(answers), *(round(100 * float(np.mean(own)), 1) for own in shares), error]
 
 
-def _apart(name: str, answers: Sequence[str], found: Sequence[Ranked], has: Sequence[bool]) -> Iterator[list[Any]]:
-    for label, wanted in (("all", (False, True)), ("with a parallel", (True,)), ("without", (False,))):
+def _apart(
+    name: str, answers: Sequence[str], found: Sequence[Ranked], has: Sequence[bool]
+) -> Iterator[list[Any]]:
+    for label, wanted in (
+        ("all", (False, True)),
+        ("with a parallel", (True,)),
+        ("without", (False,)),
+    ):
         if chosen := [at for at in range(len(answers)) if has[at] in wanted]:
-            yield [name, label, *_figures([answers[at] for at in chosen], [found[at] for at in chosen])]
+            yield [
+                name,
+                label,
+                *_figures([answers[at] for at in chosen], [found[at] for at in chosen]),
+            ]
 
 
 def _is_matched(places: Parallels, least: float) -> bool:
@@ -76,7 +94,9 @@ def _has_parallel(analyzer: Restore, lacuna: Lacuna) -> bool:
 
 def _by(evidence: Evidence, scores: NDArray[Any]) -> Ranked:
     words: dict[str, str] = {}
-    for row in np.argsort(-scores[:-1], kind="stable")[: np.count_nonzero(scores[:-1] > 0)].tolist():
+    for row in np.argsort(-scores[:-1], kind="stable")[
+        : np.count_nonzero(scores[:-1] > 0)
+    ].tolist():
         words.setdefault(loosely(evidence.words[row]), evidence.words[row])
     return [(word, None) for word in words.values()]
 
@@ -95,16 +115,27 @@ def _whole_words(analyzer: Restore, trials: Sequence[Trial]) -> Report:
             )
         for name, own in ways.items():
             found[name].append(
-                [(guess.text, guess.probability) for guess in best_first(model.rank(questions[at], own, 10))]
+                [
+                    (guess.text, guess.probability)
+                    for guess in best_first(model.rank(questions[at], own, 10))
+                ]
             )
         for name, column in _SOURCES.items():
-            found[name].append(_by(evidence, rows[:, column] * (1 + 1e-3 * rows[:, features.OWN_SPELLING])))
+            found[name].append(
+                _by(evidence, rows[:, column] * (1 + 1e-3 * rows[:, features.OWN_SPELLING]))
+            )
         found["the language model"].append(_by(evidence, np.exp(rows[:, features.BY_LANGUAGE])))
-        found["baseline: a vote of similar contexts"].append(_by(evidence, rows[:, features.VOTE_SHARE] + 16))
+        found["baseline: a vote of similar contexts"].append(
+            _by(evidence, rows[:, features.VOTE_SHARE] + 16)
+        )
         if analyzer.has_encoder:
-            found["the encoder"].append([(word, None) for word in (evidence.opinion.best if evidence.opinion else ())])
+            found["the encoder"].append(
+                [(word, None) for word in (evidence.opinion.best if evidence.opinion else ())]
+            )
     title = f"Whole words, medial vav and yod ignored. The corpus has a parallel for {np.mean(has):.0%} of them"
-    table = [row for name, own in found.items() if any(own) for row in _apart(name, answers, own, has)]
+    table = [
+        row for name, own in found.items() if any(own) for row in _apart(name, answers, own, has)
+    ]
     return Report(title, ["evidence", "words", *_COLUMNS], table)
 
 
@@ -117,17 +148,22 @@ def _real_lacunae(witness: Witness, count: int, random: Random) -> list[Trial]:
     ]
     chosen = enumerate(random.sample(places, min(count, len(places))))
     return [
-        Trial(lacuna_at(id, place, words, at, witness.language), answer) for id, (place, words, at, answer) in chosen
+        Trial(lacuna_at(id, place, words, at, witness.language), answer)
+        for id, (place, words, at, answer) in chosen
     ]
 
 
 def _harder(analyzer: Restore, witness: Witness, count: int) -> Report:
     random = Random(2)
 
-    def made(sizes: Sequence[int], inks: Callable[[list[str]], list[str]], sized: bool = False) -> list[Trial]:
+    def made(
+        sizes: Sequence[int], inks: Callable[[list[str]], list[str]], sized: bool = False
+    ) -> list[Trial]:
         return [
             spot.replaced(
-                id, inks(spot.inks), max(round(len(" ".join(spot.inks)) * random.gauss(1, 0.15)), 1) if sized else None
+                id,
+                inks(spot.inks),
+                max(round(len(" ".join(spot.inks)) * random.gauss(1, 0.15)), 1) if sized else None,
             )
             for id, spot in enumerate(spots(witness, count, random, sizes))
         ]
@@ -154,7 +190,9 @@ def _harder(analyzer: Restore, witness: Witness, count: int) -> Report:
         has = [_has_parallel(analyzer, trial.lacuna) for trial in trials]
         for row in _apart(name, [trial.answer for trial in trials], found, has):
             table.append([*row[:4], None, None, *row[6:]] if "number given" in name else row)
-    return Report("Harder damage. Of several words, all must be right", ["damage", "words", *_COLUMNS], table)
+    return Report(
+        "Harder damage. Of several words, all must be right", ["damage", "words", *_COLUMNS], table
+    )
 
 
 def evaluate(analyzer: Restore, context: Context, selection: Selection) -> list[Report]:
@@ -162,21 +200,39 @@ def evaluate(analyzer: Restore, context: Context, selection: Selection) -> list[
     if selection.is_everything:
         raise GirsaError("name the witness to test on, with --witness")
     if len(tested) > 1 and selection.witnesses and len({each["work"] for each in tested}) > 1:
-        raise GirsaError(f"several works have that siglum; add --work: {', '.join(context.works(selection))}")
+        raise GirsaError(
+            f"several works have that siglum; add --work: {', '.join(context.works(selection))}"
+        )
     witnesses = context.witnesses(selection)
     hidden = tested + [
         each
         for each in context.selected(Selection(works=context.works(selection)))
-        if options.hide == "work" or (options.hide == "manuscripts" and each["kind"] == "manuscript")
+        if options.hide == "work"
+        or (options.hide == "manuscripts" and each["kind"] == "manuscript")
     ]
-    seen = witnesses_of(pinned, context, "witnesses") if (pinned := analyzer.resolve(context)["encoder"]) else []
+    seen = (
+        witnesses_of(pinned, context, "witnesses")
+        if (pinned := analyzer.resolve(context)["encoder"])
+        else []
+    )
     if leaked := [each["witness"] for each in hidden if [each["work"], each["witness"]] in seen]:
-        raise GirsaError(f"the encoder was trained on {leaked[0]}; use --set encoder=none, or one that held it out")
+        raise GirsaError(
+            f"the encoder was trained on {leaked[0]}; use --set encoder=none, or one that held it out"
+        )
     if not pinned:
         analyzer.parameters.encoder = NONE
     ready(analyzer, context.hiding({each["id"] for each in hidden}))
-    whole = Witness(0, "", "", "", witnesses[0].language, [passage for each in witnesses for passage in each.passages])
-    trials = [spot.replaced(id, [LOST]) for id, spot in enumerate(spots(whole, options.words, Random(1)))]
+    whole = Witness(
+        0,
+        "",
+        "",
+        "",
+        witnesses[0].language,
+        [passage for each in witnesses for passage in each.passages],
+    )
+    trials = [
+        spot.replaced(id, [LOST]) for id, spot in enumerate(spots(whole, options.words, Random(1)))
+    ]
     if not trials:
         raise GirsaError("the selection has no intact word to mask")
     return [_whole_words(analyzer, trials), _harder(analyzer, whole, max(options.words // 3, 10))]

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from girsa.corpus.index import CorpusIndex
-from girsa.corpus.index_builder import BREAK
+from girsa.corpus.index.building import BREAK
+from girsa.corpus.index.tokens import CorpusIndex
 from girsa.corpus.texts import Place
 from girsa_analyzers.restore.features import AFTER_LEFT, BEFORE_RIGHT, IN_CONTEXT
 from girsa_analyzers.restore.phrases import Span
@@ -29,15 +29,18 @@ class Citer:
         self._passages_between = lru_cache(1 << 14)(index.passages_between)
         self._last: tuple[Evidence, Any, Any] | None = None
 
-    def _spans(self, evidence: Evidence, stem: int) -> list[Span]:
+    def _spans(self, evidence: Evidence, skeleton: int) -> list[Span]:
         tokens, left, right, same_place = evidence.found.parallels
         if not self._last or self._last[0] is not evidence:
             order = np.lexsort((tokens, -(left + right + same_place).round()))
             order = order[(left + right)[order] >= _WEAKEST]
-            self._last = evidence, order, self._index.arrays.stems[tokens[order]]
-        own = self._last[1][self._last[2] == stem][: 2 * _CITED].tolist()
+            self._last = evidence, order, self._index.arrays.skeletons[tokens[order]]
+        own = self._last[1][self._last[2] == skeleton][: 2 * _CITED].tolist()
         return [
-            Span(tokens.item(at), tokens.item(at), left.item(at), right.item(at), same_place.item(at)) for at in own
+            Span(
+                tokens.item(at), tokens.item(at), left.item(at), right.item(at), same_place.item(at)
+            )
+            for at in own
         ]
 
     def _quote(self, span: Span) -> tuple[str, list[Place]]:
@@ -45,11 +48,17 @@ class Citer:
         tokens, forms = self._index.arrays.tokens, self._index.forms
         before = tokens[max(span.first - _QUOTED_WORDS, 0) : span.first].tolist()[::-1]
         after = tokens[span.last + 1 : span.last + 1 + _QUOTED_WORDS].tolist()
-        before, after = ([forms[n] for n in words[: [*words, BREAK].index(BREAK)]] for words in (before, after))
+        before, after = (
+            [forms[n] for n in words[: [*words, BREAK].index(BREAK)]] for words in (before, after)
+        )
         text = " ".join([*before[::-1], f"*{self._index.text(span.first, span.last + 1)}*", *after])
-        return text, self._passages_between(int(span.first) - len(before), int(span.last) + len(after))
+        return text, self._passages_between(
+            int(span.first) - len(before), int(span.last) + len(after)
+        )
 
-    def _cited(self, spans: Iterable[Span], work: str, most: int) -> tuple[list[dict[str, Any]], list[Place]]:
+    def _cited(
+        self, spans: Iterable[Span], work: str, most: int
+    ) -> tuple[list[dict[str, Any]], list[Place]]:
         """The best places, as long as they are nearly as good as the first, and the passages that are quoted."""
         cited: dict[object, dict[str, Any]] = {}
         quoted: list[Place] = []
@@ -65,7 +74,14 @@ class Citer:
             kind = kind if span.left + span.right >= _PARALLEL or span.same_place else "phrase"
             text, passages = self._quote(span)
             score = round(span.left + span.right, 1)
-            cited[place] = {"kind": kind, "work": theirs, "witness": witness, "ref": ref, "text": text, "score": score}
+            cited[place] = {
+                "kind": kind,
+                "work": theirs,
+                "witness": witness,
+                "ref": ref,
+                "text": text,
+                "score": score,
+            }
             quoted += passages
         return list(cited.values()), quoted
 
@@ -77,12 +93,18 @@ class Citer:
             share = 0.0
             if guess.row < len(evidence.found.forms):
                 form, row = evidence.found.forms[guess.row], evidence.found.features[guess.row]
-                spans = self._spans(evidence, corpus.form_stems[form])
+                spans = self._spans(evidence, corpus.form_skeletons[form])
                 details["occurrences"] = int(corpus.form_counts[form])
                 if (counted := self._index.forms[form]) != text:
                     details["counted_as"] = counted
-                details |= {name: round(math.expm1(row.item(column))) for name, column in _COUNTS.items()}
-                share = float(evidence.opinion.of(corpus.form_stems[form])) if evidence.opinion else 0.0
+                details |= {
+                    name: round(math.expm1(row.item(column))) for name, column in _COUNTS.items()
+                }
+                share = (
+                    float(evidence.opinion.of(corpus.form_skeletons[form]))
+                    if evidence.opinion
+                    else 0.0
+                )
             elif evidence.opinion:
                 share = evidence.opinion.best[evidence.words[guess.row]]
             if share:
@@ -102,7 +124,9 @@ def in_words(details: dict[str, Any]) -> str:
     parallels, cited = details["parallels"], ""
     if parallels:
         first, *others = ("{work}, {ref} ({witness})".format(**parallel) for parallel in parallels)
-        cited = f"{first}: {parallels[0]['text']}" + (f" | also {'; '.join(others)}" if others else "")
+        cited = f"{first}: {parallels[0]['text']}" + (
+            f" | also {'; '.join(others)}" if others else ""
+        )
     if parallels and parallels[0]["kind"] != "phrase":
         parts.append(cited)
     else:
@@ -120,7 +144,9 @@ def in_words(details: dict[str, Any]) -> str:
     if encoder := details.get("encoder"):
         parts.append(f"{encoder['name']} gives {encoder['probability']:.2g}")
     if spellings := details["spellings"]:
-        parts.append("or " + ", ".join(f"{text} ({share:.0%})" for text, share in spellings.items()))
+        parts.append(
+            "or " + ", ".join(f"{text} ({share:.0%})" for text, share in spellings.items())
+        )
     if (together := details.get("together")) and together["probability"] >= _NOTABLE:
         parts.append("with its neighbours: {text} ({probability:.2g})".format(**together))
     return " | ".join(parts)

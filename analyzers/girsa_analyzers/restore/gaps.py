@@ -8,15 +8,27 @@ from girsa_analyzers.restore.words import Guess, Guesses, WordModel, loosely, me
 
 
 def phrase_guesses(model: WordModel, question: Question, most: int) -> Guesses:
-    found, index, guesses = gather_phrases(model.settings, question), model.settings.index, Guesses()
+    found, index, guesses = (
+        gather_phrases(model.settings, question),
+        model.settings.index,
+        Guesses(),
+    )
     chances = ranking.probabilities("phrases", found.features)[:-1]
     for at in (-chances).argsort(kind="stable")[: most + 4].tolist():
         spans, chance = found.spans[at], float(chances[at])
         theirs = index.text(spans[0].first, spans[0].last + 1)
         spellings = (model.as_written(word, found.habits) for word in theirs.split())
         text = " ".join(max(own, key=own.__getitem__) for own in spellings)
-        text = text if obeys(text, question.ink) else respelled(model.settings, theirs, question.ink) or theirs
-        merge(guesses, {" ".join(map(loosely, text.split())): Guess(1, {text: 1}, spans=spans)}, chance)
+        text = (
+            text
+            if obeys(text, question.ink)
+            else respelled(model.settings, theirs, question.ink) or theirs
+        )
+        merge(
+            guesses,
+            {" ".join(map(loosely, text.split())): Guess(1, {text: 1}, spans=spans)},
+            chance,
+        )
     return guesses
 
 

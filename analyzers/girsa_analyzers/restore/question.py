@@ -33,7 +33,10 @@ class Question(NamedTuple):
 
 def _estimate(word: Word) -> int:
     """The size that an editor gives a loss, as a number or with a dot for each letter."""
-    dots = sum(sign == ILLEGIBLE and bool(mark & RESTORED) for sign, mark in zip(word.signs, word.marks, strict=False))
+    dots = sum(
+        sign == ILLEGIBLE and bool(mark & RESTORED)
+        for sign, mark in zip(word.signs, word.marks, strict=False)
+    )
     if word.proposal or LOST in word.signs or (GAP in word.signs and not word.extent):
         return 0
     return dots + (word.extent or 0)
@@ -50,8 +53,16 @@ def _as_context(word: Word) -> tuple[str, ...]:
 
 
 def outward(words: Iterable[Word], step: int) -> list[str]:
-    inks = [ink for word in words for ink in (_as_context(word)[::step] if word.marks else (word.signs,))]
-    return [ink for at, ink in enumerate(inks) if ink != GAP or inks[at - 1 : at] != [GAP]] if GAP in inks else inks
+    inks = [
+        ink
+        for word in words
+        for ink in (_as_context(word)[::step] if word.marks else (word.signs,))
+    ]
+    return (
+        [ink for at, ink in enumerate(inks) if ink != GAP or inks[at - 1 : at] != [GAP]]
+        if GAP in inks
+        else inks
+    )
 
 
 def _shares_its_gap(lacuna: Lacuna) -> bool:
@@ -64,14 +75,22 @@ def _shares_its_gap(lacuna: Lacuna) -> bool:
 
 
 def ask(lacuna: Lacuna) -> Question:
-    word, before, after = lacuna.word, outward(reversed(lacuna.before), -1), outward(lacuna.after, 1)
+    word, before, after = (
+        lacuna.word,
+        outward(reversed(lacuna.before), -1),
+        outward(lacuna.after, 1),
+    )
     ink, lost = word.ink(), _estimate(word)
     if not lost or _shares_its_gap(lacuna):
         return Question(ink, before, after, lacuna.place)
     # Where the letters are gone, their number is the editor's guess: a soft constraint, unlike traces on the page.
-    signs = "".join(GAP if mark & RESTORED else sign for sign, mark in zip(word.signs, word.marks, strict=True))
+    signs = "".join(
+        GAP if mark & RESTORED else sign for sign, mark in zip(word.signs, word.marks, strict=True)
+    )
     ink = _LOSS.sub(GAP, word._replace(signs=signs).ink())
-    return Question(ink, before, after, lacuna.place, len(surviving(ink)) + ink.count(ILLEGIBLE) + lost, lost)
+    return Question(
+        ink, before, after, lacuna.place, len(surviving(ink)) + ink.count(ILLEGIBLE) + lost, lost
+    )
 
 
 def as_one_word(question: Question) -> Question:

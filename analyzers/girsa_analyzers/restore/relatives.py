@@ -10,7 +10,9 @@ _FINAL = str.maketrans(MEDIALS, FINALS)
 _PREFIXES = {"": 1.0, AFFIXES.conjunction: 1.0, AFFIXES.article: 0.25} | dict.fromkeys(
     AFFIXES.prepositions + AFFIXES.relative, 0.05
 )
-_ENDINGS = {"": 1.0, "ה": 0.45, "ו": 0.2, "י": 0.12, "א": 0.1} | dict.fromkeys(["ת", "כ", "מ", "נ", "ימ", "ות"], 0.04)
+_ENDINGS = {"": 1.0, "ה": 0.45, "ו": 0.2, "י": 0.12, "א": 0.1} | dict.fromkeys(
+    ["ת", "כ", "מ", "נ", "ימ", "ות"], 0.04
+)
 _WEAK = {"א": ("", "ה", "ע"), "ה": ("א", "ח"), "ע": ("א",), "ו": ("וא",)}
 
 
@@ -34,7 +36,11 @@ def relatives(word: str) -> dict[str, float]:
         if key.endswith(old)
         for new, b in _ENDINGS.items()
     ]
-    found += [(0.06, key[:at] + new + key[at + 1 :]) for at, old in enumerate(key) for new in _WEAK.get(old, ())]
+    found += [
+        (0.06, key[:at] + new + key[at + 1 :])
+        for at, old in enumerate(key)
+        for new in _WEAK.get(old, ())
+    ]
     weights: dict[str, float] = {}
     for weight, other in sorted(found, reverse=True):
         if len(other) > 1 and other != key and not other.startswith("וו"):

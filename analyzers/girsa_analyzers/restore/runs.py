@@ -22,7 +22,10 @@ class Run(NamedTuple):
 
 def run_of(question: Question) -> tuple[Run, int] | None:
     """The damaged words around this one, with its index among them, if they are few and their number is known."""
-    left, right = (list(takewhile(is_damaged, side[: LONGEST + 1])) for side in (question.before, question.after))
+    left, right = (
+        list(takewhile(is_damaged, side[: LONGEST + 1]))
+        for side in (question.before, question.after)
+    )
     inks = (*left[::-1], question.ink, *right)
     if not 1 < len(inks) <= LONGEST or GAP in "".join(inks) or question.letters:
         return None
@@ -65,28 +68,54 @@ class Decoding:
                 key: max(g.probability - (marginal[key].probability if key in marginal else 0), 0)
                 for key, g in alone.items()
             }
-            whole = sum(spare.values()) + max(1 - sum(guess.probability for guess in alone.values()), 1e-9)
+            whole = sum(spare.values()) + max(
+                1 - sum(guess.probability for guess in alone.values()), 1e-9
+            )
             for key, share in spare.items():
-                merge(marginal, {key: alone[key]}, share * min(left / whole, 1) / max(alone[key].probability, 1e-300))
+                merge(
+                    marginal,
+                    {key: alone[key]},
+                    share * min(left / whole, 1) / max(alone[key].probability, 1e-300),
+                )
             self.guesses[at] = marginal
         longer.sort(reverse=True)
-        self.readings = [each for each in longer[:_BEAM] if each[0] >= _WORTH_FOLLOWING * longer[0][0]]
+        self.readings = [
+            each for each in longer[:_BEAM] if each[0] >= _WORTH_FOLLOWING * longer[0][0]
+        ]
 
 
 def decode(model: WordModel, decodings: Sequence[Decoding], most: int) -> None:
     """All runs go in step, so that an encoder gets them in batches."""
-    alone = iter(model.guesses([d.question(at, d.run.inks) for d in decodings for at in range(len(d.run.inks))], most))
+    alone = iter(
+        model.guesses(
+            [d.question(at, d.run.inks) for d in decodings for at in range(len(d.run.inks))], most
+        )
+    )
     plans = []
     for decoding in decodings:
-        decoding.guesses, decoding.readings = [next(alone) for _ in decoding.run.inks], [(1.0, decoding.run.inks)]
-        sureness = [max((guess.probability for guess in own.values()), default=0) for own in decoding.guesses]
-        plans.append((decoding, sorted(range(len(sureness)), key=lambda at: -sureness[at]), sureness))
+        decoding.guesses, decoding.readings = (
+            [next(alone) for _ in decoding.run.inks],
+            [(1.0, decoding.run.inks)],
+        )
+        sureness = [
+            max((guess.probability for guess in own.values()), default=0)
+            for own in decoding.guesses
+        ]
+        plans.append(
+            (decoding, sorted(range(len(sureness)), key=lambda at: -sureness[at]), sureness)
+        )
     for step in range(LONGEST):
         due = [
             (d, order[step], step > 0 and sureness[order[step]] < _SURE)
             for d, order, sureness in plans
             if step < len(order)
         ]
-        given = iter(model.guesses([d.question(at, inks) for d, at, ask in due if ask for _, inks in d.readings], most))
+        given = iter(
+            model.guesses(
+                [d.question(at, inks) for d, at, ask in due if ask for _, inks in d.readings], most
+            )
+        )
         for decoding, at, ask in due:
-            decoding.extend(at, [next(given) if ask else decoding.guesses[at] for _ in decoding.readings], ask)
+            decoding.extend(
+                at, [next(given) if ask else decoding.guesses[at] for _ in decoding.readings], ask
+            )

@@ -10,10 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_TABLE = tomllib.loads((files("girsa_analyzers.restore") / "habits.toml").read_text("utf-8"))["habits"]
+_TABLE = tomllib.loads((files("girsa_analyzers.restore") / "habits.toml").read_text("utf-8"))[
+    "habits"
+]
 HABITS = len(_TABLE)
 _USUAL = np.array([habit["usual"] for habit in _TABLE])
-_RULES = [[(re.compile(habit[way][0]), habit[way][1]) for way in ("plain", "marked")] for habit in _TABLE]
+_RULES = [
+    [(re.compile(habit[way][0]), habit[way][1]) for way in ("plain", "marked")] for habit in _TABLE
+]
 _ANY = re.compile("|".join(f"(?:{pattern.pattern})" for rules in _RULES for pattern, _ in rules))
 
 
@@ -40,10 +44,16 @@ def spelling_of(word: str, count: Callable[[str], int]) -> Spelling:
     for habit, (_, (pattern, replacement)) in reversed(list(enumerate(_RULES))):
         plain = pattern.sub(replacement, word)
         ending = pattern.pattern[0] != "^"
-        if plain != word and applies(habit, plain) and (not ending or count(plain) >= max(count(word), 1)):
+        if (
+            plain != word
+            and applies(habit, plain)
+            and (not ending or count(plain) >= max(count(word), 1))
+        ):
             word = plain
             followed.append(habit)
-    return Spelling(word, tuple(habit for habit in range(HABITS) if applies(habit, word)), tuple(followed))
+    return Spelling(
+        word, tuple(habit for habit in range(HABITS) if applies(habit, word)), tuple(followed)
+    )
 
 
 @lru_cache(1 << 16)
@@ -69,7 +79,9 @@ class Habits:
         """Its spellings with their shares. `source` is the share of the evidence that follows a habit."""
         spellings = {word.plain: 1.0}
         for habit in word.possible:
-            rate = (self._followed[habit] + 1.5 * self.school(source) * _USUAL[habit]) / (self._possible[habit] + 1.5)
+            rate = (self._followed[habit] + 1.5 * self.school(source) * _USUAL[habit]) / (
+                self._possible[habit] + 1.5
+            )
             if rate > 0.02:
                 pattern, replacement = _RULES[habit][0]
                 for text, share in list(spellings.items()):

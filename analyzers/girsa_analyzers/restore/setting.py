@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.analysis.units import CONTEXT_WORDS
-from girsa.corpus.index import CorpusIndex, Integers
+from girsa.corpus.index.tokens import CorpusIndex, Integers
 from girsa.text.letter_codes import WIDTH, Codes, encode_ink
 from girsa.text.word import GAP, is_damaged, surviving
 from girsa_analyzers.restore.question import Question
@@ -19,10 +19,10 @@ REACH = 24
 """How many words on each side are aligned with parallels."""
 MARGIN = REACH + 2
 
-# What a slot of context holds, where not a stem.
+# What a slot of context holds, where not a skeleton.
 DAMAGED, OPEN, UNSEEN = -1, -2, -3
 # The columns of `Setting.words` and of `Setting.ranges`.
-STEM, FORM, CORE = range(3)
+SKELETON, FORM, CORE = range(3)
 HIDDEN, OWN_WORK, SCRIPTURE = range(3)
 # Those of `Setting.profile`.
 VAVS, YODS, NUNS, ACRONYMS, SCHOOL = range(5)
@@ -45,23 +45,33 @@ class Setting(NamedTuple):
     profile: NDArray[np.float32]
 
 
-class Settings:
+class Surroundings:
     """Remembers what it has worked out about each ink, since the contexts of lacunae overlap."""
 
     def __init__(self, index: CorpusIndex) -> None:
         self.index, self.statistics = index, statistics_of(index)
-        self.form, self.spelling = lru_cache(1 << 17)(self._form), lru_cache(1 << 17)(self._spelling)
+        self.form, self.spelling = (
+            lru_cache(1 << 17)(self._form),
+            lru_cache(1 << 17)(self._spelling),
+        )
         self._scribe = lru_cache(64)(self._traits_of_witness)
         self._rows: dict[str, int] = {}
-        self._words, self._weights = np.empty((_MOST_INKS, 3), np.int32), np.empty(_MOST_INKS, np.float32)
+        self._words, self._weights = (
+            np.empty((_MOST_INKS, 3), np.int32),
+            np.empty(_MOST_INKS, np.float32),
+        )
         self._inks = np.empty((_MOST_INKS, WIDTH), np.uint8)
         self._traits = np.zeros((_MOST_INKS, _TRAITS + 2 * HABITS), np.float32)
 
     def _form(self, word: str) -> int:
         """0 if the corpus lacks this spelling."""
-        corpus, stem = self.index.arrays, self.index.stem(word)
-        forms = corpus.forms_by_stem[corpus.stem_form_starts[stem] : corpus.stem_form_starts[stem + 1]].tolist()
-        return next((int(corpus.usual_forms[form]) for form in forms if self.index.forms[form] == word), 0)
+        corpus, skeleton = self.index.arrays, self.index.skeleton(word)
+        forms = corpus.forms_by_skeleton[
+            corpus.skeleton_form_starts[skeleton] : corpus.skeleton_form_starts[skeleton + 1]
+        ].tolist()
+        return next(
+            (int(corpus.usual_forms[form]) for form in forms if self.index.forms[form] == word), 0
+        )
 
     def count(self, word: str) -> int:
         return int(self.index.arrays.form_counts[self.form(word)])
@@ -73,8 +83,8 @@ class Settings:
 
     def has_elsewhere(self, form: int, hidden: tuple[int, int]) -> bool:
         """In any spelling."""
-        stem, starts = self.index.arrays.form_stems[form], self.index.arrays.stem_starts
-        return self.is_outside(starts[stem], starts[stem + 1], hidden)
+        skeleton, starts = self.index.arrays.form_skeletons[form], self.index.arrays.skeleton_starts
+        return self.is_outside(starts[skeleton], starts[skeleton + 1], hidden)
 
     def _spelling(self, word: str) -> Spelling:
         return spelling_of(word, self.count)
@@ -87,12 +97,21 @@ class Settings:
             self._weights[row] = min(len(surviving(ink)) * _SURVIVING_LETTER, _RAREST_WORD)
             return row
         spelling, form = self.spelling(ink), self.form(ink)
-        stem = self.index.stem(spelling.plain) or self.index.stem(ink)
-        self._words[row] = stem or UNSEEN, form, cores_of(self._inks[row : row + 1])[0]
+        skeleton = self.index.skeleton(spelling.plain) or self.index.skeleton(ink)
+        self._words[row] = skeleton or UNSEEN, form, cores_of(self._inks[row : row + 1])[0]
         # Counts are smoothed, or in a tiny corpus every word would look common.
-        rarity = np.log((len(corpus.tokens) + 5000) / max(corpus.stem_starts[stem + 1] - corpus.stem_starts[stem], 1))
-        self._weights[row] = min(rarity, _RAREST_WORD) * (stem > 0)
-        self._traits[row, :_TRAITS] = *self.statistics.fullness[form], ink[-2:] == "ין", ink[-2:] == "ים", '"' in ink, 1
+        rarity = np.log(
+            (len(corpus.tokens) + 5000)
+            / max(corpus.skeleton_starts[skeleton + 1] - corpus.skeleton_starts[skeleton], 1)
+        )
+        self._weights[row] = min(rarity, _RAREST_WORD) * (skeleton > 0)
+        self._traits[row, :_TRAITS] = (
+            *self.statistics.fullness[form],
+            ink[-2:] == "ין",
+            ink[-2:] == "ים",
+            '"' in ink,
+            1,
+        )
         self._traits[row, [_TRAITS + habit for habit in spelling.possible]] = 1
         self._traits[row, [_TRAITS + HABITS + habit for habit in spelling.followed]] = 1
         return row
@@ -106,24 +125,50 @@ class Settings:
     def _traits_of_witness(self, start: int, end: int) -> NDArray[np.float32]:
         """Counts for as much as one context, since a scroll may change hands."""
         tokens = self.index.arrays.tokens[start : end : (end - start) // _WORDS_OF_A_SCRIBE + 1]
-        traits = self._traits[self._rows_of([self.index.forms[form] for form in tokens.tolist()])].sum(0)
+        traits = self._traits[
+            self._rows_of([self.index.forms[form] for form in tokens.tolist()])
+        ].sum(0)
         return np.asarray(traits * min(CONTEXT_WORDS / max(traits[_TRAITS - 1], 1), 1), np.float32)
 
     def of(self, question: Question) -> tuple[Setting, Habits]:
         index, place, margin = self.index, question.place, [GAP] * MARGIN
         token = index.token_at(place) if place.passage_id else -1
-        traits = self._scribe(*index.range_of(place.work, place.witness)) if token >= 0 and not question.hidden else 0
-        rows = self._rows_of([*margin, *question.before[::-1], question.ink, *question.after, *margin])
+        traits = (
+            self._scribe(*index.range_of(place.work, place.witness))
+            if token >= 0 and not question.hidden
+            else 0
+        )
+        rows = self._rows_of(
+            [*margin, *question.before[::-1], question.ink, *question.after, *margin]
+        )
         traits = traits + self._traits[rows].sum(0)
         habits = Habits(traits[_TRAITS : _TRAITS + HABITS], traits[_TRAITS + HABITS :])
         vavs, yods, vav_spread, yod_spread, nuns, mems, acronyms, count = traits[:_TRAITS].tolist()
-        profile = [vavs / (vav_spread + 2), yods / (yod_spread + 2), (nuns - mems) / (nuns + mems + 3)]
+        profile = [
+            vavs / (vav_spread + 2),
+            yods / (yod_spread + 2),
+            (nuns - mems) / (nuns + mems + 3),
+        ]
         profile += [(acronyms + 0.1) ** 0.5 / (count + 20) ** 0.5 * 5, habits.school()]
-        own = (max(token - len(question.before), 0), token + len(question.after) + 1) if token >= 0 else (0, 0)
+        own = (
+            (max(token - len(question.before), 0), token + len(question.after) + 1)
+            if token >= 0
+            else (0, 0)
+        )
         setting = Setting(
-            *(self._words[rows], self._weights[rows], self._inks[rows], MARGIN + len(question.before)),
-            np.array([question.hidden or own, index.range_of(place.work), index.range_of(BIBLE)], np.int32),
-            np.array(index.passages_of(place.work, place.ref)[:_WITNESSES] if place.ref else (), np.int32),
+            *(
+                self._words[rows],
+                self._weights[rows],
+                self._inks[rows],
+                MARGIN + len(question.before),
+            ),
+            np.array(
+                [question.hidden or own, index.range_of(place.work), index.range_of(BIBLE)],
+                np.int32,
+            ),
+            np.array(
+                index.passages_of(place.work, place.ref)[:_WITNESSES] if place.ref else (), np.int32
+            ),
             np.array(profile, np.float32),
         )
         return setting, habits

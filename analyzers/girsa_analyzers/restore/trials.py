@@ -34,7 +34,10 @@ class Spot(NamedTuple):
         """The words give way to damaged ones, and the first of those is the lacuna."""
         first, *others = (damaged(ink)._replace(extent=extent) for ink in inks)
         last = lacuna_at(id, self.place, self.words, self.at + self.size - 1, self.language)
-        last.word, last.before = first, lacuna_at(id, self.place, self.words, self.at, self.language).before
+        last.word, last.before = (
+            first,
+            lacuna_at(id, self.place, self.words, self.at, self.language).before,
+        )
         last.after = [*others, *last.after]
         return Trial(last, " ".join(self.inks))
 
@@ -49,7 +52,11 @@ def partly_lost(letters: str, random: Random) -> str:
     if len(letters) < 2 or not letters.isalpha():
         return LOST
     cut = random.randrange(1, len(letters))
-    shapes = [letters[:cut] + LOST, LOST + letters[cut:], letters[:cut] + ILLEGIBLE + letters[cut + 1 :]]
+    shapes = [
+        letters[:cut] + LOST,
+        LOST + letters[cut:],
+        letters[:cut] + ILLEGIBLE + letters[cut + 1 :],
+    ]
     shapes.append(LOST + letters[cut] + LOST if cut < len(letters) - 1 else ILLEGIBLE + letters[1:])
     return random.choices(shapes, [4, 4, 1, 1])[0]
 
@@ -58,7 +65,10 @@ def _worn(side: list[Word], random: Random) -> list[Word]:
     roll = random.random()
     if roll < 0.35:
         lost = min(int(random.expovariate(random.choice([0.15, 0.7]))) + 1, len(side))
-        edge = [damaged(partly_lost(word.ink(), random)) for word in side[lost : lost + random.randrange(2)]]
+        edge = [
+            damaged(partly_lost(word.ink(), random))
+            for word in side[lost : lost + random.randrange(2)]
+        ]
         return [damaged(LOST)] * lost + edge + side[lost + len(edge) :]
     if roll < 0.5:
         return side[: int(random.expovariate(0.35))]
@@ -70,11 +80,18 @@ def _worn(side: list[Word], random: Random) -> list[Word]:
 
 def wear(lacuna: Lacuna, random: Random) -> None:
     """Damages the context as a fragment might have it."""
-    lacuna.before, lacuna.after = _worn([*reversed(lacuna.before)], random)[::-1], _worn([*lacuna.after], random)
+    lacuna.before, lacuna.after = (
+        _worn([*reversed(lacuna.before)], random)[::-1],
+        _worn([*lacuna.after], random),
+    )
 
 
 def spots(
-    witness: Witness, count: int, random: Random, sizes: Sequence[int] = (1,), acronyms: bool = False
+    witness: Witness,
+    count: int,
+    random: Random,
+    sizes: Sequence[int] = (1,),
+    acronyms: bool = False,
 ) -> Iterator[Spot]:
     """At random, among the words that are whole, certain and not abbreviated."""
 

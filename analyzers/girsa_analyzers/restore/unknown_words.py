@@ -26,8 +26,12 @@ def completions(letters: Floats, ink: str, most: int) -> dict[str, float]:
     """The likeliest words that obey the ink, each with its share of all that were tried."""
     # Letters further than three from the damage do not bear on it.
     head, tail = ((found[0] if (found := end.search(ink)) else "") for end in _FAR_LETTERS)
-    signs = [sign for sign in encode_ink([ink[len(head) : len(ink) - len(tail)]])[0].tolist() if sign]
-    if len(signs) > _LONGEST - _MOST_LETTERS or any(LAST_LETTER < sign < ANY_LETTER for sign in signs):
+    signs = [
+        sign for sign in encode_ink([ink[len(head) : len(ink) - len(tail)]])[0].tolist() if sign
+    ]
+    if len(signs) > _LONGEST - _MOST_LETTERS or any(
+        LAST_LETTER < sign < ANY_LETTER for sign in signs
+    ):
         return {}
     # A word is a number with a digit for each letter, so its last three digits are its history.
     words, scores = np.zeros(1, np.int64), np.zeros(1, np.float32)

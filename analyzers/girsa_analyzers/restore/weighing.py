@@ -12,7 +12,7 @@ from girsa_analyzers.restore.candidates import Candidates
 from girsa_analyzers.restore.features import FREQUENCY
 from girsa_analyzers.restore.question import Question
 from girsa_analyzers.restore.ranking import normalised
-from girsa_analyzers.restore.setting import Settings
+from girsa_analyzers.restore.setting import Surroundings
 
 if TYPE_CHECKING:
     from girsa_analyzers.encoder.inference import Encoder
@@ -31,23 +31,29 @@ _UNLISTED = 1e-3
 class Opinion(NamedTuple):
     """What an encoder makes of one lacuna."""
 
-    stems: NDArray[np.int32]
+    skeletons: NDArray[np.int32]
     """Of the words that fit, in order."""
     shares: Doubles
-    """For each stem, summed over its spellings."""
+    """For each skeleton, summed over its spellings."""
     best: dict[str, float]
 
-    def of(self, stems: NDArray[np.int32]) -> Doubles:
-        """0 for a stem that it has no token for."""
-        at = self.stems.searchsorted(stems).clip(max=len(self.stems) - 1)
-        return np.where(self.stems[at] == stems, self.shares[at], 0)
+    def of(self, skeletons: NDArray[np.int32]) -> Doubles:
+        """0 for a skeleton that it has no token for."""
+        at = self.skeletons.searchsorted(skeletons).clip(max=len(self.skeletons) - 1)
+        return np.where(self.skeletons[at] == skeletons, self.shares[at], 0)
 
 
 class Adviser:
-    def __init__(self, encoder: "Encoder", settings: Settings) -> None:
-        self._encoder, stems = encoder, np.array([*map(settings.index.stem, encoder.words)], np.int32)
-        self._order = np.argsort(stems, kind="stable")
-        self._stems, self._words = stems[self._order], [encoder.words[at] for at in self._order]
+    def __init__(self, encoder: "Encoder", settings: Surroundings) -> None:
+        self._encoder, skeletons = (
+            encoder,
+            np.array([*map(settings.index.skeleton, encoder.words)], np.int32),
+        )
+        self._order = np.argsort(skeletons, kind="stable")
+        self._skeletons, self._words = (
+            skeletons[self._order],
+            [encoder.words[at] for at in self._order],
+        )
         self._codes = letter_codes.encode(self._words)
         self._letters = letter_codes.letter_sets(self._codes)
 
@@ -55,37 +61,59 @@ class Adviser:
         """In no fixed order. It has none where no word stands near the lacuna, or none of its own fits."""
         asked = []
         for at, question in enumerate(questions):
-            if self._words and not all(map(is_damaged, question.before[:_WINDOW] + question.after[:_WINDOW])):
+            if self._words and not all(
+                map(is_damaged, question.before[:_WINDOW] + question.after[:_WINDOW])
+            ):
                 asked.append(at)
             else:
                 yield at, None
         windows = [self._encoder.window(questions[at].before, questions[at].after) for at in asked]
         for number, chances in self._encoder.probabilities(windows):
             ink = letter_codes.encode_ink([questions[asked[number]].ink])[0]
-            if not len(fit := letter_codes.fitting(ink, self._codes, self._letters, len(self._codes))):
+            if not len(
+                fit := letter_codes.fitting(ink, self._codes, self._letters, len(self._codes))
+            ):
                 yield asked[number], None
                 continue
             shares = chances[self._order[fit]].astype(np.float64)
             shares /= shares.sum() + _UNLISTED
-            starts = np.flatnonzero(np.diff(self._stems[fit], prepend=-1))
+            starts = np.flatnonzero(np.diff(self._skeletons[fit], prepend=-1))
             top = np.argpartition(-shares, min(_PROPOSED, len(fit)) - 1)[:_PROPOSED]
             best = {self._words[fit[at]]: float(shares[at]) for at in top[np.argsort(-shares[top])]}
-            yield asked[number], Opinion(self._stems[fit[starts]], np.add.reduceat(shares, starts), best)
+            yield (
+                asked[number],
+                Opinion(self._skeletons[fit[starts]], np.add.reduceat(shares, starts), best),
+            )
 
 
-def joint_features(found: Candidates, from_corpus: Doubles, known: Doubles, new: Doubles) -> Doubles:
+def joint_features(
+    found: Candidates, from_corpus: Doubles, known: Doubles, new: Doubles
+) -> Doubles:
     """A row for each form, for each of the encoder's words that the corpus lacks, and for any other word.
 
     `known` and `new` are the encoder's probabilities for the first two.
     """
     prior = np.log(
-        np.concatenate([from_corpus[:-1], from_corpus[-1] * new, [from_corpus[-1] * (1 - new.sum())]]) + 1e-12
+        np.concatenate(
+            [from_corpus[:-1], from_corpus[-1] * new, [from_corpus[-1] * (1 - new.sum())]]
+        )
+        + 1e-12
     )
     shares, doubt = np.concatenate([known, new, [0]]), 1 - from_corpus[:-1].max(initial=0)
     has, other = shares > 0, np.arange(len(prior)) == len(prior) - 1
     said = has * (np.log(shares + 1e-6) - _TYPICAL)
     common = has * np.append(found.features[:-1, FREQUENCY] + 8, np.zeros(len(new) + 1))
-    columns = [prior, prior * doubt, said, said * doubt, said * shares.max(), common, common * doubt, has, has * doubt]
+    columns = [
+        prior,
+        prior * doubt,
+        said,
+        said * doubt,
+        said * shares.max(),
+        common,
+        common * doubt,
+        has,
+        has * doubt,
+    ]
     return np.column_stack([*columns, other, other * doubt, other * shares.sum()])
 
 
@@ -106,8 +134,15 @@ def fit_weights(examples: Sequence[tuple[Doubles, NDArray[np.bool_]]]) -> list[f
     def loss(weights: Doubles) -> tuple[float, Doubles]:
         scores = rows @ weights
         odds = np.exp(scores - np.maximum.reduceat(scores, starts)[owners]) + 1e-30
-        total, hit, drift = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts), weights - UNFITTED
+        total, hit, drift = (
+            np.add.reduceat(odds, starts),
+            np.add.reduceat(odds * right, starts),
+            weights - UNFITTED,
+        )
         gradient = (odds / total[owners] - odds * right / hit[owners]) @ rows
         return float(np.log(total / hit).sum() + 5 * drift @ drift), gradient + 10 * drift
 
-    return [round(float(weight), 4) for weight in minimize(loss, UNFITTED, jac=True, method="L-BFGS-B").x]
+    return [
+        round(float(weight), 4)
+        for weight in minimize(loss, UNFITTED, jac=True, method="L-BFGS-B").x
+    ]

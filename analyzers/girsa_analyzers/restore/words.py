@@ -17,8 +17,15 @@ from girsa_analyzers.restore.ink import obeys, respelled
 from girsa_analyzers.restore.phrases import Span, misfit
 from girsa_analyzers.restore.question import Question
 from girsa_analyzers.restore.scribe import Habits
-from girsa_analyzers.restore.setting import Settings
-from girsa_analyzers.restore.weighing import UNFITTED, Adviser, Doubles, Opinion, joint_features, weighed
+from girsa_analyzers.restore.setting import Surroundings
+from girsa_analyzers.restore.weighing import (
+    UNFITTED,
+    Adviser,
+    Doubles,
+    Opinion,
+    joint_features,
+    weighed,
+)
 
 _UNSURE, _OF_THE_REST = 0.05, 0.5
 """Where this much is left for other words, some are made from letters alone. New words get this share of it."""
@@ -71,35 +78,65 @@ def merge(into: Guesses, guesses: Guesses, weight: float) -> None:
 
 
 class WordModel:
-    def __init__(self, settings: Settings, adviser: Adviser | None = None, weights: Sequence[float] = UNFITTED) -> None:
-        self.settings, self.gather, self._adviser, self._weights = settings, Gatherer(settings), adviser, weights
+    def __init__(
+        self,
+        settings: Surroundings,
+        adviser: Adviser | None = None,
+        weights: Sequence[float] = UNFITTED,
+    ) -> None:
+        self.settings, self.gather, self._adviser, self._weights = (
+            settings,
+            Gatherer(settings),
+            adviser,
+            weights,
+        )
 
     def evidence(self, questions: Sequence[Question]) -> Iterator[tuple[int, Evidence]]:
         """In no fixed order."""
         index = self.settings.index
-        for at, opinion in self._adviser.opinions(questions) if self._adviser else enumerate([None] * len(questions)):
-            proposed = {word: self.settings.form(word) for word in (opinion.best if opinion else ())}
+        for at, opinion in (
+            self._adviser.opinions(questions)
+            if self._adviser
+            else enumerate([None] * len(questions))
+        ):
+            proposed = {
+                word: self.settings.form(word) for word in (opinion.best if opinion else ())
+            }
             found = self.gather(questions[at], [form for form in proposed.values() if form])
             if opinion and (hidden := questions[at].hidden):
                 # What only the hidden text has is new to the corpus, as the word in a real lacuna may be.
-                kept = np.array([self.settings.has_elsewhere(form, hidden) for form in found.forms.tolist()], np.bool_)
+                kept = np.array(
+                    [self.settings.has_elsewhere(form, hidden) for form in found.forms.tolist()],
+                    np.bool_,
+                )
                 unknown = set(found.forms[~kept].tolist())
                 proposed = {word: form * (form not in unknown) for word, form in proposed.items()}
-                found = found._replace(forms=found.forms[kept], features=found.features[np.append(kept, True)])
+                found = found._replace(
+                    forms=found.forms[kept], features=found.features[np.append(kept, True)]
+                )
             words, joint = [*map(index.forms.__getitem__, found.forms.tolist())], None
             from_corpus = ranking.probabilities("words", found.features)
             if opinion:
                 words += (new := [word for word, form in proposed.items() if not form])
-                known = opinion.of(index.arrays.form_stems[found.forms])
-                joint = joint_features(found, from_corpus, known, np.array([opinion.best[word] for word in new]))
+                known = opinion.of(index.arrays.form_skeletons[found.forms])
+                joint = joint_features(
+                    found, from_corpus, known, np.array([opinion.best[word] for word in new])
+                )
             yield at, Evidence(words, found, from_corpus, opinion, joint)
 
     def guesses(self, questions: Sequence[Question], most: int) -> list[Guesses]:
-        found = {at: self.rank(questions[at], evidence, most) for at, evidence in self.evidence(questions)}
+        found = {
+            at: self.rank(questions[at], evidence, most)
+            for at, evidence in self.evidence(questions)
+        }
         return [found[at] for at in range(len(questions))]
 
     def rank(self, question: Question, evidence: Evidence, most: int) -> Guesses:
-        chances = evidence.from_corpus if evidence.joint is None else weighed(self._weights, evidence.joint)
+        chances = (
+            evidence.from_corpus
+            if evidence.joint is None
+            else weighed(self._weights, evidence.joint)
+        )
         words = evidence.words
         if by_habit := evidence.found.by_habit:
             chances = chances * [*(by_habit.get(word, 1) for word in words), 1]
@@ -108,18 +145,25 @@ class WordModel:
             words = [*words, *(word for word in made if word not in words)]
             shares = _OF_THE_REST * chances[-1] * np.array([made.get(word, 0) for word in words])
             chances = np.append(
-                np.append(chances[:-1], np.zeros(len(words) + 1 - len(chances))) + shares, chances[-1] - shares.sum()
+                np.append(chances[:-1], np.zeros(len(words) + 1 - len(chances))) + shares,
+                chances[-1] - shares.sum(),
             )
         if question.letters:
-            other = sum(share * math.exp(-misfit(size, question)) for size, share in _WORD_LENGTHS.items())
+            other = sum(
+                share * math.exp(-misfit(size, question)) for size, share in _WORD_LENGTHS.items()
+            )
             chances = chances * [*(math.exp(-misfit(len(word), question)) for word in words), other]
             chances /= chances.sum()
         guesses: Guesses = {}
         order = np.argsort(-chances[:-1], kind="stable")[: 2 * most + 4]
         for row, chance in zip(order.tolist(), chances[order].tolist(), strict=True):
-            for text, share in self.as_written(words[row], evidence.found.habits, question.ink).items():
+            for text, share in self.as_written(
+                words[row], evidence.found.habits, question.ink
+            ).items():
                 if (guess := guesses.get(key := loosely(text))) is None:
-                    guess = guesses[key] = Guess(0, {}, evidence, row if row < len(evidence.words) else None)
+                    guess = guesses[key] = Guess(
+                        0, {}, evidence, row if row < len(evidence.words) else None
+                    )
                 guess.probability += chance * share
                 guess.spellings[text] = guess.spellings.get(text, 0) + chance * share
         return guesses
@@ -140,14 +184,19 @@ class WordModel:
         """Shares of the `rest` for relatives of the best parallel's word, and for words made by letters alone."""
         near = {
             w: weight
-            for w, weight in islice(evidence.found.relatives.items(), _RELATIVES if question.ink == LOST else None)
+            for w, weight in islice(
+                evidence.found.relatives.items(), _RELATIVES if question.ink == LOST else None
+            )
             if obeys(w, question.ink)
         }
         sureness = float(evidence.from_corpus[:-1].max(initial=0)) if question.ink == LOST else 1.0
         made = {word: sureness**2 * weight / sum(near.values()) for word, weight in near.items()}
         if rest >= _UNSURE and len(surviving(question.ink)) >= 2 and self.settings.index.witnesses:
-            by_letters = unknown_words.completions(self.settings.statistics.letters, question.ink, _RELATIVES)
+            by_letters = unknown_words.completions(
+                self.settings.statistics.letters, question.ink, _RELATIVES
+            )
             made = {
-                word: (made.get(word, 0) + by_letters.get(word, 0)) / (1 + bool(made)) for word in made | by_letters
+                word: (made.get(word, 0) + by_letters.get(word, 0)) / (1 + bool(made))
+                for word in made | by_letters
             }
         return made

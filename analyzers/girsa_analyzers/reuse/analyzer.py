@@ -37,14 +37,20 @@ class Reuse(Analyzer):
     reads_neighbours = True
 
     class Parameters(BaseModel):
-        sources: str | None = Field(None, description="Collections to search, such as a,b. By default, all.")
+        sources: str | None = Field(
+            None, description="Collections to search, such as a,b. By default, all."
+        )
         least_score: float = Field(LEAST_SCORE, ge=15, description="About 6 for each shared word.")
         outside: bool = Field(False, description="Leave the selected works out of the sources.")
 
     def _sources(self, context: Context) -> Selection | None:
         """None if this is a renewal, and they have all been removed."""
         sources = Selection(names(self.parameters.sources))
-        left_out = context.works(context.selection) if self.parameters.outside and context.selection else []
+        left_out = (
+            context.works(context.selection)
+            if self.parameters.outside and context.selection
+            else []
+        )
         if context.renewing and not set(context.works(sources)) - set(left_out):
             return None
         return sources_without(context, self.parameters.sources, left_out) if left_out else sources
@@ -52,7 +58,9 @@ class Reuse(Analyzer):
     def resolve(self, context: Context) -> dict[str, Any]:
         # A score says that the sources have no more of a segment than this.
         outside = context.selection if self.parameters.outside else None
-        context.rests_on(Texts(Selection(names(self.parameters.sources)), "evidence", outside), voids=True)
+        context.rests_on(
+            Texts(Selection(names(self.parameters.sources)), "evidence", outside), voids=True
+        )
         if (sources := self._sources(context)) is None:
             return {"sources": []}
         searched = context.sql(
@@ -87,7 +95,9 @@ class Reuse(Analyzer):
                 f"{count} legible letters are too few to judge; it takes {noisy.FEWEST_LETTERS}. Try a search"
             )
         pieces = (
-            letters.translate(dict.fromkeys(map(ord, UNREAD[1:]), " ")).split() if is_damaged(letters) else [letters]
+            letters.translate(dict.fromkeys(map(ord, UNREAD[1:]), " ")).split()
+            if is_damaged(letters)
+            else [letters]
         )
         index = self.finder.index
         return [

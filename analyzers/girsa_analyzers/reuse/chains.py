@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.compiled import compiled, compiled_inner
-from girsa.corpus.index import Arrays, Integers, phrase_range
-from girsa.corpus.index_builder import BREAK
+from girsa.corpus.index.building import BREAK
+from girsa.corpus.index.tokens import Arrays, Integers, phrase_range
 from girsa_analyzers.reuse.query import Query
 
 # A hit is a shared pair of words: where it is in the text and in the corpus, the hit before it in its chain, and the
@@ -36,24 +36,26 @@ class Chains(NamedTuple):
 
 
 @compiled
-def _occurrences(corpus: Arrays, query: Query, word: int, reach: Reach, found: Integers) -> tuple[int, bool]:
+def _occurrences(
+    corpus: Arrays, query: Query, word: int, reach: Reach, found: Integers
+) -> tuple[int, bool]:
     """Puts the places of the pair at `word` into `found`. Also says whether they were too many."""
-    stems = query.stems
-    start, end = phrase_range(corpus, stems[word], stems[word + 1])
+    skeletons = query.skeletons
+    start, end = phrase_range(corpus, skeletons[word], skeletons[word + 1])
     if end - start <= reach.pairs:
         found[: end - start] = corpus.postings[start:end]
         return end - start, False
-    if word + 2 >= len(stems) or stems[word + 2] == 0:
+    if word + 2 >= len(skeletons) or skeletons[word + 2] == 0:
         return 0, False
     shift, third = 0, word + 2
-    other_start, other_end = phrase_range(corpus, stems[word + 1], stems[word + 2])
+    other_start, other_end = phrase_range(corpus, skeletons[word + 1], skeletons[word + 2])
     if other_end - other_start < end - start:
         start, end, shift, third = other_start, other_end, 1, word
     if end - start > _MOST_SCANNED:
         return 0, True
     count = 0
     for token in corpus.postings[start:end]:
-        if corpus.stems[token - shift + third - word] == stems[third]:
+        if corpus.skeletons[token - shift + third - word] == skeletons[third]:
             if count == _MOST_TRIPLES:
                 return 0, True
             found[count] = token - shift
@@ -62,11 +64,13 @@ def _occurrences(corpus: Arrays, query: Query, word: int, reach: Reach, found: I
 
 
 @compiled
-def _count_works(corpus: Arrays, query: Query, word: int, tokens: Integers, work_starts: Integers) -> int:
+def _count_works(
+    corpus: Arrays, query: Query, word: int, tokens: Integers, work_starts: Integers
+) -> int:
     count, work_end = 0, 0
-    if word + 2 < len(query.stems):
+    if word + 2 < len(query.skeletons):
         for token in tokens:
-            if token >= work_end and corpus.stems[token + 2] == query.stems[word + 2]:
+            if token >= work_end and corpus.skeletons[token + 2] == query.skeletons[word + 2]:
                 work_end = work_starts[np.searchsorted(work_starts, token, "right")]
                 count += 1
     return count
@@ -74,7 +78,7 @@ def _count_works(corpus: Arrays, query: Query, word: int, tokens: Integers, work
 
 @compiled_inner
 def _unbroken(corpus: Arrays, first: int, last: int) -> bool:
-    while first < last and corpus.stems[first] != BREAK:
+    while first < last and corpus.skeletons[first] != BREAK:
         first += 1
     return first >= last
 
@@ -88,14 +92,22 @@ def _grown(array: NDArray[np.generic]) -> NDArray[np.generic]:
 def find_chains(corpus: Arrays, query: Query, reach: Reach, work_starts: Integers) -> Chains:
     hits, scores = np.empty((4096, 4), np.int32), np.empty(4096, np.float32)
     open_ends = np.empty(4096, np.bool_)
-    latest = np.full((len(corpus.stems) >> _BUCKET) + 1, -1, np.int32)
-    found, works = np.empty(max(reach.pairs, _MOST_TRIPLES), np.int32), np.zeros(len(query.stems), np.int32)
+    latest = np.full((len(corpus.skeletons) >> _BUCKET) + 1, -1, np.int32)
+    found, works = (
+        np.empty(max(reach.pairs, _MOST_TRIPLES), np.int32),
+        np.zeros(len(query.skeletons), np.int32),
+    )
     count = 0
-    for word in range(len(query.stems) - 1):
-        if min(query.stems[word], query.stems[word + 1]) == 0 or query.stretches[word] != query.stretches[word + 1]:
+    for word in range(len(query.skeletons) - 1):
+        if (
+            min(query.skeletons[word], query.skeletons[word + 1]) == 0
+            or query.stretches[word] != query.stretches[word + 1]
+        ):
             continue
         places, too_many = _occurrences(corpus, query, word, reach, found)
-        works[word] = 1 << 20 if too_many else _count_works(corpus, query, word, found[:places], work_starts)
+        works[word] = (
+            1 << 20 if too_many else _count_works(corpus, query, word, found[:places], work_starts)
+        )
         if count + places > len(hits):
             hits, scores, open_ends = _grown(hits), _grown(scores), _grown(open_ends)  # type: ignore[assignment]
         pair = query.weights[word] + query.weights[word + 1]
@@ -111,8 +123,14 @@ def find_chains(corpus: Arrays, query: Query, reach: Reach, work_starts: Integer
                     near = open_ends[earlier] and min(words, tokens) > 0 and tokens <= reach.gap + 2
                     if near and query.stretches[word] == query.stretches[word - words]:
                         gain = query.weights[word + 1] if min(words, tokens) == 1 else pair
-                        cost = 0.0 if words == tokens == 1 else 2 + 1.5 * np.log1p(words + 2 * abs(words - tokens))
-                        if scores[earlier] + gain - cost > best and _unbroken(corpus, token - tokens, token):
+                        cost = (
+                            0.0
+                            if words == tokens == 1
+                            else 2 + 1.5 * np.log1p(words + 2 * abs(words - tokens))
+                        )
+                        if scores[earlier] + gain - cost > best and _unbroken(
+                            corpus, token - tokens, token
+                        ):
                             best, previous = scores[earlier] + gain - cost, earlier
                     earlier = hits[earlier, OLDER]
             if previous >= 0:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa import Parallel, Prediction
-from girsa.corpus.index import CorpusIndex, Integers
+from girsa.corpus.index.tokens import CorpusIndex, Integers
 from girsa.corpus.texts import Place
 from girsa.text.references import is_catalogued, numbers, reference, title
 from girsa_analyzers.reuse import noisy
@@ -50,23 +50,35 @@ class Finder:
     def find(self, text: RunningText) -> Iterator[Parallel | Prediction]:
         query = text.against(self.index)
         spans = Spans.find(self.index, query, Reach(_PAIRS, _GAP, self.least_score * 0.6))
-        strong = (spans.scores >= self.least_score) & (spans.sizes >= _FEWEST_WORDS) & ~spans.inside_another()
+        strong = (
+            (spans.scores >= self.least_score)
+            & (spans.sizes >= _FEWEST_WORDS)
+            & ~spans.inside_another()
+        )
         quoted, common = self._scripture(text), text.stock_words() | self._widespread(spans)
         least = self.least_score * _ITS_OWN
         beyond_scripture, beyond_formulae = spans.worth(~quoted & ~common), spans.worth(~common)
-        mostly_stock = spans.scores - _STOCK_DISCOUNT * spans.worth(text.stock_words()) < self.least_score
+        mostly_stock = (
+            spans.scores - _STOCK_DISCOUNT * spans.worth(text.stock_words()) < self.least_score
+        )
         is_formula = mostly_stock | ((beyond_formulae < least) & (spans.sizes < _LONGEST_FORMULA))
         is_scripture = (beyond_scripture < least) & (spans.worth(quoted) >= spans.scores / 2)
         kinds = np.where(is_scripture, SCRIPTURE, np.where(is_formula, FORMULA, PARALLEL))
 
         listed, sourced = np.zeros(len(text.inks), np.bool_), np.zeros(len(spans.sizes), np.bool_)
         copied: dict[int, Integers] = defaultdict(lambda: np.full(len(text.inks), -1, np.int32))
-        for span in np.flatnonzero(strong)[np.lexsort((spans.lows[strong], -spans.scores[strong]))].tolist():
+        for span in np.flatnonzero(strong)[
+            np.lexsort((spans.lows[strong], -spans.scores[strong]))
+        ].tolist():
             first, last, kind = int(spans.firsts[span]), int(spans.lasts[span]), str(kinds[span])
             low, high = int(spans.lows[span]), int(spans.highs[span])
             ours, witness = text.places[first], self.index.witness_at(low)
             # A verse or formula is shared with many places, so only the best is listed.
-            if kind != PARALLEL and witness[1] != ours.work and listed[first : last + 1].mean() > 0.8:
+            if (
+                kind != PARALLEL
+                and witness[1] != ours.work
+                and listed[first : last + 1].mean() > 0.8
+            ):
                 continue
             theirs = self.index.place(low)
             words, tokens = spans.matched(span)
@@ -82,7 +94,9 @@ class Finder:
             listed[first : last + 1] |= kind in (SCRIPTURE, FORMULA)
             sourced[span] = kind == PARALLEL and theirs.work != ours.work
             matched = np.column_stack([words - first + 1, tokens - low + 1]).tolist()
-            yield self._parallel(text, kind, float(spans.scores[span]), (first, last), (low, high), matched)
+            yield self._parallel(
+                text, kind, float(spans.scores[span]), (first, last), (low, high), matched
+            )
         explained = spans.covered(sourced)
         placed: dict[int, Source] = {}
         for number, parallel, low, high in self._by_letters(text, query, spans.covered(strong)):
@@ -105,8 +119,16 @@ class Finder:
             text.segments[text.owners[ours[0]]],
             kind,
             round(score, 1),
-            (text.places[ours[0]], text.places[ours[1]], " ".join(text.inks[ours[0] : ours[1] + 1])),
-            (self.index.place(theirs[0]), self.index.place(theirs[1]), self.index.text(theirs[0], theirs[1] + 1)),
+            (
+                text.places[ours[0]],
+                text.places[ours[1]],
+                " ".join(text.inks[ours[0] : ours[1] + 1]),
+            ),
+            (
+                self.index.place(theirs[0]),
+                self.index.place(theirs[1]),
+                self.index.text(theirs[0], theirs[1] + 1),
+            ),
             matched,
         )
 
@@ -128,22 +150,39 @@ class Finder:
         self, text: RunningText, query: Query, covered: NDArray[np.bool_]
     ) -> Iterator[tuple[int, Parallel, int, int]]:
         """A segment with many unknown words and little matched may be an automatic transcription."""
-        counts = np.diff(self.index.arrays.stem_starts)[query.stems] * (query.stems > 0)
-        own = {segment.place[:2] for segment in text.segments} & {(w[1], w[2]) for w in self.index.witnesses}
+        counts = np.diff(self.index.arrays.skeleton_starts)[query.skeletons] * (query.skeletons > 0)
+        own = {segment.place[:2] for segment in text.segments} & {
+            (w[1], w[2]) for w in self.index.witnesses
+        }
         for number, segment in enumerate(text.segments):
             start, end = text.starts[number : number + 2].tolist()
             unknown = (counts[start:end] <= (segment.place[:2] in own)).mean()
             letters = "".join(text.inks[start:end])
-            if unknown < _NOISY_SHARE or covered[start:end].mean() > 0.35 or len(letters) < 2 * noisy.FEWEST_LETTERS:
+            if (
+                unknown < _NOISY_SHARE
+                or covered[start:end].mean() > 0.35
+                or len(letters) < 2 * noisy.FEWEST_LETTERS
+            ):
                 continue
             for similarity, low, high, weakest in noisy.place(self.index, [letters])[:10]:
                 theirs = self.index.place(low)
-                if theirs[:2] != segment.place[:2] and weakest >= noisy.chance_similarity(len(letters)):
+                if theirs[:2] != segment.place[:2] and weakest >= noisy.chance_similarity(
+                    len(letters)
+                ):
                     kind = (
-                        COPY if _same_place(segment.place, theirs) else SCRIPTURE if theirs.work == BIBLE else PARALLEL
+                        COPY
+                        if _same_place(segment.place, theirs)
+                        else SCRIPTURE
+                        if theirs.work == BIBLE
+                        else PARALLEL
                     )
                     score = len(letters) * (2 * similarity - 1)
-                    yield number, self._parallel(text, kind, score, (start, end - 1), (low, high), []), low, high
+                    yield (
+                        number,
+                        self._parallel(text, kind, score, (start, end - 1), (low, high), []),
+                        low,
+                        high,
+                    )
 
     def _shares(
         self,
@@ -170,14 +209,24 @@ class Finder:
             for piece in pieces[totals[pieces] >= 0.75 * totals[pieces[:1]]].tolist():
                 start, stop = starts[piece], ends[piece] - 1
                 low = max(int(tokens[start] - (words[start] - first)) - _MARGIN, 0)
-                high = min(int(tokens[stop] + end - words[stop]) + _MARGIN, len(self.index.arrays.stems))
+                high = min(
+                    int(tokens[stop] + end - words[stop]) + _MARGIN,
+                    len(self.index.arrays.skeletons),
+                )
                 sources.append((low, max(high, low), int(tokens[start])))
             best, source = 0.0, None
             for low, high, token in sources:
-                if best < 1 and (share := trigram_share(self.index.arrays, query, first, end, low, high)) > best:
+                if (
+                    best < 1
+                    and (share := trigram_share(self.index.arrays, query, first, end, low, high))
+                    > best
+                ):
                     best, source = share, self.index.place(token)
             own = ~set_aside[first:end]
-            details = {"own_words": int(own.sum()), "in_parallels": int((explained[first:end] & own).sum())}
+            details = {
+                "own_words": int(own.sum()),
+                "in_parallels": int((explained[first:end] & own).sum()),
+            }
             if source is None:
                 yield Prediction(segment, "", 0.0, details=details)
                 continue

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.compiled import compiled, compiled_inner
-from girsa.corpus.index import Arrays, Integers
-from girsa.corpus.index_builder import BREAK
+from girsa.corpus.index.building import BREAK
+from girsa.corpus.index.tokens import Arrays, Integers
 from girsa.text.letter_codes import ABBREVIATION, WIDTH, Codes
 from girsa_analyzers.reuse.chains import PREVIOUS, TOKEN, WORD, Chains
 from girsa_analyzers.reuse.query import Query
@@ -49,7 +49,7 @@ def within(first: Codes, second: Codes, limit: int, row: Integers) -> bool:
 
 @compiled_inner
 def _likeness(corpus: Arrays, query: Query, word: int, token: int, row: Integers) -> float:
-    if query.stems[word] == corpus.stems[token] and query.stems[word] > BREAK:
+    if query.skeletons[word] == corpus.skeletons[token] and query.skeletons[word] > BREAK:
         return 1.0
     ours, theirs = query.codes[query.forms[word]], corpus.form_codes[corpus.tokens[token]]
     shared = 0
@@ -68,35 +68,50 @@ def _likeness(corpus: Arrays, query: Query, word: int, token: int, row: Integers
 
 
 @compiled_inner
-def _outward(corpus: Arrays, query: Query, word: int, token: int, step: int, partners: Integers, row: Integers) -> int:
+def _outward(
+    corpus: Arrays,
+    query: Query,
+    word: int,
+    token: int,
+    step: int,
+    partners: Integers,
+    row: Integers,
+) -> int:
     """Matches on from a matched word while it pays, and returns the last word taken."""
     end = word
     while True:
         word += step
         if (
-            not 0 <= word < len(query.stems)
+            not 0 <= word < len(query.skeletons)
             or query.stretches[word] != query.stretches[end]
             or abs(word - end) > _MOST_MISSES
         ):
             return end
         for ahead in range(1, _MOST_MISSES + 2):
-            if corpus.stems[token + step * ahead] == BREAK:
+            if corpus.skeletons[token + step * ahead] == BREAK:
                 break
             owed = 3.0 * (abs(word - end) + ahead - 2)
-            if _likeness(corpus, query, word, token + step * ahead, row) * query.weights[word] > owed:
+            if (
+                _likeness(corpus, query, word, token + step * ahead, row) * query.weights[word]
+                > owed
+            ):
                 token, end = token + step * ahead, word
                 partners[word] = token
                 break
 
 
 @compiled_inner
-def _between(corpus: Arrays, query: Query, first: int, last: int, partners: Integers, row: Integers) -> None:
+def _between(
+    corpus: Arrays, query: Query, first: int, last: int, partners: Integers, row: Integers
+) -> None:
     """Matches the words between two matched ones, in any order."""
     low, high, taken = partners[first] + 1, partners[last], 0
     for word in range(first + 1, last):
         best = 0.0
         for token in range(low, min(high, low + 60)):
-            likeness = 0.0 if taken >> (token - low) & 1 else _likeness(corpus, query, word, token, row)
+            likeness = (
+                0.0 if taken >> (token - low) & 1 else _likeness(corpus, query, word, token, row)
+            )
             if likeness > best:
                 best, partners[word] = likeness, token
         if best > 0:
@@ -108,7 +123,7 @@ def match_words(corpus: Arrays, query: Query, chains: Chains) -> Matches:
     """A word is worth its surprise, less where it is only nearly alike or follows unmatched words."""
     words, tokens, worth = [0][:0], [0][:0], [0.0][:0]
     starts = np.zeros(len(chains.ends) + 1, np.int32)
-    partners, row = np.full(len(query.stems), -1, np.int32), np.empty(WIDTH + 1, np.int32)
+    partners, row = np.full(len(query.skeletons), -1, np.int32), np.empty(WIDTH + 1, np.int32)
     for number in range(len(chains.ends)):
         hit = chains.ends[number]
         first = last = int(chains.hits[hit, WORD]) + 1
@@ -123,16 +138,21 @@ def match_words(corpus: Arrays, query: Query, chains: Chains) -> Matches:
         before = first - 1
         for word in range(first, last + 1):
             if partners[word] >= 0:
-                missed = word - before - 1 + (word > first and partners[word] != partners[before] + 1)
+                missed = (
+                    word - before - 1 + (word > first and partners[word] != partners[before] + 1)
+                )
                 words.append(word)
                 tokens.append(int(partners[word]))
                 worth.append(
-                    _likeness(corpus, query, word, partners[word], row) * query.weights[word] - _EACH_MISS * missed
+                    _likeness(corpus, query, word, partners[word], row) * query.weights[word]
+                    - _EACH_MISS * missed
                 )
                 before = word
         partners[first : last + 1] = -1
         starts[number + 1] = len(words)
-    return Matches(np.array(words, np.int32), np.array(tokens, np.int32), np.array(worth, np.float32), starts)
+    return Matches(
+        np.array(words, np.int32), np.array(tokens, np.int32), np.array(worth, np.float32), starts
+    )
 
 
 @compiled
@@ -145,10 +165,10 @@ def trigram_share(corpus: Arrays, query: Query, first: int, end: int, low: int, 
         for at in range(high - low, 0, -1):
             token = low + at - 1
             near = (
-                corpus.stems[token] > BREAK
+                corpus.skeletons[token] > BREAK
                 and token != query.own_tokens[word]
                 and (
-                    corpus.stems[token] == query.stems[word]
+                    corpus.skeletons[token] == query.skeletons[word]
                     or within(ours, corpus.form_codes[corpus.tokens[token]], 2, row)
                 )
             )

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from girsa.compiled import compiled
-from girsa.corpus.index import CorpusIndex
-from girsa.corpus.openings import LENGTH, TOKEN_BITS, consonants
+from girsa.corpus.index.openings import LENGTH, TOKEN_BITS, consonants
+from girsa.corpus.index.tokens import CorpusIndex
 from girsa.text.letter_codes import LAST_LETTER, encode
 from girsa.text.letters import normalise
 
@@ -27,7 +27,9 @@ class Placement(NamedTuple):
 
 
 @compiled
-def _votes(openings: NDArray[np.int64], letters: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+def _votes(
+    openings: NDArray[np.int64], letters: NDArray[np.uint8]
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """Where the text would begin, by each run of its consonants that opens a word of the corpus, give or take one."""
     starts, weights = [0][:0], [0.0][:0]
     for at in range(len(letters) - LENGTH + 1):
@@ -40,11 +42,15 @@ def _votes(openings: NDArray[np.int64], letters: NDArray[np.uint8]) -> tuple[NDA
                 if probe == key and shift:
                     continue
                 low = np.searchsorted(openings, probe << TOKEN_BITS)
-                count = np.searchsorted(openings[low : low + _MOST_PLACES + 1], (probe + 1) << TOKEN_BITS)
+                count = np.searchsorted(
+                    openings[low : low + _MOST_PLACES + 1], (probe + 1) << TOKEN_BITS
+                )
                 # Of a very common run only the first places vote, so that a stock phrase is still placed.
                 if count <= _MOST_PLACES or probe == key:
                     for entry in openings[low : low + count]:
-                        starts.append(max((entry & (1 << TOKEN_BITS) - 1) - int(at / _CONSONANTS_A_WORD), 0))
+                        starts.append(
+                            max((entry & (1 << TOKEN_BITS) - 1) - int(at / _CONSONANTS_A_WORD), 0)
+                        )
                         weights.append(np.log(2 * _MOST_PLACES / count) + 3.0 * (probe == key))
     return np.array(starts), np.array(weights)
 
@@ -56,7 +62,9 @@ def chance_similarity(letters: int) -> float:
 
 def place(index: CorpusIndex, pieces: Sequence[str]) -> list[Placement]:
     """The places most like a text, best first. `pieces` are its stretches between gaps, without spaces."""
-    pieces = [key[at : at + _PIECE] for key in map(normalise, pieces) for at in range(0, len(key), _PIECE)]
+    pieces = [
+        key[at : at + _PIECE] for key in map(normalise, pieces) for at in range(0, len(key), _PIECE)
+    ]
     letters = consonants(encode(list("".join(pieces))))
     starts, weights = _votes(index.openings, letters)
     bins, own = np.unique(np.concatenate([starts // _BIN, starts // _BIN + 1]), return_inverse=True)
@@ -66,20 +74,34 @@ def place(index: CorpusIndex, pieces: Sequence[str]) -> list[Placement]:
         if not any(found.first - _BIN <= centre <= found.last for found in placements):
             # Text lost between the pieces makes the passage longer than the fragment.
             width = int(len(letters) / _CONSONANTS_A_WORD * 1.3) + 8 * len(pieces)
-            found = _aligned(index, pieces, max(centre - 2 * _BIN - 4 * len(pieces), 0), centre + _BIN + width)
-            if not any(found.first <= other.last and other.first <= found.last for other in placements):
+            found = _aligned(
+                index, pieces, max(centre - 2 * _BIN - 4 * len(pieces), 0), centre + _BIN + width
+            )
+            if not any(
+                found.first <= other.last and other.first <= found.last for other in placements
+            ):
                 placements.append(found)
-    threshold = chance_similarity(min(sum(map(len, pieces)), 3 * max(map(len, pieces), default=1)) or 1)
+    threshold = chance_similarity(
+        min(sum(map(len, pieces)), 3 * max(map(len, pieces), default=1)) or 1
+    )
     return sorted(
-        (found for found in placements if found.similarity >= threshold), key=lambda f: (-f.similarity, f.first)
+        (found for found in placements if found.similarity >= threshold),
+        key=lambda f: (-f.similarity, f.first),
     )
 
 
 def _aligned(index: CorpusIndex, pieces: Sequence[str], low: int, high: int) -> Placement:
     keys = [normalise(index.forms[form]) for form in index.arrays.tokens[low:high].tolist()]
     stream, ends = "".join(keys), np.cumsum([*map(len, keys)])
-    found = [(len(piece), fuzz.partial_ratio_alignment(piece, stream.ljust(len(piece)))) for piece in pieces]
-    similarity = sum(size * best.score for size, best in found if best) / sum(size for size, _ in found) / 100
+    found = [
+        (len(piece), fuzz.partial_ratio_alignment(piece, stream.ljust(len(piece))))
+        for piece in pieces
+    ]
+    similarity = (
+        sum(size * best.score for size, best in found if best)
+        / sum(size for size, _ in found)
+        / 100
+    )
     telling = min(max(size for size, _ in found), 10)
     spans = [
         (best.dest_start, best.dest_end)

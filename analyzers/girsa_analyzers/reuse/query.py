@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa import Segment
-from girsa.corpus.index import CorpusIndex, Integers
-from girsa.corpus.index_builder import loose_spelling
+from girsa.corpus.index.building import loose_spelling
+from girsa.corpus.index.tokens import CorpusIndex, Integers
 from girsa.corpus.texts import Place
 from girsa.text import letter_codes
 
@@ -21,7 +21,11 @@ _RAREST = 10.0
 
 
 def _spellings(name: str, prefixes: str = "") -> frozenset[str]:
-    return frozenset(loose_spelling(prefix + word) for word in _PHRASES[name].split() for prefix in ("", *prefixes))
+    return frozenset(
+        loose_spelling(prefix + word)
+        for word in _PHRASES[name].split()
+        for prefix in ("", *prefixes)
+    )
 
 
 STOCK_WORDS, TITLES = _spellings("words", "ושד"), _spellings("titles", "ול")
@@ -29,7 +33,7 @@ BEFORE_A_VERSE, AFTER_A_VERSE = _spellings("before_a_verse"), _spellings("after_
 
 
 class Query(NamedTuple):
-    stems: Integers
+    skeletons: Integers
     """0 for a word that the index lacks."""
     forms: Integers
     codes: letter_codes.Codes
@@ -52,7 +56,9 @@ class RunningText:
         lengths = [len(segment.words) for segment in segments]
         self.starts = np.cumsum([0, *lengths])
         self.owners = np.repeat(np.arange(len(segments)), lengths)
-        self._stretches = np.cumsum([not segment.continues for segment in segments])[self.owners].astype(np.int32)
+        self._stretches = np.cumsum([not segment.continues for segment in segments])[
+            self.owners
+        ].astype(np.int32)
         ids: dict[str, int] = defaultdict(count().__next__)
         self._forms = np.fromiter(map(ids.__getitem__, self.inks), np.int32, len(self.inks))
         self._spellings = [*map(loose_spelling, ids)]
@@ -69,9 +75,13 @@ class RunningText:
         return stock
 
     def against(self, index: CorpusIndex) -> Query:
-        stems = np.array([index.stem_ids.get(spelling, 0) for spelling in self._spellings], np.int32)[self._forms]
-        counts = index.stem_counts[stems] * (stems > 0)
+        skeletons = np.array(
+            [index.skeleton_ids.get(spelling, 0) for spelling in self._spellings], np.int32
+        )[self._forms]
+        counts = index.skeleton_counts[skeletons] * (skeletons > 0)
         # Smoothed, or in a tiny corpus every word would look common.
-        weights = np.minimum(np.log((int(index.stem_counts.sum()) + 20_000) / (counts + 1)), _RAREST).astype(np.float32)
+        weights = np.minimum(
+            np.log((int(index.skeleton_counts.sum()) + 20_000) / (counts + 1)), _RAREST
+        ).astype(np.float32)
         own_tokens = index.tokens_at(self._passage_ids, self._positions)
-        return Query(stems, self._forms, self._codes, weights, self._stretches, own_tokens)
+        return Query(skeletons, self._forms, self._codes, weights, self._stretches, own_tokens)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from girsa import Context, GirsaError, Selection
 from girsa.corpus.grounds import LongestWitness
-from girsa.corpus.index import CorpusIndex
+from girsa.corpus.index.tokens import CorpusIndex
 
 BIBLE = "Hebrew Bible"
 
@@ -26,5 +26,7 @@ def bible_index(context: Context, siglum: str | None = None) -> CorpusIndex | No
 def sources_without(context: Context, collections: str | None, works: Collection[str]) -> Selection:
     known = [work for work in context.works(Selection(names(collections))) if work not in works]
     if not known:
-        raise GirsaError(f"the sources have no work to search besides {', '.join(works)}; select the anthology alone")
+        raise GirsaError(
+            f"the sources have no work to search besides {', '.join(works)}; select the anthology alone"
+        )
     return Selection(names(collections), known)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.compiled import compiled
-from girsa.corpus.index import CorpusIndex, Integers
+from girsa.corpus.index.tokens import CorpusIndex, Integers
 from girsa_analyzers.reuse.chains import Reach, find_chains
 from girsa_analyzers.reuse.matching import Matches, match_words
 from girsa_analyzers.reuse.query import Query
@@ -20,8 +20,14 @@ def _inside_another(
     inside, order = np.zeros(len(lows), np.bool_), np.argsort(lows)
     starts = lows[order]
     for outer in range(len(lows)):
-        for inner in order[np.searchsorted(starts, lows[outer]) : np.searchsorted(starts, highs[outer], "right")]:
-            within = firsts[outer] <= firsts[inner] and lasts[inner] <= lasts[outer] and highs[inner] <= highs[outer]
+        for inner in order[
+            np.searchsorted(starts, lows[outer]) : np.searchsorted(starts, highs[outer], "right")
+        ]:
+            within = (
+                firsts[outer] <= firsts[inner]
+                and lasts[inner] <= lasts[outer]
+                and highs[inner] <= highs[outer]
+            )
             if within and scores[inner] < scores[outer]:
                 inside[inner] = True
     return inside
@@ -38,8 +44,13 @@ class Spans:
         chains = find_chains(index.arrays, query, reach, index.work_starts)
         spans = cls(match_words(index.arrays, query, chains), chains.works)
         # A repeat within one text counts only if its two places lie apart.
-        apart = (spans.highs < query.own_tokens[spans.firsts]) | (spans.lows > query.own_tokens[spans.lasts])
-        kept, starts = np.repeat(apart, spans.sizes), np.append(0, spans.sizes[apart].cumsum()).astype(np.int32)
+        apart = (spans.highs < query.own_tokens[spans.firsts]) | (
+            spans.lows > query.own_tokens[spans.lasts]
+        )
+        kept, starts = (
+            np.repeat(apart, spans.sizes),
+            np.append(0, spans.sizes[apart].cumsum()).astype(np.int32),
+        )
         words, tokens, worth, _ = spans.matches
         return cls(Matches(words[kept], tokens[kept], worth[kept], starts), chains.works)
 
@@ -47,7 +58,9 @@ class Spans:
         words, tokens, _, starts = self.matches
         self.sizes = np.diff(starts)
         self.firsts, self.lasts = words[starts[:-1]], words[starts[1:] - 1]
-        self.lows, self.highs = (edge.reduceat(tokens, starts[:-1]) for edge in (np.minimum, np.maximum))
+        self.lows, self.highs = (
+            edge.reduceat(tokens, starts[:-1]) for edge in (np.minimum, np.maximum)
+        )
         self.scores = self.worth(np.ones(len(self.works), np.bool_))
 
     def worth(self, counted: NDArray[np.bool_]) -> NDArray[np.float32]:

@@ -12,7 +12,7 @@ from girsa.corpus.grounds import Naming
 from girsa_analyzers.collate import simulation
 from girsa_analyzers.collate.analyzer import NothingToCollate, collate
 from girsa_analyzers.collate.evaluation import excerpt
-from girsa_analyzers.collate.table import Table
+from girsa_analyzers.collate.table import WordTable
 from girsa_analyzers.stemma.drawing import picture
 from girsa_analyzers.stemma.tree import NoTree, SimilarityTree, grow, splits
 from girsa_analyzers.variants.analyzer import Variants, WithClassifier
@@ -29,18 +29,26 @@ class Stemma(WithClassifier):
     version = "1"
 
     class Parameters(Variants.Parameters):
-        overlap: int | None = Field(None, ge=1, description="The legible words that every two must share. Usually 100.")
+        overlap: int | None = Field(
+            None, ge=1, description="The legible words that every two must share. Usually 100."
+        )
         replicates: int = Field(100, ge=1, le=10_000, description="Bootstrap replicates.")
 
     def is_quick(self, unit: Work) -> bool:
-        return super().is_quick(unit) and len(unit.witnesses) <= _QUICK_LEAVES and self.parameters.replicates <= 100
+        return (
+            super().is_quick(unit)
+            and len(unit.witnesses) <= _QUICK_LEAVES
+            and self.parameters.replicates <= 100
+        )
 
     def needs(self) -> list[Need]:
         return [Need("variants", self.given(Variants.Parameters))]
 
-    def tree(self, work: Work, table: Table) -> SimilarityTree:
+    def tree(self, work: Work, table: WordTable) -> SimilarityTree:
         decided = decisions(self.context, work)
-        return grow(table, self.classifier, decided, self.parameters.overlap, self.parameters.replicates)
+        return grow(
+            table, self.classifier, decided, self.parameters.overlap, self.parameters.replicates
+        )
 
     def analyze(self, batch: Sequence[Work]) -> Iterator[Artifact | Abstention]:
         for work in batch:
@@ -63,8 +71,15 @@ class Stemma(WithClassifier):
         ready(self, context)
         model, random = excerpt(context.witnesses(selection)), Random(0)
         rows = []
-        for condition, passages, lost in (("whole", None, 0.0), ("a third lost", None, 0.33), ("20 passages", 20, 0.0)):
-            text = [words if at < (passages or at + 1) else [] for at, words in enumerate(simulation.original(model))]
+        for condition, passages, lost in (
+            ("whole", None, 0.0),
+            ("a third lost", None, 0.33),
+            ("20 passages", 20, 0.0),
+        ):
+            text = [
+                words if at < (passages or at + 1) else []
+                for at, words in enumerate(simulation.original(model))
+            ]
             true = found = sure = sure_and_true = 0
             for _ in range(_TRADITIONS):
                 copies, families = simulation.tradition(text, _LEAVES, simulation.Scribe(), random)
@@ -73,7 +88,13 @@ class Stemma(WithClassifier):
                     for name, own in copies.items()
                 ]
                 table = collate(Work(0, model.work, witnesses), self.parameters)[0]
-                tree = grow(table, self.classifier, {}, self.parameters.overlap or 10, self.parameters.replicates)
+                tree = grow(
+                    table,
+                    self.classifier,
+                    {},
+                    self.parameters.overlap or 10,
+                    self.parameters.replicates,
+                )
                 for side, clade in splits(tree.tree).items():
                     right = side in families or frozenset(copies) - side in families
                     found += right
@@ -82,6 +103,14 @@ class Stemma(WithClassifier):
                         sure_and_true + (right and clade.confidence >= 70),
                     )
                 true += _LEAVES - 3
-            rows.append((condition, sum(map(len, text)), f"{found}/{true}", f"{sure_and_true}/{sure}"))
+            rows.append(
+                (condition, sum(map(len, text)), f"{found}/{true}", f"{sure_and_true}/{sure}")
+            )
         title = f"{_TRADITIONS} simulated traditions of {_LEAVES} witnesses, from {model.siglum}, uncontaminated"
-        return [Report(title, ["text", "words", "true branches found", "true among those with support of 70"], rows)]
+        return [
+            Report(
+                title,
+                ["text", "words", "true branches found", "true among those with support of 70"],
+                rows,
+            )
+        ]

@@ -56,6 +56,8 @@ def picture(title: str, found: SimilarityTree) -> str:
     branches, scale = layout(found.tree)
     notes = [line for note in found.note.splitlines() for line in wrap(note, 125)]
     template = Template(
-        (files("girsa_analyzers.stemma") / "tree.svg").read_text("utf-8"), autoescape=True, trim_blocks=True
+        (files("girsa_analyzers.stemma") / "tree.svg").read_text("utf-8"),
+        autoescape=True,
+        trim_blocks=True,
     )
     return str(template.render(title=title, branches=branches, scale=scale, size=SIZE, notes=notes))

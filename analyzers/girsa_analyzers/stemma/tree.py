@@ -12,7 +12,7 @@ from Bio.Phylo.TreeConstruction import DistanceMatrix, DistanceTreeConstructor
 from numpy.typing import NDArray
 
 from girsa import GirsaError
-from girsa_analyzers.collate.table import Table
+from girsa_analyzers.collate.table import WordTable
 from girsa_analyzers.stemma.distances import overlapping, square, tally
 from girsa_analyzers.variants.classifier import Classifier
 from girsa_analyzers.variants.comparison import Decisions, compare
@@ -43,7 +43,9 @@ class SimilarityTree:
 
     @property
     def note(self) -> str:
-        caveat = CAVEAT + " Three witnesses show distances only: it takes four to group any." * (len(self.sigla) == 3)
+        caveat = CAVEAT + " Three witnesses show distances only: it takes four to group any." * (
+            len(self.sigla) == 3
+        )
         if not self.left_out:
             return caveat
         cause = f"sharing under {self.overlap} legible words with one of the others"
@@ -71,7 +73,11 @@ def splits(tree: Any) -> dict[frozenset[str], Any]:
 
 
 def grow(
-    table: Table, classifier: Classifier, decided: Decisions, overlap: int | None, replicates: int
+    table: WordTable,
+    classifier: Classifier,
+    decided: Decisions,
+    overlap: int | None,
+    replicates: int,
 ) -> SimilarityTree:
     if len(table.rows) < 3:
         raise NoTree("a tree needs at least three witnesses")
@@ -84,7 +90,9 @@ def grow(
             f"no three witnesses share {overlap} legible words with each other; the parameter overlap asks for fewer"
         )
     sigla = [row.row.siglum for row in rows]
-    variants, shared = tally(table, compare(table, list(combinations(rows, 2)), classifier, decided))
+    variants, shared = tally(
+        table, compare(table, list(combinations(rows, 2)), classifier, decided)
+    )
     distances = variants.sum(1) / np.maximum(shared.sum(1), 1)
     tree = _joined(sigla, square(distances, len(rows)))
     random, blocks = np.random.default_rng(0), np.flatnonzero(shared.any(0))
@@ -103,5 +111,10 @@ def grow(
     tree.ladderize()
     left_out = sorted({row.row.siglum for row in table.rows} - set(sigla))
     return SimilarityTree(
-        tree, sigla, left_out, overlap, square(distances, len(rows)), square(shared.sum(1), len(rows))
+        tree,
+        sigla,
+        left_out,
+        overlap,
+        square(distances, len(rows)),
+        square(shared.sum(1), len(rows)),
     )

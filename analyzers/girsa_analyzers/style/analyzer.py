@@ -6,7 +6,17 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from girsa import Abstention, Analyzer, Context, GirsaError, Prediction, Report, Segment, Selection, Texts
+from girsa import (
+    Abstention,
+    Analyzer,
+    Context,
+    GirsaError,
+    Prediction,
+    Report,
+    Segment,
+    Selection,
+    Texts,
+)
 from girsa_analyzers.encoder.heads import head_in, mixed
 from girsa_analyzers.morphology.annotated import annotated_words, records
 from girsa_analyzers.morphology.lexicon import Lexicon
@@ -25,7 +35,9 @@ def lexicon_for(kind: Kind, context: Context) -> Lexicon | None:
 
 def refuse_model(name: str | None) -> None:
     if name:
-        raise GirsaError("an evaluation trains models of its own, which never see the test text; leave out `model`")
+        raise GirsaError(
+            "an evaluation trains models of its own, which never see the test text; leave out `model`"
+        )
 
 
 class Style(Analyzer):
@@ -37,17 +49,27 @@ class Style(Analyzer):
     chunk_size = 3000
 
     class Parameters(BaseModel):
-        model: str | None = Field(None, description="By default the one in use, or else one from all labelled text.")
+        model: str | None = Field(
+            None, description="By default the one in use, or else one from all labelled text."
+        )
 
     def resolve(self, context: Context) -> dict[str, Any]:
         trained = context.trained(self.name, self.parameters.model)
         return {"trained": trained and trained.id}
 
     def fitted_on(self, context: Context) -> str:
-        return "trained" if context.resolved["trained"] else context.fingerprint(Texts(Selection(), "labelled"))
+        return (
+            "trained"
+            if context.resolved["trained"]
+            else context.fingerprint(Texts(Selection(), "labelled"))
+        )
 
     def fit(self, context: Context) -> dict[str, bytes]:
-        return {} if context.resolved["trained"] else StyleModel.train(labelled_blocks(context)).to_files()
+        return (
+            {}
+            if context.resolved["trained"]
+            else StyleModel.train(labelled_blocks(context)).to_files()
+        )
 
     def prepare(self, context: Context) -> None:
         trained = context.resolved["trained"]
@@ -60,19 +82,32 @@ class Style(Analyzer):
             self._notice(f"The model was trained on {work}, so its scores there say nothing new.")
         texts = [segment.text.split() for segment in batch]
         stream = Stream.of(texts)
-        chances, unlike = self.model.probabilities(stream, self._lexicon), self.model.is_unlike(stream)
+        chances, unlike = (
+            self.model.probabilities(stream, self._lexicon),
+            self.model.is_unlike(stream),
+        )
         if head := self._head:
-            chances = mixed(head.weights, chances, head.encoder.label_texts([*map(levelled_text, texts)]))
+            chances = mixed(
+                head.weights, chances, head.encoder.label_texts([*map(levelled_text, texts)])
+            )
         best = chances.argmax(1)
-        phrases = [""] * len(batch) if self._lexicon else telling_phrases(self.model, stream, texts, best)
+        phrases = (
+            [""] * len(batch) if self._lexicon else telling_phrases(self.model, stream, texts, best)
+        )
         for at, segment in enumerate(batch):
             if len(texts[at]) < FEWEST_WORDS:
                 yield Abstention(segment, f"fewer than {FEWEST_WORDS} words are too few to judge")
             elif unlike[at]:
-                yield Prediction(segment, UNLIKE, 0, "unlike every class: few of its word pairs occur in any")
+                yield Prediction(
+                    segment, UNLIKE, 0, "unlike every class: few of its word pairs occur in any"
+                )
             else:
-                for label, (name, chance) in enumerate(zip(self.model.classes, chances[at].tolist(), strict=True)):
-                    yield Prediction(segment, name, chance, phrases[at] if label == best[at] else "")
+                for label, (name, chance) in enumerate(
+                    zip(self.model.classes, chances[at].tolist(), strict=True)
+                ):
+                    yield Prediction(
+                        segment, name, chance, phrases[at] if label == best[at] else ""
+                    )
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
         from girsa_analyzers.style.evaluation import evaluate

@@ -39,7 +39,9 @@ def one_edition(blocks: Sequence[Block]) -> list[Block]:
             (title, (longer.take(longer.searchsorted(phrases), mode="clip") == phrases).mean())
             for title, longer in seen[style_class]
         )
-        if len(phrases) and all(share < (_SHARED if title == work else 3 * _SHARED) for title, share in shares):
+        if len(phrases) and all(
+            share < (_SHARED if title == work else 3 * _SHARED) for title, share in shares
+        ):
             seen[style_class].append((work, phrases))
             kept += own
     return kept

@@ -28,7 +28,9 @@ class _Outcome:
         np.add.at(self.confusion, (truth, chances.argmax(1)), 1)
         sizes = self.confusion.sum(1)
         self.plain = round(float(self.confusion.trace() / max(len(blocks), 1)), 3)
-        self.balanced = round(float((self.confusion.diagonal()[sizes > 0] / sizes[sizes > 0]).mean()), 3)
+        self.balanced = round(
+            float((self.confusion.diagonal()[sizes > 0] / sizes[sizes > 0]).mean()), 3
+        )
         sure, weights = chances.max(1), 1 / sizes[truth]
         gaps = np.bincount((sure * 10).astype(int), weights * (sure - (chances.argmax(1) == truth)))
         self.calibration = round(float(np.abs(gaps).sum() / weights.sum()), 3)
@@ -50,20 +52,36 @@ def evaluate(context: Context, selection: Selection) -> list[Report]:
     }
     rows, reports = [], []
     for name, held in splits.items():
-        training, test = ([b for b, out in zip(blocks, held, strict=True) if out == side] for side in (False, True))
-        if not test or {block.style_class for block in training} != {block.style_class for block in blocks}:
+        training, test = (
+            [b for b, out in zip(blocks, held, strict=True) if out == side]
+            for side in (False, True)
+        )
+        if not test or {block.style_class for block in training} != {
+            block.style_class for block in blocks
+        }:
             continue
         models = {kind: StyleModel.train(training, kind, lexicon) for kind in kinds}
         outcomes = [_Outcome(model, test, lexicon) for model in models.values()]
-        rows.append((name, len(test), *(outcome.balanced for outcome in outcomes), outcomes[0].calibration))
+        rows.append(
+            (name, len(test), *(outcome.balanced for outcome in outcomes), outcomes[0].calibration)
+        )
         classes, counts = models["girsa"].classes, outcomes[0].confusion
         shares = (counts / np.maximum(counts.sum(1, keepdims=True), 1)).round(2).tolist()
         matrix = [(label, *row) for label, row in zip(classes, shares, strict=True)]
-        reports = [Report(f"Confusion of the default model: {name}", ["true class", *classes], matrix, "matrix")]
+        reports = [
+            Report(
+                f"Confusion of the default model: {name}",
+                ["true class", *classes],
+                matrix,
+                "matrix",
+            )
+        ]
     columns = ["held out", "blocks", *kinds, "calibration error"]
     reports.insert(0, Report("Balanced accuracy on single blocks of 50 words", columns, rows))
     if rows and (unseen := [block for block in unseen if block.style_class in classes]):
-        reports.append(_on_unseen(context, unseen, is_among(unseen, blocks).tolist(), models, lexicon))
+        reports.append(
+            _on_unseen(context, unseen, is_among(unseen, blocks).tolist(), models, lexicon)
+        )
     return reports
 
 
@@ -74,7 +92,10 @@ def _on_unseen(
     models: dict[Kind, StyleModel],
     lexicon: Lexicon | None,
 ) -> Report:
-    collections = {(row["work"], row["witness"]): row["collections"][0] for row in context.sql("TABLE witnesses")}
+    collections = {
+        (row["work"], row["witness"]): row["collections"][0]
+        for row in context.sql("TABLE witnesses")
+    }
     groups: dict[tuple[str, str, str], list[Block]] = defaultdict(list)
     for block, known in zip(blocks, repeated, strict=True):
         for name in ("(all)", block.style_class):
@@ -85,5 +106,7 @@ def _on_unseen(
         for key, own in sorted(groups.items())
     ]
     return Report(
-        "Accuracy on unseen works, by the last models", ["collection", "class", "text", "blocks", *models], table
+        "Accuracy on unseen works, by the last models",
+        ["collection", "class", "text", "blocks", *models],
+        table,
     )

@@ -49,7 +49,9 @@ def _rows(kind: Kind, stream: Stream, lexicon: Lexicon | None) -> Any:
     if kind == "girsa":
         return features.of_girsa(stream)
     if not lexicon:
-        raise GirsaError("the morphology model needs a witness with lemmas, such as the Leningrad Codex")
+        raise GirsaError(
+            "the morphology model needs a witness with lemmas, such as the Leningrad Codex"
+        )
 
     def grammar(word: str) -> list[str]:
         return [f"{name}={value}" for (prefixes, _, tags), _ in lexicon.analyses(word).ranked[:1]
@@ -66,20 +68,30 @@ def _fit(kind: Kind, rows: Any, labels: NDArray[np.int64], classes: int) -> Floa
             len(labels), max(_EPOCHS * len(labels), 500), p=1 / sizes / (1 / sizes).sum()
         )
         arrays = (rows.data, rows.indices.astype(np.int32), rows.indptr.astype(np.int32))
-        return fit_softmax(arrays, labels, order, (WIDTH, classes), _RATE, _DROPOUT) * np.float32(1 - _DROPOUT)
+        return fit_softmax(arrays, labels, order, (WIDTH, classes), _RATE, _DROPOUT) * np.float32(
+            1 - _DROPOUT
+        )
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
     # N-grams that occur once are left out: they are most of the columns, and say nothing of other texts.
     used = np.flatnonzero(np.bincount(rows.indices, minlength=WIDTH) >= 2)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # It stops at 100 steps.
-        fitted = LogisticRegression(fit_intercept=False, class_weight="balanced").fit(rows[:, used], labels).coef_
+    with warnings.catch_warnings(
+        action="ignore", category=ConvergenceWarning
+    ):  # It stops at 100 steps.
+        fitted = (
+            LogisticRegression(fit_intercept=False, class_weight="balanced")
+            .fit(rows[:, used], labels)
+            .coef_
+        )
     weights = np.zeros((WIDTH, classes), np.float32)
     weights[used, classes - len(fitted) :] = fitted.T
     return weights
 
 
-def _calibration(scores: Floats, truth: NDArray[np.int64], freely: bool) -> tuple[Floats, NDArray[np.float64]]:
+def _calibration(
+    scores: Floats, truth: NDArray[np.int64], freely: bool
+) -> tuple[Floats, NDArray[np.float64]]:
     """A matrix and a bias that turn the scores of held-out text into log probabilities.
 
     Fitted freely, they also undo the pull of the classes with most text. Otherwise they only scale.
@@ -89,12 +101,16 @@ def _calibration(scores: Floats, truth: NDArray[np.int64], freely: bool) -> tupl
         from sklearn.linear_model import LogisticRegression
 
         fitted = LogisticRegression(class_weight="balanced", max_iter=1000).fit(scores, truth)
-        last = same[len(sizes) - len(fitted.coef_) :]  # With two classes, only the second has coefficients.
+        last = same[
+            len(sizes) - len(fitted.coef_) :
+        ]  # With two classes, only the second has coefficients.
         return (fitted.coef_.T @ last).astype(np.float32), fitted.intercept_ @ last
     # One imagined mistake keeps a small corpus from making the model certain.
     targets = (same[truth] * len(truth) + 1 / len(sizes)) / (len(truth) + 1)
     sharpness = minimize_scalar(
-        lambda scale: -((log_softmax(scale * scores, axis=1) * targets).sum(1) / sizes[truth]).sum(),
+        lambda scale: (
+            -((log_softmax(scale * scores, axis=1) * targets).sum(1) / sizes[truth]).sum()
+        ),
         bounds=(0.05, 10),
         method="bounded",
     ).x
@@ -109,7 +125,9 @@ def _familiarity(stream: Stream, known: NDArray[np.bool_]) -> NDArray[np.float64
 
 
 def _pairs_of(blocks: Sequence[Block]) -> NDArray[np.bool_]:
-    return np.bincount(Stream.of([block.words for block in blocks]).ngrams(2)[1], minlength=WIDTH) > 0
+    return (
+        np.bincount(Stream.of([block.words for block in blocks]).ngrams(2)[1], minlength=WIDTH) > 0
+    )
 
 
 @dataclass
@@ -123,7 +141,9 @@ class StyleModel:
     works: list[str]
 
     @classmethod
-    def train(cls, blocks: Sequence[Block], kind: Kind = "girsa", lexicon: Lexicon | None = None) -> Self:
+    def train(
+        cls, blocks: Sequence[Block], kind: Kind = "girsa", lexicon: Lexicon | None = None
+    ) -> Self:
         """A tenth of the text is held out, in runs, to calibrate the probabilities."""
         works, blocks = sorted({block.work for block in blocks}), one_edition(blocks)
         check_enough(blocks)
@@ -132,9 +152,13 @@ class StyleModel:
         held = calibrates(blocks, labels)
         rows = _rows(kind, Stream.of([block.words for block in blocks]), lexicon)
         weights = _fit(kind, rows[np.flatnonzero(~held)], labels[~held], len(classes))
-        mixing, bias = _calibration(rows[np.flatnonzero(held)] @ weights, labels[held], kind == "girsa")
+        mixing, bias = _calibration(
+            rows[np.flatnonzero(held)] @ weights, labels[held], kind == "girsa"
+        )
         known = _pairs_of([block for block, out in zip(blocks, held, strict=True) if not out])
-        familiar = _familiarity(Stream.of([block.words for block, out in zip(blocks, held, strict=True) if out]), known)
+        familiar = _familiarity(
+            Stream.of([block.words for block, out in zip(blocks, held, strict=True) if out]), known
+        )
         least = float(min(np.quantile(familiar, _UNFAMILIAR), np.median(familiar) / 2))
         return cls(kind, classes, weights @ mixing, bias.tolist(), known, least, works)
 
@@ -149,7 +173,11 @@ class StyleModel:
 
     def to_files(self) -> dict[str, bytes]:
         arrays = io.BytesIO()
-        np.savez(arrays, weights=self.weights.astype(np.float16), known_pairs=np.packbits(self.known_pairs))
+        np.savez(
+            arrays,
+            weights=self.weights.astype(np.float16),
+            known_pairs=np.packbits(self.known_pairs),
+        )
         facts = {
             "kind": self.kind,
             "classes": self.classes,
@@ -163,4 +191,8 @@ class StyleModel:
     def from_files(cls, stored: Mapping[str, bytes]) -> Self:
         arrays = np.load(io.BytesIO(stored["arrays.npz"]))
         known = np.unpackbits(arrays["known_pairs"]).astype(np.bool_)
-        return cls(weights=arrays["weights"].astype(np.float32), known_pairs=known, **json.loads(stored["model.json"]))
+        return cls(
+            weights=arrays["weights"].astype(np.float32),
+            known_pairs=known,
+            **json.loads(stored["model.json"]),
+        )

@@ -17,7 +17,9 @@ def telling_phrases(
     """For each text, as written, the n-grams that most favour its label over the other classes."""
     found = [(size, *stream.ngrams(size)) for size in (1, 2, 3)]
     starts, columns = (np.concatenate([entry[part] for entry in found]) for part in (1, 2))
-    ends = starts + np.repeat([size - 1 for size, _, _ in found], [len(entry[1]) for entry in found])
+    ends = starts + np.repeat(
+        [size - 1 for size, _, _ in found], [len(entry[1]) for entry in found]
+    )
     owners = stream.texts[starts]
     pulls = model.weights[columns, labels[owners]] - model.weights[columns].mean(1)
     order = np.lexsort((-pulls, owners))

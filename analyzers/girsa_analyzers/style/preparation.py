@@ -53,7 +53,11 @@ def without_mishnah(words: Sequence[str]) -> list[str]:
     kept: list[str] = []
     opened = None
     for word in words:
-        if word in _DATA["mishnah"]["closing"] and opened is not None and len(kept) - opened <= _LONGEST_MISHNAH:
+        if (
+            word in _DATA["mishnah"]["closing"]
+            and opened is not None
+            and len(kept) - opened <= _LONGEST_MISHNAH
+        ):
             del kept[opened:]
             opened = None
             continue
@@ -76,19 +80,30 @@ def labelled_blocks(context: Context, collections: Sequence[str] = ()) -> list[B
            GROUP BY 1, 2, 3 ORDER BY 1, 2, 3""",
         [list(collections)] * 2,
     )
-    mishnah = _phrases(" ".join(ink for row in rows if row["work"] == "Mishnah" for ink in row["inks"]))
+    mishnah = _phrases(
+        " ".join(ink for row in rows if row["work"] == "Mishnah" for ink in row["inks"])
+    )
 
     def unmarked_mishnah(ink: str) -> bool:
         phrases = _phrases(ink)
-        return len(phrases & mishnah) > _OF_THE_MISHNAH * len(phrases) and _MARKERS.isdisjoint(ink.split())
+        return len(phrases & mishnah) > _OF_THE_MISHNAH * len(phrases) and _MARKERS.isdisjoint(
+            ink.split()
+        )
 
     blocks: list[Block] = []
     for row in rows:
         is_talmud = row["work"] in _DATA["mishnah"]["works"]
         text = " ".join(ink for ink in row["inks"] if not (is_talmud and unmarked_mishnah(ink)))
-        words = [word for word in text.split() if word != "-" and (word.isalpha() or not is_damaged(word))]
+        words = [
+            word
+            for word in text.split()
+            if word != "-" and (word.isalpha() or not is_damaged(word))
+        ]
         blocks += _blocks(
-            without_mishnah(words) if is_talmud else words, row["style_class"], row["work"], row["witness"]
+            without_mishnah(words) if is_talmud else words,
+            row["style_class"],
+            row["work"],
+            row["witness"],
         )
     return blocks
 
@@ -99,7 +114,10 @@ def _blocks(words: list[str], style_class: str, work: str, witness: str) -> Iter
 
 
 def check_enough(blocks: Sequence[Block]) -> None:
-    sizes = {name: len(list(group)) for name, group in groupby(sorted(block.style_class for block in blocks))}
+    sizes = {
+        name: len(list(group))
+        for name, group in groupby(sorted(block.style_class for block in blocks))
+    }
     if len(sizes) < 2:
         found = f"only {next(iter(sizes))!r} has enough" if sizes else "no text has a class"
         raise GirsaError(

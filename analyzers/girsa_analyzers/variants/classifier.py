@@ -48,7 +48,7 @@ class Verdict(NamedTuple):
 
 
 @dataclass
-class Model:
+class VariantModel:
     """What `girsa train variants` stores. With nothing given, it is the model that ships with Girsa."""
 
     layers: network.Layers = field(default_factory=lambda: network.loads(WEIGHTS.read_bytes()))
@@ -73,9 +73,11 @@ class Model:
 
     def lexical_chances(self, pairs: Sequence[Couple], lexicon: Lexicon) -> NDArray[np.float64]:
         chances = self.plain_chances(pairs, lexicon)
-        return (mixed(self.head.weights, chances, head_logits(self.head.encoder, pairs)) if self.head else chances)[
-            :, 1
-        ]
+        return (
+            mixed(self.head.weights, chances, head_logits(self.head.encoder, pairs))
+            if self.head
+            else chances
+        )[:, 1]
 
 
 def as_text(encoder: "Encoder", first: str, second: str) -> list[str]:
@@ -85,7 +87,9 @@ def as_text(encoder: "Encoder", first: str, second: str) -> list[str]:
 
 
 def head_logits(encoder: "Encoder", pairs: Sequence[Couple]) -> network.Floats:
-    logits = encoder.label_texts([as_text(encoder, *pair[::order]) for pair in pairs for order in (1, -1)])
+    logits = encoder.label_texts(
+        [as_text(encoder, *pair[::order]) for pair in pairs for order in (1, -1)]
+    )
     return np.asarray(logits.reshape(-1, 2, 2).mean(1))
 
 
@@ -95,30 +99,47 @@ def key_of(first: str, second: str) -> frozenset[str]:
 
 def _comparable(first: str, second: str) -> Couple:
     """An abbreviation is compared as its expansion or, if it has none, with as much of the other word."""
-    options = ([word for word in expansions(own) if " " not in word] or [own] for own in (first, second))
-    first, second = min(product(*options), key=lambda pair: Levenshtein.distance(*map(normalise, pair)))
+    options = (
+        [word for word in expansions(own) if " " not in word] or [own] for own in (first, second)
+    )
+    first, second = min(
+        product(*options), key=lambda pair: Levenshtein.distance(*map(normalise, pair))
+    )
     for short, full in ((first, second), (second, first)):
         ending = normalise(short)[-2:]
-        if short.endswith(GERESH) and len(ending) == 2 and (at := normalise(full).rfind(ending)) >= 0:
+        if (
+            short.endswith(GERESH)
+            and len(ending) == 2
+            and (at := normalise(full).rfind(ending)) >= 0
+        ):
             return normalise(short) + full[at + 2 :], full
     return first, second
 
 
 class Classifier:
     def __init__(
-        self, model: Model, lexicon: Lexicon, chances: Callable[[Sequence[Couple]], NDArray[np.float64]] | None = None
+        self,
+        model: VariantModel,
+        lexicon: Lexicon,
+        chances: Callable[[Sequence[Couple]], NDArray[np.float64]] | None = None,
     ) -> None:
         """`chances`, if given, takes the network's place in saying how likely pairs are to be lexical."""
         self._lexicon = lexicon
         self._chances = chances or (lambda pairs: model.lexical_chances(pairs, lexicon))
         self._taught = {key_of(row.first, row.second): row for row in model.labelled}
         self._relations = {
-            key: row.subcategory for key, row in self._taught.items() if row.subcategory in ("synonym", "antonym")
+            key: row.subcategory
+            for key, row in self._taught.items()
+            if row.subcategory in ("synonym", "antonym")
         }
 
     def classify(self, pairs: Sequence[Couple]) -> list[Verdict]:
         ruled = [self._by_rule(*pair) for pair in pairs]
-        open_pairs = [_comparable(*pair) for pair, verdict in zip(pairs, ruled, strict=True) if verdict is None]
+        open_pairs = [
+            _comparable(*pair)
+            for pair, verdict in zip(pairs, ruled, strict=True)
+            if verdict is None
+        ]
         chances = iter(self._chances(open_pairs).tolist() if open_pairs else [])
         compared = iter(open_pairs)
         return [verdict or self._by_chance(next(compared), next(chances)) for verdict in ruled]
@@ -139,7 +160,11 @@ class Classifier:
     def _difference(self, category: str, first: str, second: str) -> differences.Difference:
         if category == MORPHOLOGICAL:
             return differences.morphological(first, second, self._lexicon)
-        return differences.lexical(first, second, self._relations) if category == LEXICAL else (None, "")
+        return (
+            differences.lexical(first, second, self._relations)
+            if category == LEXICAL
+            else (None, "")
+        )
 
     def _by_chance(self, pair: Couple, lexical: float) -> Verdict:
         category = LEXICAL if lexical >= 0.5 else MORPHOLOGICAL

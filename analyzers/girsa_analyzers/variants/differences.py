@@ -5,7 +5,14 @@ from collections.abc import Iterator, Mapping
 from rapidfuzz.distance import Prefix
 
 from girsa.text.letters import normalise, skeleton
-from girsa.text.spelling import AFFIXES, LOOK_ALIKES, SOUND_ALIKES, SUPPLETION, levelled, spelled_alike
+from girsa.text.spelling import (
+    AFFIXES,
+    LOOK_ALIKES,
+    SOUND_ALIKES,
+    SUPPLETION,
+    levelled,
+    spelled_alike,
+)
 from girsa_analyzers.morphology.lexicon import GUESSED, Lexicon
 from girsa_analyzers.morphology.splits import prefix_lengths
 
@@ -29,7 +36,10 @@ def _cuts(key: str) -> list[int]:
 
 def _in_prefixes(first: str, second: str) -> Iterator[Difference]:
     for name, letters in _KINDS_OF_PARTICLE:
-        own, other = ("".join(letter for letter in prefixes if letter in letters) for prefixes in (first, second))
+        own, other = (
+            "".join(letter for letter in prefixes if letter in letters)
+            for prefixes in (first, second)
+        )
         if own != other:
             yield name, f"the prefix {' against '.join(filter(None, (own, other)))}"
 
@@ -58,8 +68,16 @@ def _by_analysis(first: str, second: str, lexicon: Lexicon) -> list[Difference] 
     _, a, b = max(couples)
     found: list[Difference] = []
     if a.tags.suffix != b.tags.suffix:
-        found.append(("suffixed_pronoun", f"the suffix {a.tags.suffix or 'none'} against {b.tags.suffix or 'none'}"))
-    if not spelled_alike(first[len(a.prefixes) :], second[len(b.prefixes) :]) or a.tags.number != b.tags.number:
+        found.append(
+            (
+                "suffixed_pronoun",
+                f"the suffix {a.tags.suffix or 'none'} against {b.tags.suffix or 'none'}",
+            )
+        )
+    if (
+        not spelled_alike(first[len(a.prefixes) :], second[len(b.prefixes) :])
+        or a.tags.number != b.tags.number
+    ):
         nominal = a.tags.pos == b.tags.pos != "verb"
         if nominal and {a.tags.number, b.tags.number} == {"s", "p"}:
             found.append(("singular_plural", "singular against plural"))
@@ -73,7 +91,9 @@ def _by_analysis(first: str, second: str, lexicon: Lexicon) -> list[Difference] 
 def _by_letters(first: str, second: str) -> list[Difference]:
     cuts = sorted(((i, j) for i in _cuts(first) for j in _cuts(second)), key=sum)
     for i, j in cuts:
-        if spelled_alike(first[i:], second[j:]) and (found := list(_in_prefixes(first[:i], second[:j]))):
+        if spelled_alike(first[i:], second[j:]) and (
+            found := list(_in_prefixes(first[:i], second[:j]))
+        ):
             return found
     for i, j in cuts:
         if ending := _in_endings(first[i:], second[j:]):
@@ -86,14 +106,19 @@ def _has_plural_yod(first: str, second: str) -> bool:
     short, long = sorted((normalise(first), normalise(second)), key=len)
     endings = ("כ", "ו", "כמ", "נו", "ה")
     return any(
-        short.endswith(end) and long == f"{short[: -len(end)]}י{end}" and len(short) - len(end) > 2 for end in endings
+        short.endswith(end) and long == f"{short[: -len(end)]}י{end}" and len(short) - len(end) > 2
+        for end in endings
     )
 
 
 def suppletive(first: str, second: str) -> str | None:
     """The subcategory of two irregular forms of one word, such as זה and וזו."""
     one, two = normalise(first), normalise(second)
-    found = (SUPPLETION.get(frozenset((skeleton(one[i:]), skeleton(two[j:])))) for i in _cuts(one) for j in _cuts(two))
+    found = (
+        SUPPLETION.get(frozenset((skeleton(one[i:]), skeleton(two[j:]))))
+        for i in _cuts(one)
+        for j in _cuts(two)
+    )
     return next(filter(None, found), None)
 
 
@@ -107,7 +132,9 @@ def morphological(first: str, second: str, lexicon: Lexicon) -> Difference:
     if plural_yod and found and found[0][0] == "singular_plural":
         return "singular_plural", "the yod of a plural"
     if alike:
-        return "orthographical", "vowel letters" if skeleton(first) == skeleton(second) else "a habit of spelling"
+        return "orthographical", "vowel letters" if skeleton(first) == skeleton(
+            second
+        ) else "a habit of spelling"
     if not found and skeleton(first) == skeleton(second):
         return None, "vav and yod stand differently"
     found = found or _by_letters(levelled(first), levelled(second))
@@ -122,7 +149,10 @@ def lexical(first: str, second: str, relations: Relations) -> Difference:
     for a, b in ((one, two), (skeleton(one), skeleton(two))):
         if a != b and sorted(a) == sorted(b):
             return "metathesis", "the same letters in another order"
-        if len(a) == len(b) and len(swaps := [x + y for x, y in zip(a, b, strict=True) if x != y]) == 1:
+        if (
+            len(a) == len(b)
+            and len(swaps := [x + y for x, y in zip(a, b, strict=True) if x != y]) == 1
+        ):
             if swaps[0] in LOOK_ALIKES:
                 return "letter_interchange", f"{swaps[0][0]} and {swaps[0][1]} look alike"
             if swaps[0] in SOUND_ALIKES:

@@ -10,7 +10,14 @@ from girsa import Context, GirsaError, Report
 from girsa_analyzers.held_out import is_held_out
 from girsa_analyzers.morphology.annotated import annotated_words, records
 from girsa_analyzers.morphology.lexicon import Lexicon
-from girsa_analyzers.variants.classifier import LEXICAL, MORPHOLOGICAL, Classifier, Labelled, Model, key_of
+from girsa_analyzers.variants.classifier import (
+    LEXICAL,
+    MORPHOLOGICAL,
+    Classifier,
+    Labelled,
+    VariantModel,
+    key_of,
+)
 from girsa_analyzers.variants.labels import read_labels, reviewed
 from girsa_analyzers.variants.paper import PaperForest
 
@@ -18,30 +25,49 @@ from girsa_analyzers.variants.paper import PaperForest
 def distinct(rows: Sequence[Labelled]) -> list[Labelled]:
     """One row for each two differing words. Where their labels disagree, the last stands."""
     return list(
-        {key_of(*row[:2]): row for row in rows if row.category in (MORPHOLOGICAL, LEXICAL) and all(row[:2])}.values()
+        {
+            key_of(*row[:2]): row
+            for row in rows
+            if row.category in (MORPHOLOGICAL, LEXICAL) and all(row[:2])
+        }.values()
     )
 
 
-def evaluate(context: Context, gold: Path | None, trained: Model | None, words: Sequence[str]) -> list[Report]:
+def evaluate(
+    context: Context, gold: Path | None, trained: VariantModel | None, words: Sequence[str]
+) -> list[Report]:
     labelled = read_labels(gold) if gold else reviewed(context)
-    training, test = (distinct([row for ref, row in labelled if is_held_out(ref) == held]) for held in (False, True))
+    training, test = (
+        distinct([row for ref, row in labelled if is_held_out(ref) == held])
+        for held in (False, True)
+    )
     if len({row.category for row in test}) < 2:
         raise GirsaError(
             "the held-out chapters need both morphological and lexical pairs: give a table with --gold, or review more"
         )
-    lexicon, none = Lexicon(records(w for w in annotated_words(context) if not is_held_out(w.chapter))), Lexicon([])
+    lexicon, none = (
+        Lexicon(records(w for w in annotated_words(context) if not is_held_out(w.chapter))),
+        Lexicon([]),
+    )
     pairs = [row[:2] for row in test]
 
-    def by_classifier(model: Model, lexicon: Lexicon) -> list[bool]:
-        return [verdict.category == LEXICAL for verdict in Classifier(model, lexicon).classify(pairs)]
+    def by_classifier(model: VariantModel, lexicon: Lexicon) -> list[bool]:
+        return [
+            verdict.category == LEXICAL for verdict in Classifier(model, lexicon).classify(pairs)
+        ]
 
-    answers = {"built-in": by_classifier(Model(), lexicon)} if lexicon else {}
-    answers["built-in, without annotated witnesses"] = by_classifier(Model(), none)
+    answers = {"built-in": by_classifier(VariantModel(), lexicon)} if lexicon else {}
+    answers["built-in, without annotated witnesses"] = by_classifier(VariantModel(), none)
     if trained:
         answers["trained"] = by_classifier(trained, lexicon)
-    for name, tagger in (("paper's recipe", lexicon), ("paper's recipe, without part of speech", none)):
+    for name, tagger in (
+        ("paper's recipe", lexicon),
+        ("paper's recipe, without part of speech", none),
+    ):
         if tagger or tagger is none:
-            answers[name] = (PaperForest(training, words, tagger).lexical_chances(pairs) > 0.5).tolist()
+            answers[name] = (
+                PaperForest(training, words, tagger).lexical_chances(pairs) > 0.5
+            ).tolist()
     truth = np.array([row.category == LEXICAL for row in test])
     known = {key_of(*row[:2]) for row in (*training, *(trained.labelled if trained else ()))}
     new = np.array([key_of(*pair) not in known for pair in pairs])

@@ -34,7 +34,10 @@ def _edits(first: str, second: str) -> list[float]:
     for operation in Levenshtein.editops(first, second):
         tag, i, j = operation.tag, operation.src_pos, operation.dest_pos
         letters = (first[i] if tag != "insert" else "") + (second[j] if tag != "delete" else "")
-        start, end = min(i, j), min(len(first) - i - (tag != "insert"), len(second) - j - (tag != "delete"))
+        start, end = (
+            min(i, j),
+            min(len(first) - i - (tag != "insert"), len(second) - j - (tag != "delete")),
+        )
         place = 0 if start == 0 or (start == 1 and first[0] == "ו") else 2 if end <= 1 else 1
         kind = 0 if set(letters) <= set("וי") else 1 if set(letters) <= set(_SERVILE) else 2
         counts[place, kind + 3 * (tag == "replace")] += 1
@@ -45,12 +48,18 @@ def _of_letters(first: str, second: str) -> list[float]:
     keys = levelled(first), levelled(second)
     bones = skeleton(keys[0]), skeleton(keys[1])
     longer = max(*map(len, bones), 1)
-    strong, consonants = ([key.translate(table) for key in keys] for table in (_STRONG_ONLY, _NO_VOWELS))
+    strong, consonants = (
+        [key.translate(table) for key in keys] for table in (_STRONG_ONLY, _NO_VOWELS)
+    )
     one, two = _cores(first), _cores(second)
     shared = {core: one[core] + two[core] for core in one.keys() & two.keys()}
     longest = max(map(len, shared), default=0)
     unshared = (Counter(bones[0]) - Counter(bones[1])) + (Counter(bones[1]) - Counter(bones[0]))
-    swaps = [a + b for a, b in zip(*bones, strict=False) if a != b] if len(bones[0]) == len(bones[1]) else []
+    swaps = (
+        [a + b for a, b in zip(*bones, strict=False) if a != b]
+        if len(bones[0]) == len(bones[1])
+        else []
+    )
     return [
         spelled_alike(first, second),
         min(map(len, bones)) / 3,
@@ -85,7 +94,10 @@ def _of_lemmas(first: str, second: str, lexicon: Lexicon) -> list[float]:
             own[analysis.lemma] += chance
     common = [(lemmas[0][lemma], lemmas[1][lemma]) for lemma in lemmas[0].keys() & lemmas[1].keys()]
     same = sum(p * q for p, q in common)
-    known = [sum(chance for lemma, chance in own.items() if not lemma.startswith(UNKNOWN)) for own in lemmas]
+    known = [
+        sum(chance for lemma, chance in own.items() if not lemma.startswith(UNKNOWN))
+        for own in lemmas
+    ]
     sure = [max(own.values(), default=0) for own in lemmas]
     parts = [analyses.ranked[0][0].tags.pos if analyses.ranked else "" for analyses in found]
     worst = max(analyses.source for analyses in found)
@@ -107,4 +119,6 @@ def _of_lemmas(first: str, second: str, lexicon: Lexicon) -> list[float]:
 
 def features(pairs: Sequence[tuple[str, str]], lexicon: Lexicon) -> Floats:
     ordered = (sorted(pair, key=lambda word: (len(word), normalise(word))) for pair in pairs)
-    return np.array([[*_of_letters(a, b), *_of_lemmas(a, b, lexicon)] for a, b in ordered], np.float32)
+    return np.array(
+        [[*_of_letters(a, b), *_of_lemmas(a, b, lexicon)] for a, b in ordered], np.float32
+    )

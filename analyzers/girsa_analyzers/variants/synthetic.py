@@ -15,9 +15,13 @@ Rule = Callable[[str], tuple[str, str] | None]
 class Synthesis:
     """The lexicon stands in for the paper's tagger and conjugation tables, and `related` for its dictionary."""
 
-    def __init__(self, words: Sequence[str], lexicon: Lexicon, related: Sequence[Labelled], seed: int = 0) -> None:
+    def __init__(
+        self, words: Sequence[str], lexicon: Lexicon, related: Sequence[Labelled], seed: int = 0
+    ) -> None:
         self._random = Random(seed)
-        self._words = [key for word in words if len(key := normalise(word)) > 1 and set(key) <= set(ALPHABET)]
+        self._words = [
+            key for word in words if len(key := normalise(word)) > 1 and set(key) <= set(ALPHABET)
+        ]
         self._lexicon = lexicon
         self._related = [row for row in related if row.subcategory in ("synonym", "antonym")]
 
@@ -27,7 +31,14 @@ class Synthesis:
             return []
         rules = self._rules()[category]
         return list(
-            islice((row for name, rule in cycle(rules.items()) for row in self._made(category, name, rule)), count)
+            islice(
+                (
+                    row
+                    for name, rule in cycle(rules.items())
+                    for row in self._made(category, name, rule)
+                ),
+                count,
+            )
         )
 
     def _made(self, category: str, subcategory: str, rule: Rule) -> Iterator[Labelled]:
@@ -55,7 +66,9 @@ class Synthesis:
             "inversion": {
                 "": lambda word: (
                     word,
-                    choice([*self._words, word[::-1] + word] if len(self._words) < 9 else self._words),
+                    choice(
+                        [*self._words, word[::-1] + word] if len(self._words) < 9 else self._words
+                    ),
                 )
             },
             "unclassifiable": {"": self._bracketed},
@@ -68,10 +81,15 @@ class Synthesis:
                 "coordination": self._on_bare(lambda word: (word, AFFIXES.conjunction + word)),
                 "preposition": self._on_bare(self._with_prepositions, "noun", "pronoun", "name"),
                 "singular_plural": self._on_bare(
-                    lambda word: (word, word[:-1] + "ות" if word.endswith("ה") else word + "ימ"), "noun"
+                    lambda word: (word, word[:-1] + "ות" if word.endswith("ה") else word + "ימ"),
+                    "noun",
                 ),
                 "masculine_feminine": self._on_bare(
-                    lambda word: (word, word[:-2] + "ות" if word.endswith("ימ") else word + choice("התת")), "adjective"
+                    lambda word: (
+                        word,
+                        word[:-2] + "ות" if word.endswith("ימ") else word + choice("התת"),
+                    ),
+                    "adjective",
                 ),
                 "suffixed_pronoun": self._on_bare(
                     lambda word: (
@@ -90,7 +108,9 @@ class Synthesis:
         def limited(word: str) -> tuple[str, str] | None:
             if self._lexicon:
                 for analysis, _ in self._lexicon.analyses(word).ranked[:1]:
-                    if analysis.prefixes or analysis.tags.pos not in (parts_of_speech or [analysis.tags.pos]):
+                    if analysis.prefixes or analysis.tags.pos not in (
+                        parts_of_speech or [analysis.tags.pos]
+                    ):
                         return None
             return rule(word)
 
@@ -98,7 +118,9 @@ class Synthesis:
 
     def _with_prepositions(self, word: str) -> tuple[str, str]:
         one, two = self._random.sample(AFFIXES.prepositions, 2)
-        before = self._random.choice([("", one), ("", one + two), (one, two), ("ו", "ו" + one), ("ו" + one, "ו" + two)])
+        before = self._random.choice(
+            [("", one), ("", one + two), (one, two), ("ו", "ו" + one), ("ו" + one, "ו" + two)]
+        )
         return before[0] + word, before[1] + word
 
     def _respelled(self, word: str) -> tuple[str, str]:
@@ -111,13 +133,24 @@ class Synthesis:
 
     def _conjugated(self, word: str) -> tuple[str, str] | None:
         if not self._lexicon:
-            return word, self._random.choice(AFFIXES.preformatives[:5]) + word + self._random.choice(["", "ו"])
-        verbs = [analysis for analysis, _ in self._lexicon.analyses(word).ranked[:1] if analysis.tags.pos == "verb"]
+            return word, self._random.choice(
+                AFFIXES.preformatives[:5]
+            ) + word + self._random.choice(["", "ו"])
+        verbs = [
+            analysis
+            for analysis, _ in self._lexicon.analyses(word).ranked[:1]
+            if analysis.tags.pos == "verb"
+        ]
         forms = self._lexicon.forms(verbs[0].lemma, "verb") if verbs else []
         return (word, normalise(self._random.choice(forms))) if forms else None
 
     def _swapped(self, word: str, alike: frozenset[str]) -> tuple[str, str] | None:
-        options = [(at, pair[1]) for at, letter in enumerate(word) for pair in sorted(alike) if pair[0] == letter]
+        options = [
+            (at, pair[1])
+            for at, letter in enumerate(word)
+            for pair in sorted(alike)
+            if pair[0] == letter
+        ]
         if not options:
             return None
         at, letter = self._random.choice(options)

@@ -67,8 +67,12 @@ def upgrade() -> None:
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("manuscript_id", sa.Integer(), nullable=True),
         sa.Column("stamp", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
-        sa.ForeignKeyConstraint(["manuscript_id"], ["store.manuscript.id"], name=op.f("witness_manuscript_id_fkey")),
-        sa.ForeignKeyConstraint(["work_id"], ["store.work.id"], name=op.f("witness_work_id_fkey"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["manuscript_id"], ["store.manuscript.id"], name=op.f("witness_manuscript_id_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["work_id"], ["store.work.id"], name=op.f("witness_work_id_fkey"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("witness_pkey")),
         sa.UniqueConstraint("work_id", "siglum", name=op.f("witness_work_id_siglum_key")),
         schema="store",
@@ -78,10 +82,16 @@ def upgrade() -> None:
         sa.Column("collection_id", sa.Integer(), nullable=False),
         sa.Column("witness_id", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
-            ["collection_id"], ["store.collection.id"], name=op.f("membership_collection_id_fkey"), ondelete="CASCADE"
+            ["collection_id"],
+            ["store.collection.id"],
+            name=op.f("membership_collection_id_fkey"),
+            ondelete="CASCADE",
         ),
         sa.ForeignKeyConstraint(
-            ["witness_id"], ["store.witness.id"], name=op.f("membership_witness_id_fkey"), ondelete="CASCADE"
+            ["witness_id"],
+            ["store.witness.id"],
+            name=op.f("membership_witness_id_fkey"),
+            ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("collection_id", "witness_id", name=op.f("membership_pkey")),
         schema="store",
@@ -99,13 +109,18 @@ def upgrade() -> None:
         sa.Column("licence", sa.Text(), nullable=True),
         sa.Column("credit", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
-            ["witness_id"], ["store.witness.id"], name=op.f("source_witness_id_fkey"), ondelete="CASCADE"
+            ["witness_id"],
+            ["store.witness.id"],
+            name=op.f("source_witness_id_fkey"),
+            ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("source_pkey")),
         schema="store",
     )
     op.create_index(op.f("source_request_idx"), "source", ["request"], unique=False, schema="store")
-    op.create_index(op.f("source_witness_id_idx"), "source", ["witness_id"], unique=False, schema="store")
+    op.create_index(
+        op.f("source_witness_id_idx"), "source", ["witness_id"], unique=False, schema="store"
+    )
     op.create_table(
         "passage",
         sa.Column("id", sa.Integer(), sa.Identity(always=False), nullable=False),
@@ -120,18 +135,34 @@ def upgrade() -> None:
         sa.Column("word_count", sa.Integer(), nullable=False),
         sa.Column("ink", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
-            ["source_id"], ["store.source.id"], name=op.f("passage_source_id_fkey"), ondelete="CASCADE"
+            ["source_id"],
+            ["store.source.id"],
+            name=op.f("passage_source_id_fkey"),
+            ondelete="CASCADE",
         ),
         sa.ForeignKeyConstraint(
-            ["witness_id"], ["store.witness.id"], name=op.f("passage_witness_id_fkey"), ondelete="CASCADE"
+            ["witness_id"],
+            ["store.witness.id"],
+            name=op.f("passage_witness_id_fkey"),
+            ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("passage_pkey")),
         schema="store",
     )
     op.create_index(
-        op.f("passage_source_id_ordinal_idx"), "passage", ["source_id", "ordinal"], unique=False, schema="store"
+        op.f("passage_source_id_ordinal_idx"),
+        "passage",
+        ["source_id", "ordinal"],
+        unique=False,
+        schema="store",
     )
-    op.create_index(op.f("passage_witness_id_ref_idx"), "passage", ["witness_id", "ref"], unique=False, schema="store")
+    op.create_index(
+        op.f("passage_witness_id_ref_idx"),
+        "passage",
+        ["witness_id", "ref"],
+        unique=False,
+        schema="store",
+    )
     op.create_table(
         "segment",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -143,13 +174,20 @@ def upgrade() -> None:
         sa.Column("word_count", sa.Integer(), nullable=False),
         sa.Column("digest", sa.Uuid(), nullable=False),
         sa.ForeignKeyConstraint(
-            ["source_id"], ["store.source.id"], name=op.f("segment_source_id_fkey"), ondelete="CASCADE"
+            ["source_id"],
+            ["store.source.id"],
+            name=op.f("segment_source_id_fkey"),
+            ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("segment_pkey")),
         schema="store",
     )
-    op.create_index(op.f("segment_passage_id_idx"), "segment", ["passage_id"], unique=False, schema="store")
-    op.create_index(op.f("segment_source_id_idx"), "segment", ["source_id"], unique=False, schema="store")
+    op.create_index(
+        op.f("segment_passage_id_idx"), "segment", ["passage_id"], unique=False, schema="store"
+    )
+    op.create_index(
+        op.f("segment_source_id_idx"), "segment", ["source_id"], unique=False, schema="store"
+    )
     op.create_table(
         "lacuna",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -159,7 +197,10 @@ def upgrade() -> None:
         sa.Column("extent", sa.Integer(), nullable=True),
         sa.Column("proposal", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
-            ["passage_id"], ["store.passage.id"], name=op.f("lacuna_passage_id_fkey"), ondelete="CASCADE"
+            ["passage_id"],
+            ["store.passage.id"],
+            name=op.f("lacuna_passage_id_fkey"),
+            ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("lacuna_pkey")),
         sa.UniqueConstraint("passage_id", "position", name=op.f("lacuna_passage_id_position_key")),
@@ -173,9 +214,17 @@ def upgrade() -> None:
         sa.Column("format", sa.Text(), nullable=False),
         sa.Column("convention", sa.Text(), nullable=True),
         sa.Column("digest", sa.Uuid(), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
         sa.ForeignKeyConstraint(
-            ["passage_id"], ["store.passage.id"], name=op.f("revision_passage_id_fkey"), ondelete="CASCADE"
+            ["passage_id"],
+            ["store.passage.id"],
+            name=op.f("revision_passage_id_fkey"),
+            ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("passage_id", "number", name=op.f("revision_pkey")),
         schema="store",
@@ -193,7 +242,12 @@ def upgrade() -> None:
         sa.Column("value", sa.Text(), nullable=True),
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("note", sa.Text(), nullable=True),
-        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
         sa.ForeignKeyConstraint(
             ["passage_id", "revision"],
             ["store.revision.passage_id", "store.revision.number"],
@@ -203,4 +257,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("review_pkey")),
         schema="store",
     )
-    op.create_index(op.f("review_passage_id_idx"), "review", ["passage_id"], unique=False, schema="store")
+    op.create_index(
+        op.f("review_passage_id_idx"), "review", ["passage_id"], unique=False, schema="store"
+    )

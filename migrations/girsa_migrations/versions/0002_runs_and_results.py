@@ -18,7 +18,12 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("details", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("model_pkey")),
         schema="store",
     )
@@ -36,9 +41,19 @@ def upgrade() -> None:
         sa.Column("details", postgresql.JSONB(astext_type=sa.Text()), nullable=True),
         schema="store",
     )
-    op.create_index(op.f("prediction_passage_id_idx"), "prediction", ["passage_id"], unique=False, schema="store")
     op.create_index(
-        op.f("prediction_run_id_unit_id_idx"), "prediction", ["run_id", "unit_id"], unique=False, schema="store"
+        op.f("prediction_passage_id_idx"),
+        "prediction",
+        ["passage_id"],
+        unique=False,
+        schema="store",
+    )
+    op.create_index(
+        op.f("prediction_run_id_unit_id_idx"),
+        "prediction",
+        ["run_id", "unit_id"],
+        unique=False,
+        schema="store",
     )
     op.create_table(
         "run",
@@ -56,8 +71,15 @@ def upgrade() -> None:
         sa.Column("resolved", postgresql.JSONB(astext_type=sa.Text()), nullable=True),
         sa.Column("notices", sa.ARRAY(sa.Text()), server_default="{}", nullable=False),
         sa.Column("cancelled", sa.Boolean(), server_default="false", nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
-        sa.Column("active_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.Column(
+            "active_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("run_pkey")),
         schema="store",
     )
@@ -65,7 +87,9 @@ def upgrade() -> None:
         "worker",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("gpu", sa.Boolean(), nullable=False),
-        sa.Column("seen_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column(
+            "seen_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
+        ),
         sa.PrimaryKeyConstraint("name", name=op.f("worker_pkey")),
         schema="store",
     )
@@ -81,11 +105,19 @@ def upgrade() -> None:
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("results", sa.Integer(), nullable=True),
         sa.Column("error", sa.Text(), nullable=True),
-        sa.ForeignKeyConstraint(["run_id"], ["store.run.id"], name=op.f("chunk_run_id_fkey"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["store.run.id"], name=op.f("chunk_run_id_fkey"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("chunk_pkey")),
         schema="store",
     )
-    op.create_index(op.f("chunk_run_id_state_id_idx"), "chunk", ["run_id", "state", "id"], unique=False, schema="store")
+    op.create_index(
+        op.f("chunk_run_id_state_id_idx"),
+        "chunk",
+        ["run_id", "state", "id"],
+        unique=False,
+        schema="store",
+    )
     op.create_index(op.f("chunk_state_idx"), "chunk", ["state"], unique=False, schema="store")
     op.create_table(
         "coverage",
@@ -95,11 +127,15 @@ def upgrade() -> None:
         sa.Column("run_id", sa.Integer(), nullable=False),
         sa.Column("stamp", sa.Text(), nullable=False),
         sa.Column("abstention", sa.Text(), nullable=True),
-        sa.ForeignKeyConstraint(["run_id"], ["store.run.id"], name=op.f("coverage_run_id_fkey"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["store.run.id"], name=op.f("coverage_run_id_fkey"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("analyzer", "question", "unit_id", name=op.f("coverage_pkey")),
         schema="store",
     )
-    op.create_index(op.f("coverage_run_id_idx"), "coverage", ["run_id"], unique=False, schema="store")
+    op.create_index(
+        op.f("coverage_run_id_idx"), "coverage", ["run_id"], unique=False, schema="store"
+    )
     op.create_table(
         "model_piece",
         sa.Column("model_id", sa.Integer(), nullable=False),
@@ -107,7 +143,10 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
-            ["model_id"], ["store.model.id"], name=op.f("model_piece_model_id_fkey"), ondelete="CASCADE"
+            ["model_id"],
+            ["store.model.id"],
+            name=op.f("model_piece_model_id_fkey"),
+            ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("model_id", "file", "number", name=op.f("model_piece_pkey")),
         schema="store",

@@ -17,7 +17,9 @@ def upgrade() -> None:
         sa.Column("content", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         schema="store",
     )
-    op.create_index(op.f("artifact_run_id_idx"), "artifact", ["run_id"], unique=False, schema="store")
+    op.create_index(
+        op.f("artifact_run_id_idx"), "artifact", ["run_id"], unique=False, schema="store"
+    )
     op.create_table(
         "pair_class",
         sa.Column("run_id", sa.Integer(), nullable=False),
@@ -50,12 +52,18 @@ def upgrade() -> None:
         schema="store",
     )
     op.create_index(
-        op.f("word_pair_run_id_unit_id_idx"), "word_pair", ["run_id", "unit_id"], unique=False, schema="store"
+        op.f("word_pair_run_id_unit_id_idx"),
+        "word_pair",
+        ["run_id", "unit_id"],
+        unique=False,
+        schema="store",
     )
     op.add_column("review", sa.Column("counterpart", sa.Text(), nullable=True), schema="store")
     op.add_column(
         "run",
-        sa.Column("stamps", postgresql.JSONB(astext_type=sa.Text()), server_default="{}", nullable=False),
+        sa.Column(
+            "stamps", postgresql.JSONB(astext_type=sa.Text()), server_default="{}", nullable=False
+        ),
         schema="store",
     )
     op.create_index(

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from alembic import op
 from pgvector.sqlalchemy import HALFVEC
 
-from girsa.corpus.terms import add_terms, running_keys
+from girsa.corpus.storing.terms import add_terms, running_keys
 
 revision = "0004"
 down_revision = "0003"
@@ -22,7 +22,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("unit_id", "model", name=op.f("embedding_pkey")),
         schema="store",
     )
-    op.create_index(op.f("embedding_run_id_idx"), "embedding", ["run_id"], unique=False, schema="store")
+    op.create_index(
+        op.f("embedding_run_id_idx"), "embedding", ["run_id"], unique=False, schema="store"
+    )
     op.create_table(
         "parallel",
         sa.Column("run_id", sa.Integer(), nullable=False),
@@ -46,12 +48,22 @@ def upgrade() -> None:
         sa.Column("source_text", sa.Text(), nullable=False),
         schema="store",
     )
-    op.create_index(op.f("parallel_passage_id_idx"), "parallel", ["passage_id"], unique=False, schema="store")
     op.create_index(
-        op.f("parallel_run_id_unit_id_idx"), "parallel", ["run_id", "unit_id"], unique=False, schema="store"
+        op.f("parallel_passage_id_idx"), "parallel", ["passage_id"], unique=False, schema="store"
     )
     op.create_index(
-        op.f("parallel_source_passage_id_idx"), "parallel", ["source_passage_id"], unique=False, schema="store"
+        op.f("parallel_run_id_unit_id_idx"),
+        "parallel",
+        ["run_id", "unit_id"],
+        unique=False,
+        schema="store",
+    )
+    op.create_index(
+        op.f("parallel_source_passage_id_idx"),
+        "parallel",
+        ["source_passage_id"],
+        unique=False,
+        schema="store",
     )
     op.create_table(
         "term",
@@ -70,7 +82,9 @@ def upgrade() -> None:
         postgresql_using="gin",
         postgresql_ops={"key": "gin_trgm_ops"},
     )
-    op.add_column("passage", sa.Column("keys", sa.Text(), server_default="", nullable=False), schema="store")
+    op.add_column(
+        "passage", sa.Column("keys", sa.Text(), server_default="", nullable=False), schema="store"
+    )
     _fill_keys(op.get_bind().connection.driver_connection)
     op.create_index(
         "passage_keys_idx",

@@ -41,7 +41,9 @@ def _parsed(text: str, name: str | None) -> list[Word]:
         return []
 
 
-def _old_excerpt(connection: Any, passage_id: int, number: int, position: int, quoted: str) -> Excerpt:
+def _old_excerpt(
+    connection: Any, passage_id: int, number: int, position: int, quoted: str
+) -> Excerpt:
     """The words of an earlier revision are not stored, but its source is. Failing that, the review's own quotation."""
     own = _parsed(quoted, "djd") or [Word(quoted, quoted, quoted)]
     query = "SELECT source, convention FROM store.revision WHERE (passage_id, number) = (%s, %s)"
@@ -53,11 +55,18 @@ def _old_excerpt(connection: Any, passage_id: int, number: int, position: int, q
     return Excerpt(before, [*map(written, words[start:end])], after, len(before), len(after))
 
 
-def _anchor(connection: Any, work_id: int, passage_id: int, number: int, position: int, quoted: str) -> int:
-    """An anchor on the present text is left without an excerpt, for `girsa.corpus.upgrading` to fill in."""
+def _anchor(
+    connection: Any, work_id: int, passage_id: int, number: int, position: int, quoted: str
+) -> int:
+    """An anchor on the present text is left without an excerpt, for `girsa.corpus.storing.upgrading` to fill in."""
     query = """SELECT witness_id, siglum, ref, revision FROM store.passage p
                JOIN store.witness w ON w.id = p.witness_id WHERE p.id = %s"""
-    witness_id, siglum, ref, present = connection.execute(query, [passage_id]).fetchone() or (None, None, "", None)
+    witness_id, siglum, ref, present = connection.execute(query, [passage_id]).fetchone() or (
+        None,
+        None,
+        "",
+        None,
+    )
     holds = present == number
     excerpt = None if holds else _old_excerpt(connection, passage_id, number, position, quoted)
     length = len(excerpt.words) if excerpt else 1 if "[" in quoted else len(quoted.split()) or 1
@@ -108,8 +117,13 @@ def _anchor_reviews(connection: Any) -> None:
         own, other = places[:4], places[4:]
         # Nothing says whose word a removed counterpart was. A category still holds against its reading.
         is_anchored = has_counterpart or (topic == "alignment" and other[0] is not None)
-        anchors = [_anchor(connection, work_id, *own), _anchor(connection, work_id, *other) if is_anchored else None]
-        query = "UPDATE store.review SET (anchor_id, counterpart_anchor_id) = (%s, %s) WHERE id = %s"
+        anchors = [
+            _anchor(connection, work_id, *own),
+            _anchor(connection, work_id, *other) if is_anchored else None,
+        ]
+        query = (
+            "UPDATE store.review SET (anchor_id, counterpart_anchor_id) = (%s, %s) WHERE id = %s"
+        )
         connection.execute(query, [*anchors, review_id])
 
 

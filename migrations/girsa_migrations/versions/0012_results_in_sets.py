@@ -14,4 +14,6 @@ down_revision = "0011"
 
 def upgrade() -> None:
     connection: Any = op.get_bind().connection.driver_connection
-    connection.execute((files("girsa_migrations") / "versions" / "0012_results_in_sets.sql").read_text("utf-8"))
+    connection.execute(
+        (files("girsa_migrations") / "versions" / "0012_results_in_sets.sql").read_text("utf-8")
+    )

@@ -95,14 +95,18 @@ class Analyzer(ABC):
     @abstractmethod
     def analyze(self, batch: Sequence[Any]) -> Iterable[Result]: ...
 
-    def evaluate(self, context: "Context", selection: "Selection", gold: Path | None) -> Sequence[Report]:
+    def evaluate(
+        self, context: "Context", selection: "Selection", gold: Path | None
+    ) -> Sequence[Report]:
         """Measures the analyzer on text that it has not seen. Nothing is stored."""
         raise GirsaError(f"{self.name} has no evaluation")
 
     @property
     def asked(self) -> str:
         values = self.parameters.model_dump(mode="json")
-        return ", ".join(f"{name}={values[name]}" for name in self.question if values[name] is not None)
+        return ", ".join(
+            f"{name}={values[name]}" for name in self.question if values[name] is not None
+        )
 
 
 class Export(Analyzer):
@@ -123,7 +127,9 @@ def analyzer_class(name: str) -> type[Analyzer]:
     if not (isinstance(kind, type) and issubclass(kind, Analyzer)):
         raise GirsaError(f"the entry point of {name!r} is not a subclass of girsa.Analyzer")
     if getattr(kind, "name", None) != name or not isinstance(getattr(kind, "version", None), str):
-        raise GirsaError(f"the analyzer {name!r} must have that name, and a version that is a string")
+        raise GirsaError(
+            f"the analyzer {name!r} must have that name, and a version that is a string"
+        )
     if getattr(kind, "unit", None) not in UNITS:
         raise GirsaError(f"the unit of the analyzer {name!r} must be one of {', '.join(UNITS)}")
     return kind
@@ -138,7 +144,9 @@ def for_evaluation(name: str, parameters: Mapping[str, Any]) -> Analyzer:
     own = {key: value for key, value in parameters.items() if key in kind.Evaluation.model_fields}
     known = [*kind.Parameters.model_fields, *kind.Evaluation.model_fields]
     _check_names(name, parameters, known)
-    analyzer = with_parameters(kind, name, {key: value for key, value in parameters.items() if key not in own})
+    analyzer = with_parameters(
+        kind, name, {key: value for key, value in parameters.items() if key not in own}
+    )
     analyzer.evaluation = _validated(kind.Evaluation, name, own)
     return analyzer
 
@@ -151,7 +159,9 @@ def with_parameters(kind: type[Kind], name: str, parameters: Mapping[str, Any]) 
 def _check_names(name: str, parameters: Iterable[str], known: Sequence[str]) -> None:
     for parameter in parameters:
         if parameter not in known:
-            raise GirsaError(f"{name} has no parameter {parameter!r}; it has {', '.join(known) or 'none'}")
+            raise GirsaError(
+                f"{name} has no parameter {parameter!r}; it has {', '.join(known) or 'none'}"
+            )
 
 
 def _validated(model: type[BaseModel], name: str, parameters: Mapping[str, Any]) -> BaseModel:
@@ -162,4 +172,7 @@ def _validated(model: type[BaseModel], name: str, parameters: Mapping[str, Any])
 
 
 def faults(error: ValidationError) -> str:
-    return "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".lstrip(": ") for fault in error.errors())
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".lstrip(": ")
+        for fault in error.errors()
+    )

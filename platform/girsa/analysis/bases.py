@@ -29,7 +29,9 @@ class Bases:
 
     def store(self, catalogue: Catalogue) -> None:
         """Each gets its state at once, since a ground may have changed meanwhile. The caller holds the lock."""
-        distinct = {seen.ground.key: seen.ground for grounds in self._grounds.values() for seen in grounds}
+        distinct = {
+            seen.ground.key: seen.ground for grounds in self._grounds.values() for seen in grounds
+        }
         ground_ids = {key: watch_ground(catalogue, ground) for key, ground in distinct.items()}
         bases = [(basis_id, self._ledger.reads_selection) for basis_id in self._grounds]
         copy_rows(self._connection, "basis", "id, reads_selection", bases)

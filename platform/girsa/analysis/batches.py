@@ -37,7 +37,11 @@ class Subject:
 
     @property
     def witness_ids(self) -> list[int] | None:
-        return sorted(witness.id for witness in self.unit.witnesses) if isinstance(self.unit, Work) else None
+        return (
+            sorted(witness.id for witness in self.unit.witnesses)
+            if isinstance(self.unit, Work)
+            else None
+        )
 
     @property
     def all_witness_ids(self) -> list[int]:
@@ -86,7 +90,9 @@ class _Loader:
         unit, kind = self._run.unit, UNITS[self._run.unit]
         where = {each.id: each for each in located(self._connection, unit, ids)}
         if self._analyzer.reads_neighbours:
-            groups = blocks(self._connection, unit, where, self._analyzer.chunk_size or kind.chunk_size)
+            groups = blocks(
+                self._connection, unit, where, self._analyzer.chunk_size or kind.chunk_size
+            )
         else:
             groups = [list(where)] if where else []
         loaded = Loaded([kind.load(self._connection, group, {}) for group in groups])
@@ -113,7 +119,9 @@ class _Loader:
         for subject in subjects.values():
             subject.portion = asked_of(self._run.unit, subject.asked.portion)
             subject.quick = self._analyzer.is_quick(subject.unit)
-        return Loaded([[subject.unit for subject in subjects.values()]] if subjects else [], subjects)
+        return Loaded(
+            [[subject.unit for subject in subjects.values()]] if subjects else [], subjects
+        )
 
     def _witness(self, witness_id: int) -> Subject | None:
         if (listed := self._catalogue.by_id.get(witness_id)) is None:
@@ -125,7 +133,14 @@ class _Loader:
         grounds = [self._seen(Wording(witness_id, portion.extent), voids=True)]
         grounds.append(self._seen(Description(witness_id), voids=False))
         label = portion.extent.label(listed.work) or listed.work
-        return Subject(found[0], Asked(portion, scope), witness_id, _whole_passages(found), grounds, scope=label)
+        return Subject(
+            found[0],
+            Asked(portion, scope),
+            witness_id,
+            _whole_passages(found),
+            grounds,
+            scope=label,
+        )
 
     def _work(self, work_id: int) -> Subject | None:
         if work_id not in self._catalogue.by_work or work_id not in self._portions:
@@ -136,10 +151,15 @@ class _Loader:
             return None
         work: Work = found[0]
         work.extent = portion.extent
-        grounds = [self._seen(Wording(witness.id, portion.extent), voids=True) for witness in work.witnesses]
+        grounds = [
+            self._seen(Wording(witness.id, portion.extent), voids=True)
+            for witness in work.witnesses
+        ]
         grounds.append(self._seen(Members(portion, also), voids=False))
         passages = _whole_passages(work.witnesses)
-        return Subject(work, Asked(portion, scope), None, passages, grounds, scope=_label(work, portion))
+        return Subject(
+            work, Asked(portion, scope), None, passages, grounds, scope=_label(work, portion)
+        )
 
 
 def _label(work: Work, portion: Portion) -> str:

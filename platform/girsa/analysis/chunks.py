@@ -42,7 +42,11 @@ class _Claim(NamedTuple):
 
 
 def _describe(error: Exception) -> str:
-    text = str(error) if isinstance(error, GirsaError) else "".join(traceback.format_exception(error)).strip()
+    text = (
+        str(error)
+        if isinstance(error, GirsaError)
+        else "".join(traceback.format_exception(error)).strip()
+    )
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
@@ -105,7 +109,9 @@ class ChunkWorker:
         self._prepared = None
         analyzer = configured(run.analyzer, run.parameters)
         if analyzer.version != run.version:
-            raise GirsaError(f"the run is of {run.analyzer} {run.version}, but {self.name} has {analyzer.version}")
+            raise GirsaError(
+                f"the run is of {run.analyzer} {run.version}, but {self.name} has {analyzer.version}"
+            )
 
         def notice(message: str) -> None:
             self.connection.execute(
@@ -117,9 +123,13 @@ class ChunkWorker:
         stamps = dict(self.connection.execute(query, [list(run.scope)]).fetchall())
         ledger = Ledger(self.connection)
         version = Version(run.analyzer)
-        ledger.general[version.key] = Seen(version, version.fingerprint_of(run.version), voids=False)
+        ledger.general[version.key] = Seen(
+            version, version.fingerprint_of(run.version), voids=False
+        )
         request = ResultRequest(analyzer, Selection.from_json(run.selection), purpose=run.purpose)
-        context = RunContext(self.database, notice, Needs(self.connection, request, bool(run.renewal_of), ledger))
+        context = RunContext(
+            self.database, notice, Needs(self.connection, request, bool(run.renewal_of), ledger)
+        )
         self._resolve(run, analyzer, context)
         analyzer.prepare(context)
         self._prepared = _Prepared(run.id, analyzer, context, stamps)
@@ -135,29 +145,40 @@ class ChunkWorker:
             if resolved is None:
                 context.resolve(analyzer)
                 query = "UPDATE store.run SET resolved = %s, ledger = %s WHERE id = %s RETURNING resolved"
-                resolved = value(lock, query, [Jsonb(context.resolved), Jsonb(context.ledger.to_json()), run.id])
+                resolved = value(
+                    lock, query, [Jsonb(context.resolved), Jsonb(context.ledger.to_json()), run.id]
+                )
             else:
                 context.ledger.take_over(ledger)
         context.resolved = resolved
 
     def _analyze(self, run: Run, prepared: _Prepared, claim: _Claim) -> None:
         loaded = load_chunk(self.connection, run, prepared.analyzer, claim.unit_ids)
-        if any(prepared.stamps.get(witness_id, stamp) != stamp for witness_id, stamp in loaded.stamps.items()):
+        if any(
+            prepared.stamps.get(witness_id, stamp) != stamp
+            for witness_id, stamp in loaded.stamps.items()
+        ):
             # An index that it has opened would have these very passages in another wording.
             self._prepared = None
             prepared = self._prepare(run)
         results = _results(run, prepared, loaded)
         self._index_if_last(run, results)
-        publication = Publication(self.connection, run, loaded.subjects, prepared.context.ledger, results)
+        publication = Publication(
+            self.connection, run, loaded.subjects, prepared.context.ledger, results
+        )
         with self.connection.transaction():
             ours = "id = %s AND state = 'running' AND worker = %s FOR UPDATE"
-            if not value(self.connection, f"SELECT true FROM store.chunk WHERE {ours}", [claim.id, self.name]):
+            if not value(
+                self.connection, f"SELECT true FROM store.chunk WHERE {ours}", [claim.id, self.name]
+            ):
                 return
             self.connection.execute(
                 "UPDATE store.chunk SET state = 'done', results = %s, finished_at = now() WHERE id = %s",
                 [publication.store_rows(), claim.id],
             )
-            self.connection.execute("SELECT FROM store.run WHERE id = %s FOR NO KEY UPDATE", [run.id])
+            self.connection.execute(
+                "SELECT FROM store.run WHERE id = %s FOR NO KEY UPDATE", [run.id]
+            )
             run = get_run(self.connection, run.id)
             publication.store_sets()
             if run.state == "done":
@@ -168,7 +189,11 @@ class ChunkWorker:
         query = """SELECT true FROM store.chunk c JOIN store.run r ON r.id = c.run_id
                    WHERE run_id = %s AND state = 'pending' AND NOT cancelled LIMIT 1"""
         if not value(self.connection, query, [run.id]):
-            coming = {(result.model, len(result.values)) for result in results if isinstance(result, Vector)}
+            coming = {
+                (result.model, len(result.values))
+                for result in results
+                if isinstance(result, Vector)
+            }
             index_vectors(self.connection, run.id, coming)
 
     def _fail(self, claim: _Claim, error: Exception, whole_run: int | None = None) -> None:
@@ -187,7 +212,9 @@ def _results(run: Run, prepared: _Prepared, loaded: Loaded) -> list[Result]:
         given = {unit.id for unit in batch}
         for result in prepared.analyzer.analyze(batch):
             if not is_result(result) or result.unit.id not in given:
-                raise GirsaError(f"{run.analyzer} returned {result!r:.80}, which is no result for a unit of its batch")
+                raise GirsaError(
+                    f"{run.analyzer} returned {result!r:.80}, which is no result for a unit of its batch"
+                )
             if result.unit.id in loaded.subjects:
                 results.append(result)
     prepared.context.end_chunk()

@@ -29,5 +29,10 @@ def _sets_of_vanished_units(connection: Connection, run: Run) -> list[int]:
                   AND NOT EXISTS (SELECT FROM store.{run.unit} WHERE id = s.unit_id)
                   AND (SELECT stamp::text FROM store.witness WHERE id = s.witness_id)
                       = (SELECT stamps ->> s.witness_id::text FROM store.run WHERE id = %(run)s)"""
-    key = {"run": run.id, "analyzer": run.analyzer, "question": run.question, "purpose": run.purpose}
+    key = {
+        "run": run.id,
+        "analyzer": run.analyzer,
+        "question": run.question,
+        "purpose": run.purpose,
+    }
     return column(connection, query, key | bounds(run.scope))

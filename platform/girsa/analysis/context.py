@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from girsa.analysis.analyzer import Analyzer
-from girsa.analysis.models import Model, cached_folder, find_model, load_model, named_model, save_model
+from girsa.analysis.models import (
+    Model,
+    cached_folder,
+    find_model,
+    load_model,
+    named_model,
+    save_model,
+)
 from girsa.analysis.units import UNITS, Segment, Unit, Work, located, unit_ids
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.grounds import Ground, ModelChoice, Records, Texts
@@ -21,7 +28,7 @@ from girsa.db.database import Database, value
 from girsa.errors import GirsaError
 
 if TYPE_CHECKING:
-    from girsa.corpus.index import CorpusIndex
+    from girsa.corpus.index.tokens import CorpusIndex
 
 FITTED = "fitted"
 EVERYTHING = Selection()
@@ -70,7 +77,7 @@ class Context:
 
     @property
     def index(self) -> "CorpusIndex":
-        from girsa.corpus.index import open_index
+        from girsa.corpus.index.tokens import open_index
 
         if self._index is None:
             self.rests_on(Texts(EVERYTHING, "evidence"))
@@ -79,11 +86,13 @@ class Context:
 
     def index_of(self, selection: Selection) -> "CorpusIndex":
         """The index of these witnesses alone."""
-        from girsa.corpus.index import open_index
+        from girsa.corpus.index.tokens import open_index
 
         self.rests_on(Texts(selection, "evidence"))
         with self._database.connect() as connection:
-            return open_index(self._database, self.without, self._as_asked(selection).scope(connection))
+            return open_index(
+                self._database, self.without, self._as_asked(selection).scope(connection)
+            )
 
     @property
     def corpus_revision(self) -> str:
@@ -100,7 +109,11 @@ class Context:
         """A model that was trained or added: the one of this name, or without a name the one in use."""
         self.rests_on(ModelChoice(kind, name))
         with self._database.connect() as connection:
-            return named_model(connection, name, kind) if name and required else find_model(connection, name, kind)
+            return (
+                named_model(connection, name, kind)
+                if name and required
+                else find_model(connection, name, kind)
+            )
 
     def folder(self, model_id: int) -> Path:
         """A model's files, on this machine's disk."""
@@ -117,7 +130,10 @@ class Context:
             catalogue = Catalogue(connection)
             scope = whole_scope(self._as_asked(selection).scopes(catalogue).values())
         chosen = [witness for witness in catalogue.witnesses if witness.id in scope]
-        return [{"id": each.id, "work": each.work, "witness": each.siglum, "kind": each.kind} for each in chosen]
+        return [
+            {"id": each.id, "work": each.work, "witness": each.siglum, "kind": each.kind}
+            for each in chosen
+        ]
 
     def works(self, selection: Selection) -> list[str]:
         return list(dict.fromkeys(witness["work"] for witness in self.selected(selection)))
@@ -134,10 +150,15 @@ class Context:
             scope = self._as_asked(selection).scope(connection)
             scope = of_witnesses(scope, scope.keys() - self.without)
             ordered = located(connection, "segment", unit_ids(connection, "segment", scope))
-            return list(UNITS["segment"].load(connection, [each.id for each in ordered[:most]], scope))
+            return list(
+                UNITS["segment"].load(connection, [each.id for each in ordered[:most]], scope)
+            )
 
     def sql(
-        self, query: str, parameters: Sequence[Any] | None = None, reads: Sequence[Ground] | None = None
+        self,
+        query: str,
+        parameters: Sequence[Any] | None = None,
+        reads: Sequence[Ground] | None = None,
     ) -> list[dict[str, Any]]:
         """Reads the views. Unless `reads` names all that the answer depends on, it is taken to depend on everything."""
         for ground in reads or ():
@@ -148,7 +169,11 @@ class Context:
         """The standing reviews of the selected passages, oldest first, as rows of the view."""
         passage_ids = {passage.id for witness in work.witnesses for passage in witness.passages}
         query = "SELECT * FROM reviews WHERE (topic, work, state) = (%s, %s, 'standing') ORDER BY review_id"
-        return [row for row in self.sql(query, [topic, work.name], reads=()) if row["passage_id"] in passage_ids]
+        return [
+            row
+            for row in self.sql(query, [topic, work.name], reads=())
+            if row["passage_id"] in passage_ids
+        ]
 
     def needed(self, analyzer: str, unit: Unit) -> list[dict[str, Any]]:
         """The predictions that an analyzer named in `needs` has made for this unit's text, with those parameters."""

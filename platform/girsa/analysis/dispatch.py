@@ -20,7 +20,9 @@ def send_task(database: Database, connection: Connection, run_id: int) -> None:
 
 def tend(database: Database, connection: Connection) -> None:
     """Every supervisor calls this several times a second."""
-    connection.execute("DELETE FROM store.worker WHERE seen_at < now() - %s * interval '1 s'", [LEASE_SECONDS])
+    connection.execute(
+        "DELETE FROM store.worker WHERE seen_at < now() - %s * interval '1 s'", [LEASE_SECONDS]
+    )
     connection.execute(
         """UPDATE store.chunk SET state = CASE WHEN attempts < %(most)s THEN 'pending' ELSE 'failed' END,
                error = CASE WHEN attempts >= %(most)s THEN 'its worker died each of ' || attempts || ' times' END

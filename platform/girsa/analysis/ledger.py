@@ -64,10 +64,19 @@ class Ledger:
 
     def to_json(self) -> dict[str, Any]:
         general = [
-            {"kind": type(ground).__name__, "subject": ground.subject, "seen": fingerprint, "voids": voids}
+            {
+                "kind": type(ground).__name__,
+                "subject": ground.subject,
+                "seen": fingerprint,
+                "voids": voids,
+            }
             for ground, fingerprint, voids in self.general.values()
         ]
-        return {"general": general, "reads_selection": self.reads_selection, "reads_results": self.reads_results}
+        return {
+            "general": general,
+            "reads_selection": self.reads_selection,
+            "reads_results": self.reads_results,
+        }
 
     def take_over(self, stored: dict[str, Any]) -> None:
         """What another worker read on behalf of the whole run."""

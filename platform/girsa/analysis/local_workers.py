@@ -44,7 +44,9 @@ class LocalWorkers:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 return
-            connection.execute("DELETE FROM store.worker WHERE lock_file = %s", [self._lock_file.name])
+            connection.execute(
+                "DELETE FROM store.worker WHERE lock_file = %s", [self._lock_file.name]
+            )
             if has_workers(connection):
                 return
             command = ["worker", "--until-idle", "--lock", str(lock.fileno()), self._lock_file.name]

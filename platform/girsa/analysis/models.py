@@ -47,14 +47,19 @@ def check_name(name: str) -> None:
 
 
 def files_in(folder: Path) -> dict[str, Path]:
-    return {path.name: path for path in sorted(folder.iterdir()) if path.is_file() and path.name != CARD}
+    return {
+        path.name: path for path in sorted(folder.iterdir()) if path.is_file() and path.name != CARD
+    }
 
 
 def _pieces(files: Files) -> Iterator[tuple[str, int, bytes]]:
     for name, content in sorted(files.items()):
         with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:
             yield name, 0, file.read(_PIECE)
-            yield from ((name, number, piece) for number, piece in enumerate(iter(lambda: file.read(_PIECE), b""), 1))
+            yield from (
+                (name, number, piece)
+                for number, piece in enumerate(iter(lambda: file.read(_PIECE), b""), 1)
+            )
 
 
 def digest_of(files: Files) -> str:
@@ -81,7 +86,9 @@ def save_model(
             [kind, name, fingerprint, Jsonb({**(details or {}), "digest": digest_of(files)})],
         )
         for piece in _pieces(files):
-            connection.execute("INSERT INTO store.model_piece VALUES (%s, %s, %s, %b)", [model_id, *piece])
+            connection.execute(
+                "INSERT INTO store.model_piece VALUES (%s, %s, %s, %b)", [model_id, *piece]
+            )
         former = None if fingerprint else find_model(connection, None, kind)
         if use or (former and former.name == name):
             use_model(connection, kind, model_id)
@@ -100,15 +107,24 @@ def list_models(connection: Connection, condition: str = "true", *parameters: An
 def find_model(connection: Connection, name: str | None, kind: str | None = None) -> Model | None:
     """By its number, or the newest of its name, or without a name the one in use."""
     chosen = "in_use" if name is None else "%s IN (name, model_id::text)"
-    found = list_models(connection, f"kind = coalesce(%s, kind) AND {chosen}", kind, *([] if name is None else [name]))
+    found = list_models(
+        connection,
+        f"kind = coalesce(%s, kind) AND {chosen}",
+        kind,
+        *([] if name is None else [name]),
+    )
     if len({model.kind for model in found}) > 1:
-        raise GirsaError(f"several kinds of model are named {name!r}; give its number, from `girsa model list`")
+        raise GirsaError(
+            f"several kinds of model are named {name!r}; give its number, from `girsa model list`"
+        )
     return found[0] if found else None
 
 
 def named_model(connection: Connection, name: str, kind: str | None = None) -> Model:
     if (model := find_model(connection, name, kind)) is None:
-        raise GirsaError(f"no {f'{kind} ' if kind else ''}model is named {name!r}; `girsa model list` shows them")
+        raise GirsaError(
+            f"no {f'{kind} ' if kind else ''}model is named {name!r}; `girsa model list` shows them"
+        )
     return model
 
 
@@ -157,20 +173,28 @@ def cached_folder(database: Database, model_id: int) -> Path:
     cache = database.settings.home / "cache" / "models"
     cache.mkdir(parents=True, exist_ok=True, mode=0o700)
     with FileLock(cache / "lock"), database.connect() as connection:
-        keys = column(connection, "SELECT md5(details ->> 'digest') FROM store.model WHERE id = %s", [model_id])
+        keys = column(
+            connection,
+            "SELECT md5(details ->> 'digest') FROM store.model WHERE id = %s",
+            [model_id],
+        )
         if not keys or not (cache / keys[0]).exists():
             shutil.rmtree(draft := cache / "draft", ignore_errors=True)
             draft.mkdir()
             write_files(connection, model_id, draft)
             draft.rename(cache / keys[0])
         (cache / keys[0]).touch()
-        for old in sorted(filter(Path.is_dir, cache.iterdir()), key=lambda path: -path.stat().st_mtime_ns)[_CACHED:]:
+        for old in sorted(
+            filter(Path.is_dir, cache.iterdir()), key=lambda path: -path.stat().st_mtime_ns
+        )[_CACHED:]:
             shutil.rmtree(old)
     return cache / str(keys[0])
 
 
 def write_card(folder: Path, kind: str, details: Mapping[str, Any]) -> None:
-    (folder / CARD).write_text(json.dumps({"kind": kind, "details": details}, ensure_ascii=False, indent=1), "utf-8")
+    (folder / CARD).write_text(
+        json.dumps({"kind": kind, "details": details}, ensure_ascii=False, indent=1), "utf-8"
+    )
 
 
 def read_card(folder: Path) -> tuple[str, dict[str, Any]]:

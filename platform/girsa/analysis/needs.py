@@ -41,7 +41,9 @@ class Needs:
         """Finds the sets of a needed analyzer, and notes their grounds. Call it within a snapshot."""
         need = next((need for need in self.request.analyzer.needs() if need.analyzer == name), None)
         if need is None:
-            raise GirsaError(f"{self.request.analyzer.name} reads the results of {name}, which `needs` does not name")
+            raise GirsaError(
+                f"{self.request.analyzer.name} reads the results of {name}, which `needs` does not name"
+            )
         catalogue = Catalogue(self.connection)
         needed = self.request.of_need(need, catalogue, self.renewing)
         unit = needed.analyzer.unit
@@ -52,7 +54,8 @@ class Needs:
                 WHERE {ANSWERS} AND unit_id = ANY(%(ids)s::bigint[]) AND state <> 'superseded' AND NOT of_parallels
                   AND portion IS NOT DISTINCT FROM %(portion)s::jsonb
                 ORDER BY unit_id, state = 'current' DESC, run_id DESC""",
-            needed.terms(self.connection) | {"ids": wanted, "portion": portion and portion.as_parameter()},
+            needed.terms(self.connection)
+            | {"ids": wanted, "portion": portion and portion.as_parameter()},
             prepare=False,
         ).fetchall()
         grounds = self._grounds({basis_id for _, _, basis_id, _ in rows})
@@ -60,7 +63,9 @@ class Needs:
         for unit_id in for_units:
             self.ledger.by_unit[unit_id] += grounds
             if not is_whole:
-                self.ledger.lacking[unit_id] = f"the results of {name} that it needs changed while it ran"
+                self.ledger.lacking[unit_id] = (
+                    f"the results of {name} that it needs changed while it ran"
+                )
         return [_NeededSet(run_id, unit_id) for run_id, unit_id, _, _ in rows]
 
     def _grounds(self, basis_ids: Collection[int]) -> list[Seen]:
@@ -69,7 +74,9 @@ class Needs:
                FROM store.basis_ground b JOIN store.ground g ON g.id = b.ground_id WHERE b.basis_id = ANY(%s)""",
             [list(basis_ids)],
         )
-        return [Seen(stored_ground(kind, subject), seen, voids) for kind, subject, seen, voids in rows]
+        return [
+            Seen(stored_ground(kind, subject), seen, voids) for kind, subject, seen, voids in rows
+        ]
 
     def inherit_all(self, asked: Asked, for_units: Collection[int]) -> None:
         with snapshot(self.connection):
@@ -93,7 +100,11 @@ class Needs:
         self.ledger.classified.add(work.id)
         with snapshot(self.connection):
             for need in self.request.analyzer.needs():
-                if UNITS[self.request.of_need(need, Catalogue(self.connection), self.renewing).analyzer.unit].is_whole:
+                if UNITS[
+                    self.request.of_need(
+                        need, Catalogue(self.connection), self.renewing
+                    ).analyzer.unit
+                ].is_whole:
                     self.inherit(need.analyzer, asked, [work.id])
             rows = self.connection.execute(
                 """SELECT run_id, portion, passages FROM store.collation_set
@@ -102,7 +113,11 @@ class Needs:
                 [work.id],
             )
             own = asked.portion.to_json()
-            run_ids = [run_id for run_id, portion, passages in rows if portion == own or within.issuperset(passages)]
+            run_ids = [
+                run_id
+                for run_id, portion, passages in rows
+                if portion == own or within.issuperset(passages)
+            ]
             query = """SELECT DISTINCT word_a, word FROM store.word_pair
                        WHERE run_id = ANY(%s) AND unit_id = %s AND alignment = 'different' ORDER BY 1, 2"""
             return self.connection.execute(query, [run_ids, work.id]).fetchall()

@@ -72,18 +72,23 @@ def asked_of(unit: str, portion: Portion) -> Portion | None:
 
 def note_version(connection: Connection, analyzer: type[Analyzer] | Analyzer) -> None:
     """Results of any other version become improvable."""
-    if value(connection, "SELECT version FROM store.analyzer WHERE name = %s", [analyzer.name]) != analyzer.version:
+    if (
+        value(connection, "SELECT version FROM store.analyzer WHERE name = %s", [analyzer.name])
+        != analyzer.version
+    ):
         with connection.transaction():
             changes.lock_result_sets(connection)
-            query = (
-                "INSERT INTO store.analyzer VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET version = excluded.version"
-            )
+            query = "INSERT INTO store.analyzer VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET version = excluded.version"
             connection.execute(query, [analyzer.name, analyzer.version])
             changes.models_changed(connection)
 
 
 def submit(
-    connection: Connection, name: str, selection: Selection, parameters: Mapping[str, Any], force: bool = False
+    connection: Connection,
+    name: str,
+    selection: Selection,
+    parameters: Mapping[str, Any],
+    force: bool = False,
 ) -> int:
     """Records a run, after runs of whatever it needs that is not current. With `force`, it computes all its units."""
     analyzer = configured(name, parameters)
@@ -91,7 +96,9 @@ def submit(
     with connection.transaction():
         planner = Planner(connection)
         scopes = selection.scopes(planner.catalogue, analyzer.also_selected())
-        run_id = planner.plan(ResultRequest(analyzer, selection), scopes, force=force, even_if_idle=True)
+        run_id = planner.plan(
+            ResultRequest(analyzer, selection), scopes, force=force, even_if_idle=True
+        )
     assert run_id is not None
     return run_id
 
@@ -120,7 +127,9 @@ class Planner:
         """The id of the new run, or None if it would have nothing to do. `path` has the analyzers that need it."""
         analyzer = request.analyzer
         if analyzer.name in path:
-            raise GirsaError(f"analyzers need each other in a circle: {' → '.join([*path, analyzer.name])}")
+            raise GirsaError(
+                f"analyzers need each other in a circle: {' → '.join([*path, analyzer.name])}"
+            )
         note_version(self._connection, analyzer)
         stock = self._stock(request, scopes)
         after = self._plan_needs(request, scopes, renewal, [*path, analyzer.name])
@@ -128,19 +137,27 @@ class Planner:
             wanted = self._to_renew(request, stock, renewal)
         else:
             outdone = self._about_to_change(request, stock, after, scopes)
-            wanted = [key for key in stock.keys if force or key not in stock.current or key in outdone]
+            wanted = [
+                key for key in stock.keys if force or key not in stock.current or key in outdone
+            ]
         wanted = [key for key in wanted if key not in stock.under_way]
-        kept = sorted({stock.current[key] for key in stock.current.keys() - wanted if key[1] is not None})
+        kept = sorted(
+            {stock.current[key] for key in stock.current.keys() - wanted if key[1] is not None}
+        )
         if not renewal:
             self._ask_again(kept)
             self._outrank_unfinished_runs(request, stock)
         if not (wanted or even_if_idle or (renewal and not path)):
             return None
-        run_id = self._record(request, scopes, after, renewal, kept, len(stock.current.keys() - wanted))
+        run_id = self._record(
+            request, scopes, after, renewal, kept, len(stock.current.keys() - wanted)
+        )
         self._cut_into_chunks(run_id, analyzer, [unit_id for unit_id, _ in wanted])
         if not wanted:
             close_run(self._connection, get_run(self._connection, run_id))
-        self._planned.append(_Planned(run_id, request, set(wanted), {portion.work_id for portion in scopes}))
+        self._planned.append(
+            _Planned(run_id, request, set(wanted), {portion.work_id for portion in scopes})
+        )
         return run_id
 
     def _plan_needs(
@@ -150,16 +167,23 @@ class Planner:
         needs = request.analyzer.needs()
         for need in needs:
             needed = request.of_need(need, self.catalogue, renewing=renewal is not None)
-            self.plan(needed, scopes, need.afresh, renewal and Renewal(renewal.of_run, (), ()), path=path)
+            self.plan(
+                needed, scopes, need.afresh, renewal and Renewal(renewal.of_run, (), ()), path=path
+            )
         names = {need.analyzer for need in needs}
         work_ids = {portion.work_id for portion in scopes}
         return [
-            each.run_id for each in self._planned if each.request.analyzer.name in names and each.work_ids & work_ids
+            each.run_id
+            for each in self._planned
+            if each.request.analyzer.name in names and each.work_ids & work_ids
         ]
 
     def _keys(self, unit: str, scopes: Scopes) -> list[Key]:
         if not UNITS[unit].is_whole:
-            return [(unit_id, None) for unit_id in unit_ids(self._connection, unit, whole_scope(scopes.values()))]
+            return [
+                (unit_id, None)
+                for unit_id in unit_ids(self._connection, unit, whole_scope(scopes.values()))
+            ]
         by_work = {portion.work_id: asked_of(unit, portion) for portion in scopes}
         keys: list[Key] = []
         for unit_id in sorted(unit_ids(self._connection, unit, whole_scope(scopes.values()))):
@@ -190,10 +214,16 @@ class Planner:
         self, request: ResultRequest, stock: _Stock, after: Collection[int], scopes: Scopes
     ) -> set[Key]:
         """The units whose results are current only until what they need has been computed again."""
-        busy = [each for each in self._planned if each.run_id in after and each.keys and not each.request.purpose]
+        busy = [
+            each
+            for each in self._planned
+            if each.run_id in after and each.keys and not each.request.purpose
+        ]
         if not busy:
             return set()
-        if request.analyzer.unit != "work" or any(each.request.analyzer.unit != "work" for each in busy):
+        if request.analyzer.unit != "work" or any(
+            each.request.analyzer.unit != "work" for each in busy
+        ):
             return set(stock.keys)
         return {key for key in stock.keys if any(key in each.keys for each in busy)}
 
@@ -204,7 +234,12 @@ class Planner:
         rows = self._connection.execute(
             """SELECT unit_id FROM store.result_set WHERE (analyzer, question, purpose) = (%s, %s, %s)
                AND unit_id = ANY(%b::bigint[]) AND basis_id IS NOT NULL""",
-            [request.analyzer.name, request.analyzer.asked, request.purpose, [unit_id for unit_id, _ in stock.keys]],
+            [
+                request.analyzer.name,
+                request.analyzer.asked,
+                request.purpose,
+                [unit_id for unit_id, _ in stock.keys],
+            ],
             prepare=False,
         )
         answered = {unit_id for (unit_id,) in rows.fetchall()}
@@ -230,11 +265,17 @@ class Planner:
 
     def _outrank_unfinished_runs(self, request: ResultRequest, stock: _Stock) -> None:
         """An earlier run that has yet to reach these lacunae or segments must not replace what is asked for now."""
-        key = {"analyzer": request.analyzer.name, "question": request.analyzer.asked, "purpose": request.purpose}
+        key = {
+            "analyzer": request.analyzer.name,
+            "question": request.analyzer.asked,
+            "purpose": request.purpose,
+        }
         query = """SELECT unnest(unit_ids) FROM store.chunk c JOIN store.run r ON r.id = c.run_id
                    WHERE c.state IN ('pending', 'running', 'failed')
                      AND (analyzer, question, purpose) = (%(analyzer)s, %(question)s, %(purpose)s)"""
-        if contested := [id for id in column(self._connection, query, key) if (id, None) in stock.current]:
+        if contested := [
+            id for id in column(self._connection, query, key) if (id, None) in stock.current
+        ]:
             changes.lock_result_sets(self._connection)
             self._connection.execute(
                 f"""UPDATE store.result_set SET asked_in = {_NEXT_RUN} WHERE unit_id = ANY(%(ids)s::bigint[])
@@ -252,7 +293,9 @@ class Planner:
         current_units: int,
     ) -> int:
         analyzer = request.analyzer
-        witnesses = [self.catalogue.by_id[witness_id] for scope in scopes.values() for witness_id in scope]
+        witnesses = [
+            self.catalogue.by_id[witness_id] for scope in scopes.values() for witness_id in scope
+        ]
         row = {
             "analyzer": analyzer.name,
             "version": analyzer.version,
@@ -267,7 +310,11 @@ class Planner:
             "scope": Jsonb(whole_scope(scopes.values())),
             "stamps": Jsonb({witness.id: witness.stamp for witness in witnesses}),
             "named_witnesses": Jsonb(
-                {each.id: each.siglum for each in witnesses if each.siglum in analyzer.also_selected()}
+                {
+                    each.id: each.siglum
+                    for each in witnesses
+                    if each.siglum in analyzer.also_selected()
+                }
             ),
             "after": list(after),
             "corpus_revision": corpus_revision(self._connection),
@@ -286,9 +333,15 @@ class Planner:
         if analyzer.reads_neighbours and not kind.is_whole:
             chunks = _packed(blocks(self._connection, analyzer.unit, ids, size), set(ids), size)
         else:
-            ordered = ids if kind.is_whole else [each.id for each in located(self._connection, analyzer.unit, ids)]
+            ordered = (
+                ids
+                if kind.is_whole
+                else [each.id for each in located(self._connection, analyzer.unit, ids)]
+            )
             chunks = [ordered[start : start + size] for start in range(0, len(ordered), size)]
-        copy_rows(self._connection, "chunk", "run_id, unit_ids", ((run_id, chunk) for chunk in chunks))
+        copy_rows(
+            self._connection, "chunk", "run_id, unit_ids", ((run_id, chunk) for chunk in chunks)
+        )
 
 
 def _same_key(first: ResultRequest, second: ResultRequest) -> bool:
@@ -296,7 +349,9 @@ def _same_key(first: ResultRequest, second: ResultRequest) -> bool:
     return (ours.name, ours.asked, first.purpose) == (theirs.name, theirs.asked, second.purpose)
 
 
-def _packed(batches: Sequence[Sequence[int]], wanted: Collection[int], size: int) -> list[list[int]]:
+def _packed(
+    batches: Sequence[Sequence[int]], wanted: Collection[int], size: int
+) -> list[list[int]]:
     """The wanted units of whole batches, in chunks of about `size` units' work."""
     chunks: list[list[int]] = []
     room = 0

@@ -10,7 +10,15 @@ from psycopg.types.json import Jsonb
 from girsa.analysis.bases import Bases
 from girsa.analysis.batches import Subject
 from girsa.analysis.ledger import Ledger
-from girsa.analysis.results import Abstention, Collation, PairClass, Parallel, Prediction, Result, Vector
+from girsa.analysis.results import (
+    Abstention,
+    Collation,
+    PairClass,
+    Parallel,
+    Prediction,
+    Result,
+    Vector,
+)
 from girsa.analysis.rows import Home, store_rows
 from girsa.analysis.runs import Run
 from girsa.analysis.units import UNITS, Work
@@ -56,7 +64,12 @@ class Publication:
     """First `store_rows`, which is slow and blocks nobody, and then `store_sets`, in one transaction."""
 
     def __init__(
-        self, connection: Connection, run: Run, subjects: dict[int, Subject], ledger: Ledger, results: Sequence[Result]
+        self,
+        connection: Connection,
+        run: Run,
+        subjects: dict[int, Subject],
+        ledger: Ledger,
+        results: Sequence[Result],
     ) -> None:
         self._connection = connection
         self._run = run
@@ -66,7 +79,9 @@ class Publication:
         sets = {(unit_id, False): _NewSet(subject, False) for unit_id, subject in subjects.items()}
         for result in results:
             if isinstance(result, Collation | PairClass) and not isinstance(result.unit, Work):
-                raise GirsaError(f"{run.analyzer} returned word pairs or their classes, so its unit must be work")
+                raise GirsaError(
+                    f"{run.analyzer} returned word pairs or their classes, so its unit must be work"
+                )
             key = (result.unit.id, isinstance(result, Parallel))
             if key not in sets:
                 sets[key] = _NewSet(subjects[result.unit.id], True)
@@ -76,7 +91,9 @@ class Publication:
 
     def store_rows(self) -> int:
         self._find_citations()
-        for new, set_id in zip(self._sets, new_ids(self._connection, "result_set", len(self._sets)), strict=True):
+        for new, set_id in zip(
+            self._sets, new_ids(self._connection, "result_set", len(self._sets)), strict=True
+        ):
             new.id = set_id
             new.basis_id = self._bases.id_of(new.subject, new.of_parallels)
         homes = {(new.unit_id, new.of_parallels): Home(new.id, new.basis_id) for new in self._sets}
@@ -124,7 +141,9 @@ class Publication:
         faults = self._faults(sets)
         self._bases.store(catalogue)
         rows = [self._row(new, faults.get(new.id)) for new in sets]
-        copy_rows(self._connection, "result_set", ", ".join(rows[0]), (list(row.values()) for row in rows))
+        copy_rows(
+            self._connection, "result_set", ", ".join(rows[0]), (list(row.values()) for row in rows)
+        )
         self._record_collations(sets)
         withhold(self._connection, faults)
         self._hide_what_is_aside({new.unit_id for new in sets})
@@ -187,7 +206,9 @@ class Publication:
         if dropped:
             for of_parallels in (False, True):
                 delete_rows(self._connection, run.id, dropped, of_parallels)
-        beaten = [rival for rival in rivals if rival.unit_id not in dropped or rival.id in run.renews]
+        beaten = [
+            rival for rival in rivals if rival.unit_id not in dropped or rival.id in run.renews
+        ]
         delete_sets(self._connection, [rival.id for rival in beaten if not rival.is_live])
         supersede(self._connection, {rival.id for rival in beaten if rival.is_live})
         for new in self._sets:
@@ -209,11 +230,18 @@ class Publication:
             remaining = set(column(self._connection, query, [list(self._subjects)]))
 
         def is_as_cited(place: Place) -> bool:
-            return now.get(place.passage_id) == (place.revision, place.work, place.witness, place.ref)
+            return now.get(place.passage_id) == (
+                place.revision,
+                place.work,
+                place.witness,
+                place.ref,
+            )
 
         faults = {}
         for new in sets:
-            revised = any(now.get(id, (None,))[0] != revision for id, revision in new.subject.passages.items())
+            revised = any(
+                now.get(id, (None,))[0] != revision for id, revision in new.subject.passages.items()
+            )
             if revised or new.unit_id not in remaining:
                 faults[new.id] = "its text changed while it ran"
             elif not all(is_as_cited(place) for place in new.cited.values() if place):
@@ -248,7 +276,9 @@ class Publication:
             "changed": changed,
             "quick": subject.quick,
             "classifies": new.unit_id in self._ledger.classified or bool(new.of_kind(PairClass)),
-            "abstention": next((result.reason for result in reversed(new.of_kind(Abstention))), None),
+            "abstention": next(
+                (result.reason for result in reversed(new.of_kind(Abstention))), None
+            ),
         }
 
     def _record_collations(self, sets: Sequence[_NewSet]) -> None:
@@ -256,16 +286,26 @@ class Publication:
             if collations := new.of_kind(Collation):
                 witnesses = new.subject.unit.witnesses
                 # A row for another layer has a sign after its witness's siglum.
-                named = [witness for witness in witnesses if collations[0].siglum_a.startswith(witness.siglum)]
+                named = [
+                    witness
+                    for witness in witnesses
+                    if collations[0].siglum_a.startswith(witness.siglum)
+                ]
                 base = max(named or witnesses, key=lambda witness: len(witness.siglum))
                 query = "INSERT INTO store.collation_set (run_id, unit_id, base_id, set_id) VALUES (%s, %s, %s, %s)"
                 self._connection.execute(query, [self._run.id, new.unit_id, base.id, new.id])
 
     def _hide_what_is_aside(self, unit_ids: Collection[int]) -> None:
         """Of a unit's sets, the views show the user's or, where there is none, the latest that was kept aside."""
-        key = {"analyzer": self._run.analyzer, "question": self._run.question, "ids": list(unit_ids)}
+        key = {
+            "analyzer": self._run.analyzer,
+            "question": self._run.question,
+            "ids": list(unit_ids),
+        }
         if not value(
-            self._connection, "SELECT true FROM store.run WHERE analyzer = %(analyzer)s AND purpose <> ''", key
+            self._connection,
+            "SELECT true FROM store.run WHERE analyzer = %(analyzer)s AND purpose <> ''",
+            key,
         ):
             return
         turned = self._connection.execute(

@@ -112,7 +112,10 @@ def _groups(catalogue: Catalogue, stale: Sequence[_Stale], problems: list[str]) 
                 groups[key] = _Group(_depth(analyzer), run, analyzer, [])
             groups[key].sets.extend(sets)
         except GirsaError as error:
-            if (problem := f"the results of run {run.id} of {run.analyzer} cannot be renewed: {error}") not in problems:
+            if (
+                problem
+                := f"the results of run {run.id} of {run.analyzer} cannot be renewed: {error}"
+            ) not in problems:
                 problems.append(problem)
     return sorted(groups.values(), key=lambda group: (group.depth, group.run.id))
 
@@ -129,7 +132,11 @@ def _stale_and_needed(
         portions = [each.portion for each in group.sets]
         wanted = RefreshRequest(analyzers=names, work_ids={each.work_id for each in group.sets})
         for each in _stale_sets(connection, wanted, scope):
-            if each.id not in known and not each.hidden and (each.portion is None or each.portion in portions):
+            if (
+                each.id not in known
+                and not each.hidden
+                and (each.portion is None or each.portion in portions)
+            ):
                 found[each.id] = each
     return list(found.values())
 
@@ -138,7 +145,9 @@ def _conditions(wanted: RefreshRequest, scope: Scope | None) -> tuple[str, dict[
     conditions = ["true"]
     terms: dict[str, Any] = {}
     if scope is not None:
-        conditions.append("work_id = ANY(ARRAY(SELECT work_id FROM store.witness WHERE id = ANY(%(witnesses)s)))")
+        conditions.append(
+            "work_id = ANY(ARRAY(SELECT work_id FROM store.witness WHERE id = ANY(%(witnesses)s)))"
+        )
         conditions.append("(witness_id IS NULL OR witness_id = ANY(%(witnesses)s))")
         terms["witnesses"] = list(scope)
     narrowing = {
@@ -158,7 +167,9 @@ def _conditions(wanted: RefreshRequest, scope: Scope | None) -> tuple[str, dict[
 
 def _note_versions(connection: Connection, wanted: RefreshRequest, scope: Scope | None) -> None:
     condition, terms = _conditions(wanted, scope)
-    query = f"SELECT DISTINCT analyzer FROM store.result_set WHERE basis_id IS NOT NULL AND {condition}"
+    query = (
+        f"SELECT DISTINCT analyzer FROM store.result_set WHERE basis_id IS NOT NULL AND {condition}"
+    )
     for name in column(connection, query, terms):
         try:
             note_version(connection, analyzer_class(name))
@@ -166,7 +177,9 @@ def _note_versions(connection: Connection, wanted: RefreshRequest, scope: Scope 
             continue  # If any of its sets is stale, planning that will say why it cannot be renewed.
 
 
-def _stale_sets(connection: Connection, wanted: RefreshRequest, scope: Scope | None) -> list[_Stale]:
+def _stale_sets(
+    connection: Connection, wanted: RefreshRequest, scope: Scope | None
+) -> list[_Stale]:
     condition, terms = _conditions(wanted, scope)
     states = ["void"] if wanted.only_void else ["void", "improvable"]
     rows = connection.execute(
@@ -183,7 +196,9 @@ def _stale_sets(connection: Connection, wanted: RefreshRequest, scope: Scope | N
     selected = set(passages_in(connection, scope)) if rows else set()
     stale = []
     for each in map(_Stale._make, rows):
-        if not selected.isdisjoint(each.passages) or (each.portion and common(_scope_now(catalogue, each), scope)):
+        if not selected.isdisjoint(each.passages) or (
+            each.portion and common(_scope_now(catalogue, each), scope)
+        ):
             stale.append(each)
     return stale
 
@@ -194,7 +209,9 @@ def _scope_now(catalogue: Catalogue, stale: _Stale, also: Sequence[str] = ()) ->
     portion = Portion.from_json(stale.portion)
     if stale.witness_id is None:
         return portion.scope(catalogue, also)
-    return portion.extent.scope(catalogue.connection, catalogue.by_id[stale.witness_id].work, [stale.witness_id])
+    return portion.extent.scope(
+        catalogue.connection, catalogue.by_id[stale.witness_id].work, [stale.witness_id]
+    )
 
 
 def _with_their_parts(connection: Connection, set_ids: Sequence[int]) -> list[int]:
@@ -210,7 +227,10 @@ def _with_present_sigla(run: Run, catalogue: Catalogue, work_id: int) -> Analyze
     for witness_id, siglum in run.named_witnesses.items():
         if (witness := catalogue.by_id.get(int(witness_id))) and witness.work_id == work_id:
             renamed[siglum] = witness.siglum
-    parameters = {name: renamed.get(own, own) if isinstance(own, str) else own for name, own in run.parameters.items()}
+    parameters = {
+        name: renamed.get(own, own) if isinstance(own, str) else own
+        for name, own in run.parameters.items()
+    }
     return configured(run.analyzer, parameters)
 
 
@@ -264,10 +284,15 @@ def _small_scopes(catalogue: Catalogue, sets: Sequence[_Stale], within: Scope | 
     scopes = {}
     for work_id, by_witness in own_passages.items():
         portion = portions[work_id]
-        scope = portion.extent.scope(catalogue.connection, catalogue.by_work[work_id][0].work, sorted(by_witness))
+        scope = portion.extent.scope(
+            catalogue.connection, catalogue.by_work[work_id][0].work, sorted(by_witness)
+        )
         if not portion.extent.is_whole:
             # A line may have been renumbered out of the range since.
-            scope = {id: sorted(passages.union(scope.get(id) or ())) for id, passages in by_witness.items()}
+            scope = {
+                id: sorted(passages.union(scope.get(id) or ()))
+                for id, passages in by_witness.items()
+            }
         scopes[portion] = scope if within is None else common(scope, within)
     return scopes
 

@@ -9,8 +9,8 @@ from psycopg.types.json import Jsonb
 
 from girsa.analysis.analyzer import Analyzer, Need, configured
 from girsa.corpus.catalogue import Catalogue
-from girsa.corpus.recutting import digest
 from girsa.corpus.selection import Selection
+from girsa.corpus.storing.recutting import digest
 from girsa.db.database import Connection
 
 ANSWERS = """(s.analyzer, s.question) = (%(analyzer)s, %(question)s) AND s.purpose IN ('', %(purpose)s)
@@ -34,27 +34,47 @@ class ResultRequest:
 
     @property
     def required_parameters(self) -> dict[str, Any]:
-        return {name: own for name, own in self.parameters.items() if self.required is None or name in self.required}
+        return {
+            name: own
+            for name, own in self.parameters.items()
+            if self.required is None or name in self.required
+        }
 
     @property
     def outside_files(self) -> str:
-        facts = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in self.analyzer.outside_files()]
+        facts = [
+            (str(path), path.stat().st_size, path.stat().st_mtime_ns)
+            for path in self.analyzer.outside_files()
+        ]
         return digest(repr(facts)) if facts else ""
 
     def agrees_with(self, parameters: dict[str, Any]) -> bool:
-        return all(name in parameters and parameters[name] == own for name, own in self.required_parameters.items())
+        return all(
+            name in parameters and parameters[name] == own
+            for name, own in self.required_parameters.items()
+        )
 
     def is_met_by(self, other: "ResultRequest") -> bool:
         """Whether the results of another request will do for this one."""
-        same_question = (other.analyzer.name, other.analyzer.asked) == (self.analyzer.name, self.analyzer.asked)
-        same_purpose = other.purpose == self.purpose or (not other.purpose and other.selection == self.selection)
+        same_question = (other.analyzer.name, other.analyzer.asked) == (
+            self.analyzer.name,
+            self.analyzer.asked,
+        )
+        same_purpose = other.purpose == self.purpose or (
+            not other.purpose and other.selection == self.selection
+        )
         return same_question and same_purpose and self.agrees_with(other.parameters)
 
     def terms(self, connection: Connection) -> dict[str, Any]:
         rows = connection.execute(
             """SELECT id, parameters, selection = %s, outside_files FROM store.run
                WHERE (analyzer, version, question) = (%s, %s, %s)""",
-            [Jsonb(self.selection.to_json()), self.analyzer.name, self.analyzer.version, self.analyzer.asked],
+            [
+                Jsonb(self.selection.to_json()),
+                self.analyzer.name,
+                self.analyzer.version,
+                self.analyzer.asked,
+            ],
         )
         outside_files = self.outside_files if self.required is None else None
         runs, same_selection = [], []
@@ -63,7 +83,11 @@ class ResultRequest:
                 runs.append(run_id)
                 if is_same_selection:
                     same_selection.append(run_id)
-        names = {"analyzer": self.analyzer.name, "question": self.analyzer.asked, "purpose": self.purpose}
+        names = {
+            "analyzer": self.analyzer.name,
+            "question": self.analyzer.asked,
+            "purpose": self.purpose,
+        }
         return names | {"runs": runs, "same_selection": same_selection}
 
     def of_need(self, need: Need, catalogue: Catalogue, renewing: bool) -> "ResultRequest":
@@ -72,5 +96,7 @@ class ResultRequest:
         if not need.aside:
             return ResultRequest(needed, self.selection, () if renewing else list(need.parameters))
         work_ids = sorted({witness.work_id for witness in self.selection.listed(catalogue)})
-        key = digest(json.dumps([needed.parameters.model_dump(mode="json"), work_ids], sort_keys=True))
+        key = digest(
+            json.dumps([needed.parameters.model_dump(mode="json"), work_ids], sort_keys=True)
+        )
         return ResultRequest(needed, self.selection, purpose=f"{self.analyzer.name} {key}")

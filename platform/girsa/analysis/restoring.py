@@ -51,7 +51,9 @@ def restore_texts(analyzer: Analyzer, texts: Sequence[Sequence[Word]]) -> list[l
         answers.append([])
         for at, word in enumerate(words):
             if is_damaged(word.ink()):
-                lacunae.append(lacuna_at(len(lacunae), Place("", "", "", at + 1, 0, 0), words, at, HEBREW))
+                lacunae.append(
+                    lacuna_at(len(lacunae), Place("", "", "", at + 1, 0, 0), words, at, HEBREW)
+                )
                 restorations.append(Restoration(at + 1, word.text, word.proposal))
                 answers[-1].append(restorations[-1])
     for result in analyzer.analyze(lacunae):
@@ -59,5 +61,7 @@ def restore_texts(analyzer: Analyzer, texts: Sequence[Sequence[Word]]) -> list[l
         if isinstance(result, Abstention):
             restoration.abstention = result.reason
         elif isinstance(result, Prediction):
-            restoration.candidates.append(Candidate(result.label, result.score, result.evidence, result.details))
+            restoration.candidates.append(
+                Candidate(result.label, result.score, result.evidence, result.details)
+            )
     return answers

@@ -6,7 +6,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from girsa.analysis.results import Abstention, Artifact, Collation, PairClass, Parallel, Prediction, Result, Vector
+from girsa.analysis.results import (
+    Abstention,
+    Artifact,
+    Collation,
+    PairClass,
+    Parallel,
+    Prediction,
+    Result,
+    Vector,
+)
 from girsa.db.bulk import copy_rows
 from girsa.db.database import Connection
 from girsa.errors import GirsaError
@@ -66,11 +75,21 @@ def _parallel_rows(parallels: list[Parallel]) -> Iterator[tuple[Any, ...]]:
 
 
 _BRACES = str.maketrans("[]()", "{}{}")
-_SPAN = ("passage_id", "revision", "position", "last_passage_id", "last_revision", "last_position", "text")
+_SPAN = (
+    "passage_id",
+    "revision",
+    "position",
+    "last_passage_id",
+    "last_revision",
+    "last_position",
+    "text",
+)
 
 _DESTINATIONS: dict[type, _Destination] = {
     Prediction: _Destination(
-        "prediction", "passage_id, revision, position, rank, label, score, evidence, details", _prediction_rows
+        "prediction",
+        "passage_id, revision, position, rank, label, score, evidence, details",
+        _prediction_rows,
     ),
     Collation: _Destination(
         "word_pair",
@@ -82,17 +101,24 @@ _DESTINATIONS: dict[type, _Destination] = {
         "pair_class",
         "word_a, word_b, category, subcategory, probability, reason",
         lambda found: (
-            (c.unit.id, c.word_a, c.word_b, c.category, c.subcategory, c.probability, c.reason) for c in found
+            (c.unit.id, c.word_a, c.word_b, c.category, c.subcategory, c.probability, c.reason)
+            for c in found
         ),
     ),
     Parallel: _Destination(
-        "parallel", ", ".join(["kind, score, matched", *_SPAN, *(f"source_{name}" for name in _SPAN)]), _parallel_rows
+        "parallel",
+        ", ".join(["kind, score, matched", *_SPAN, *(f"source_{name}" for name in _SPAN)]),
+        _parallel_rows,
     ),
     Vector: _Destination(
-        "embedding", "model, vector", lambda found: ((v.unit.id, v.model, json.dumps(list(v.values))) for v in found)
+        "embedding",
+        "model, vector",
+        lambda found: ((v.unit.id, v.model, json.dumps(list(v.values))) for v in found),
     ),
     Artifact: _Destination(
-        "artifact", "summary, content", lambda found: ((a.unit.id, a.summary, json.dumps(a.content)) for a in found)
+        "artifact",
+        "summary, content",
+        lambda found: ((a.unit.id, a.summary, json.dumps(a.content)) for a in found),
     ),
 }
 
@@ -102,7 +128,10 @@ def is_result(result: object) -> bool:
 
 
 def store_rows(
-    connection: Connection, run_id: int, results: Sequence[Result], homes: Mapping[tuple[int, bool], Home]
+    connection: Connection,
+    run_id: int,
+    results: Sequence[Result],
+    homes: Mapping[tuple[int, bool], Home],
 ) -> int:
     """`homes` is by the unit's id and whether the rows are parallels. Returns how many rows there were."""
     stored = 0

@@ -50,7 +50,10 @@ class RunContext(Context):
         return self.ledger.note(ground)
 
     def sql(
-        self, query: str, parameters: Sequence[Any] | None = None, reads: Sequence[Ground] | None = None
+        self,
+        query: str,
+        parameters: Sequence[Any] | None = None,
+        reads: Sequence[Ground] | None = None,
     ) -> list[dict[str, Any]]:
         if reads is not None:
             return super().sql(query, parameters, reads)
@@ -68,7 +71,11 @@ class RunContext(Context):
 
     def reviews(self, topic: str, work: Work) -> list[Mapping[str, Any]]:
         also = tuple(self._needs.request.analyzer.also_selected())
-        self.rests_on(StandingReviews(self._subjects[work.id].asked.portion, also, topic), voids=True, unit=work)
+        self.rests_on(
+            StandingReviews(self._subjects[work.id].asked.portion, also, topic),
+            voids=True,
+            unit=work,
+        )
         return super().reviews(topic, work)
 
     def needed(self, analyzer: str, unit: Unit) -> list[dict[str, Any]]:

@@ -65,7 +65,9 @@ class Run:
 def _runs(connection: Connection, condition: str, *parameters: Any) -> list[Run]:
     columns = ", ".join(field.name for field in fields(Run))
     with connection.cursor(row_factory=class_row(Run)) as cursor:
-        return cursor.execute(f"SELECT {columns} FROM store.progress {condition}", parameters).fetchall()
+        return cursor.execute(
+            f"SELECT {columns} FROM store.progress {condition}", parameters
+        ).fetchall()
 
 
 def get_run(connection: Connection, run_id: int) -> Run:
@@ -125,9 +127,7 @@ _ITS_SETS = """SELECT * FROM store.result_set WHERE run_id = %(run)s
 
 def abstentions(connection: Connection, run_id: int) -> dict[str, int]:
     """How many units the run gave no result for, by reason."""
-    query = (
-        f"SELECT abstention, count(*) FROM ({_ITS_SETS}) s WHERE abstention IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
-    )
+    query = f"SELECT abstention, count(*) FROM ({_ITS_SETS}) s WHERE abstention IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
     return dict(connection.execute(query, {"run": run_id}).fetchall())
 
 

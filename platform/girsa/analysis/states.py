@@ -54,7 +54,9 @@ def sources_of_views(views: Collection[str], statement: str) -> list[ViewSource]
     return [
         source
         for source in read
-        if not source.table or not particular or re.search(rf"\b{source.view}\b", statement, re.IGNORECASE)
+        if not source.table
+        or not particular
+        or re.search(rf"\b{source.view}\b", statement, re.IGNORECASE)
     ]
 
 
@@ -100,7 +102,9 @@ def stale(
         "of_parallels = %(of_parallels)s": of_parallels,
         "run_id = %(run)s": run_id,
     }
-    narrowed = "".join(f" AND {condition}" for condition, given in conditions.items() if given is not None)
+    narrowed = "".join(
+        f" AND {condition}" for condition, given in conditions.items() if given is not None
+    )
     terms = {
         "analyzers": list(analyzers),
         "passages": passage_ids,

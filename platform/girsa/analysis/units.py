@@ -6,7 +6,15 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from girsa.corpus.scope import IN_SCOPE, Extent, Scope, bounds
-from girsa.corpus.texts import Passage, Place, Witness, load_around, load_passages, load_witnesses, stretches
+from girsa.corpus.texts import (
+    Passage,
+    Place,
+    Witness,
+    load_around,
+    load_passages,
+    load_witnesses,
+    stretches,
+)
 from girsa.db.database import Connection, column
 from girsa.text.word import Word, is_damaged
 
@@ -118,11 +126,18 @@ def _segments(connection: Connection, ids: list[int], scope: Scope) -> list[Segm
             start = position if passage.id == first else 1
             end = last_position if passage.id == last else len(passage.words)
             for at, word in enumerate(passage.words[start - 1 : end], start):
-                if (word.state == "extant" and not word.marks) or ((ink := word.ink()) and not is_damaged(ink)):
+                if (word.state == "extant" and not word.marks) or (
+                    (ink := word.ink()) and not is_damaged(ink)
+                ):
                     words.append(word)
                     places.append(passage.place(at))
-        opening, before = passages[order[first]], segments[-1].places[-1].passage_id if segments else None
-        continues = before == first or (opening.continues and before == passages[order[first] - 1].id)
+        opening, before = (
+            passages[order[first]],
+            segments[-1].places[-1].passage_id if segments else None,
+        )
+        continues = before == first or (
+            opening.continues and before == passages[order[first] - 1].id
+        )
         segments.append(Segment(id, places[0], words, places, opening.style_class, continues))
     return segments
 
@@ -130,7 +145,11 @@ def _segments(connection: Connection, ids: list[int], scope: Scope) -> list[Segm
 def _works(connection: Connection, ids: list[int], scope: Scope) -> list[Work]:
     works = []
     for id in ids:
-        own = column(connection, "SELECT id FROM store.witness WHERE work_id = %s AND id = ANY(%s)", [id, [*scope]])
+        own = column(
+            connection,
+            "SELECT id FROM store.witness WHERE work_id = %s AND id = ANY(%s)",
+            [id, [*scope]],
+        )
         if witnesses := load_witnesses(connection, scope, own):
             works.append(Work(id, witnesses[0].work, witnesses))
     return works
@@ -146,7 +165,9 @@ class Kind(NamedTuple):
     """Works and witnesses are asked for in portions. Lacunae and segments get new ids when their text changes."""
 
 
-_LACUNAE = f"SELECT u.id FROM store.lacuna u JOIN store.passage p ON p.id = u.passage_id WHERE {IN_SCOPE}"
+_LACUNAE = (
+    f"SELECT u.id FROM store.lacuna u JOIN store.passage p ON p.id = u.passage_id WHERE {IN_SCOPE}"
+)
 # A segment is in a range that has any of its passages.
 _SEGMENTS = """SELECT u.id FROM store.segment u JOIN store.source s ON s.id = u.source_id
                WHERE s.witness_id = ANY(%(whole)s::int[])
@@ -212,5 +233,7 @@ def blocks(connection: Connection, unit: str, ids: Collection[int], size: int) -
     for each in located(connection, unit, unit_ids(connection, unit, witnesses)):
         if (book := books.get((each.witness_id, each.division))) is not None:
             book.append(each.id)
-    cut = (book[start : start + size] for book in books.values() for start in range(0, len(book), size))
+    cut = (
+        book[start : start + size] for book in books.values() for start in range(0, len(book), size)
+    )
     return [block for block in cut if not wanted.isdisjoint(block)]

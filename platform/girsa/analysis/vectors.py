@@ -47,7 +47,9 @@ def plan_catching_up(connection: Connection, question: str | None) -> list[int]:
     """Runs that embed the few segments which have come into the selections of earlier runs."""
     last = last_run(connection, question)
     query = "SELECT corpus_revision FROM store.run WHERE id = %s"
-    if (last.resolved or {}).get("encoder") or value(connection, query, [last.id]) == corpus_revision(connection):
+    if (last.resolved or {}).get("encoder") or value(
+        connection, query, [last.id]
+    ) == corpus_revision(connection):
         return []
     with connection.transaction():
         planner = Planner(connection)

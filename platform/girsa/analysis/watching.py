@@ -42,7 +42,9 @@ def watch(
                     continue
                 workers.ensure(helper.connection)
             except psycopg.OperationalError:
-                helper = ChunkWorker(database, _reconnect(database), f"{CALLER}{secrets.token_hex(4)}")
+                helper = ChunkWorker(
+                    database, _reconnect(database), f"{CALLER}{secrets.token_hex(4)}"
+                )
             time.sleep(_PAUSE_SECONDS)
     finally:
         helper.hand_back()
@@ -74,5 +76,7 @@ def _reconnect(database: Database) -> Connection:
             return database.connect()
         except GirsaError as error:
             if time.monotonic() > deadline:
-                raise GirsaError(f"{error}. When it is back, `girsa jobs` shows how the run goes on.") from None
+                raise GirsaError(
+                    f"{error}. When it is back, `girsa jobs` shows how the run goes on."
+                ) from None
             time.sleep(0.5)

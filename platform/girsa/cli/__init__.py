@@ -62,7 +62,9 @@ def _application() -> typer.Typer:
     app.add_typer(db.app, name="db")
     for name in plugins.installed("command"):
         plugin = plugins.load("command", name)
-        app.add_typer(plugin, name=name) if isinstance(plugin, typer.Typer) else app.command(name)(plugin)
+        app.add_typer(plugin, name=name) if isinstance(plugin, typer.Typer) else app.command(name)(
+            plugin
+        )
     return app
 
 
@@ -76,7 +78,9 @@ def _explanation(error: Exception) -> str | None:
     if isinstance(error, psycopg.OperationalError):
         return f"the database failed: {str(error).splitlines()[0]}"
     if isinstance(error, ValidationError) and error.title == "Settings":
-        return "; ".join(f"GIRSA_{fault['loc'][0]}".upper() + f": {fault['msg']}" for fault in error.errors())
+        return "; ".join(
+            f"GIRSA_{fault['loc'][0]}".upper() + f": {fault['msg']}" for fault in error.errors()
+        )
     return None
 
 

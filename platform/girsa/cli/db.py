@@ -36,7 +36,9 @@ def stop() -> None:
 
     settings = Settings()
     if settings.database_url:
-        raise GirsaError("only the local server can be stopped: run this without --demo or GIRSA_DATABASE_URL")
+        raise GirsaError(
+            "only the local server can be stopped: run this without --demo or GIRSA_DATABASE_URL"
+        )
     print("Stopped." if LocalServer(settings.home).stop() else "The local server was not running.")
 
 
@@ -65,7 +67,9 @@ def status() -> None:
 @app.command()
 def url(
     owner: Annotated[bool, typer.Option("--owner", help="The address that can write.")] = False,
-    client: Annotated[Client, typer.Option("--for", help="The form that this program takes.")] = Client.psql,
+    client: Annotated[
+        Client, typer.Option("--for", help="The form that this program takes.")
+    ] = Client.psql,
 ) -> None:
     """Print a read-only address for psql, DBeaver, R, pandas and the like."""
     from urllib.parse import quote, urlencode
@@ -83,7 +87,11 @@ def url(
     elif client == Client.dbeaver:
         place = f"{parts.pop('host', 'localhost')}:{parts.pop('port', 5432)}/{quote(parts.pop('dbname'))}"
         address = f"jdbc:postgresql://{place}?{urlencode(parts)}"
-    print(address.replace("postgresql:", "postgresql+psycopg:", 1) if client == Client.pandas else address)
+    print(
+        address.replace("postgresql:", "postgresql+psycopg:", 1)
+        if client == Client.pandas
+        else address
+    )
 
 
 @app.command()
@@ -99,7 +107,9 @@ def setup() -> None:
 
 @app.command()
 def backup(
-    file: Annotated[Path | None, typer.Argument(help="By default, a new file named by the time.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="By default, a new file named by the time.")
+    ] = None,
 ) -> None:
     """Write everything to one file: texts, results, reviews, models, images and accounts. Work may go on meanwhile."""
     from datetime import datetime
@@ -118,7 +128,9 @@ def backup(
 @app.command()
 def restore(
     file: Annotated[Path, typer.Argument(help="A file that backup wrote.")],
-    replace: Annotated[bool, typer.Option("--replace", help="Discard what the database has. Asks first.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Discard what the database has. Asks first.")
+    ] = False,
 ) -> None:
     """Bring a backup into an empty database."""
     from girsa.db import backup
@@ -126,6 +138,8 @@ def restore(
 
     with (database := Database()).connect() as connection:
         if replace and not backup.is_empty(connection):
-            typer.confirm("Discard every text, review and model that the database now has?", abort=True)
+            typer.confirm(
+                "Discard every text, review and model that the database now has?", abort=True
+            )
     backup.restore(database, file, replace)
     print(f"Restored {file}.")

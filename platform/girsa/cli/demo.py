@@ -38,10 +38,16 @@ def demo() -> None:
 
     girsa = demo_girsa()
     import_sample(girsa)
-    print("The sample is constructed: well-known ancient texts, with invented witnesses and damage.\n")
+    print(
+        "The sample is constructed: well-known ancient texts, with invented witnesses and damage.\n"
+    )
     for step in STEPS:
         if step.analyzer in plugins.installed("analyzer"):
-            follow(girsa, [girsa.start(step.analyzer, step.parameters, work=step.works)], cancel_on_interrupt=True)
+            follow(
+                girsa,
+                [girsa.start(step.analyzer, step.parameters, work=step.works)],
+                cancel_on_interrupt=True,
+            )
             print(f"\n{step.heading}")
             with reader.query(girsa.database, step.query) as table:
                 print_table(table.columns, table.rows)
@@ -51,4 +57,10 @@ def demo() -> None:
         from girsa.console.application import serve
 
         with suppress(KeyboardInterrupt):
-            serve(girsa, "127.0.0.1", 0, None, lambda line: print(f"\n{line}\nCtrl-C ends it.", flush=True))
+            serve(
+                girsa,
+                "127.0.0.1",
+                0,
+                None,
+                lambda line: print(f"\n{line}\nCtrl-C ends it.", flush=True),
+            )

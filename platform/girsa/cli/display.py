@@ -19,7 +19,11 @@ _MEASURED_ROWS, _WIDEST_PADDING = 1000, 60
 
 
 def _shown(value: Any) -> str:
-    text = f"{value:.3g}" if isinstance(value, float | Decimal) and abs(float(value)) < 1 else as_text(value)
+    text = (
+        f"{value:.3g}"
+        if isinstance(value, float | Decimal) and abs(float(value)) < 1
+        else as_text(value)
+    )
     return _CONTROLS.sub(" ", text)
 
 
@@ -41,7 +45,13 @@ def progress_bars() -> Progress:
     console = Console(stderr=True)
     label = TextColumn("{task.description}", markup=False)
     bars = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    return Progress(*bars, console=console, transient=True, disable=not console.is_terminal, refresh_per_second=4)
+    return Progress(
+        *bars,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        refresh_per_second=4,
+    )
 
 
 def tell(message: str) -> None:

@@ -16,7 +16,9 @@ def evaluate(
     ranges: options.Ranges = None,
     settings: options.Settings = None,
     gold: Annotated[Path | None, typer.Option(help="A table of right answers.")] = None,
-    figures: Annotated[Path | None, typer.Option(help="A folder for pictures of the tables that have one.")] = None,
+    figures: Annotated[
+        Path | None, typer.Option(help="A folder for pictures of the tables that have one.")
+    ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the tables as JSON.")] = False,
 ) -> None:
     """Measure an analyzer on text that it has not seen, beside a baseline. Stores nothing."""

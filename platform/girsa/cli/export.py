@@ -11,14 +11,18 @@ from girsa.errors import GirsaError
 
 
 def export(
-    what: Annotated[str | None, typer.Argument(help="Leave it out to list what can be exported.")] = None,
+    what: Annotated[
+        str | None, typer.Argument(help="Leave it out to list what can be exported.")
+    ] = None,
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
     ranges: options.Ranges = None,
     settings: options.Settings = None,
     format: Annotated[str | None, typer.Option(help="By default, the output's ending.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="By default, standard output.")
+    ] = None,
 ) -> None:
     """Write a witness, or a synopsis, apparatus or tree of one work."""
     from girsa import plugins
@@ -40,4 +44,6 @@ def export(
     format = choose_format(what, format, "")
     if format in ("xlsx", "docx") and sys.stdout.isatty():
         raise GirsaError(f"{format} cannot be shown here; name a file with --output")
-    export_work(girsa.database, what, format, selection(**selected), parameters, sys.stdout.buffer, tell)
+    export_work(
+        girsa.database, what, format, selection(**selected), parameters, sys.stdout.buffer, tell
+    )

@@ -8,28 +8,42 @@ from girsa.cli.import_ import DiscardCorrections, Yes, import_with_progress
 
 
 def fetch(
-    name: Annotated[str | None, typer.Argument(help="Leave it out to list the collections.")] = None,
-    title: Annotated[list[str] | None, typer.Option(help="A title in Sefaria. May be repeated.")] = None,
-    category: Annotated[list[str] | None, typer.Option(help="A category in Sefaria, such as Talmud/Bavli.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(help="Leave it out to list the collections.")
+    ] = None,
+    title: Annotated[
+        list[str] | None, typer.Option(help="A title in Sefaria. May be repeated.")
+    ] = None,
+    category: Annotated[
+        list[str] | None, typer.Option(help="A category in Sefaria, such as Talmud/Bavli.")
+    ] = None,
     version: Annotated[
         str | None, typer.Option(help="Sefaria's title of a version. By default, the merged one.")
     ] = None,
-    collection: Annotated[str | None, typer.Option(help="The collection to put it in. By default, its name.")] = None,
-    mirror: Annotated[str | None, typer.Option(help="A server with the paths of raw.githubusercontent.com.")] = None,
+    collection: Annotated[
+        str | None, typer.Option(help="The collection to put it in. By default, its name.")
+    ] = None,
+    mirror: Annotated[
+        str | None, typer.Option(help="A server with the paths of raw.githubusercontent.com.")
+    ] = None,
     discard_corrections: DiscardCorrections = False,
     yes: Yes = False,
 ) -> None:
     """Download a public collection, show its licence, and import it."""
     from girsa.api import Girsa
     from girsa.cli.display import tell
-    from girsa.corpus import fetching
-    from girsa.corpus.sources import Allowed
+    from girsa.corpus.importing import fetching
+    from girsa.corpus.importing.sources import Allowed
 
     if name is None:
         for known, public in fetching.PUBLIC.items():
             print(f"{known}: {public['about']}\n    Licence: {public['licence']}")
         return
     girsa, wanted = Girsa(), fetching.Wanted(title or (), category or (), version)
-    entries = fetching.fetch(name, girsa.database.settings.home, wanted, collection, mirror or fetching.GITHUB, tell)
+    entries = fetching.fetch(
+        name, girsa.database.settings.home, wanted, collection, mirror or fetching.GITHUB, tell
+    )
     allowed = Allowed(discard_corrections=discard_corrections, withdraw=yes)
-    import_with_progress(lambda progress, consent: girsa.import_entries(entries, allowed, progress, consent))
+    import_with_progress(
+        lambda progress, consent: girsa.import_entries(entries, allowed, progress, consent)
+    )

@@ -15,7 +15,9 @@ from girsa.db.database import Connection
 _MOST_LINES = 8
 
 
-def follow(girsa: Girsa, run_ids: Sequence[int], cancel_on_interrupt: bool, here: bool = False) -> None:
+def follow(
+    girsa: Girsa, run_ids: Sequence[int], cancel_on_interrupt: bool, here: bool = False
+) -> None:
     said: set[str] = set()
     with progress_bars() as bars:
         tasks = {}
@@ -23,10 +25,16 @@ def follow(girsa: Girsa, run_ids: Sequence[int], cancel_on_interrupt: bool, here
         def show(lineage: list[Run]) -> None:
             for run in lineage:
                 if run.id not in tasks:
-                    tasks[run.id] = bars.add_task(f"{run.analyzer} (run {run.id})", total=run.chunks)
+                    tasks[run.id] = bars.add_task(
+                        f"{run.analyzer} (run {run.id})", total=run.chunks
+                    )
                 bars.update(tasks[run.id], completed=run.done + run.failed)
                 lines = list(run.notices)
-                if bars.disable and run.state == "running" and (fifths := run.done * 5 // run.chunks):
+                if (
+                    bars.disable
+                    and run.state == "running"
+                    and (fifths := run.done * 5 // run.chunks)
+                ):
                     lines.append(f"{run.analyzer} (run {run.id}): {fifths * 20}%")
                 for line in lines:
                     if line not in said:
@@ -64,6 +72,8 @@ def _report(connection: Connection, run: Run) -> None:
     if rest := sum(count for _, count in reasons[_MOST_LINES:]):
         print(f"  {rest:,} more, for other reasons.")
     if run.failed:
-        tell(f"{run.failed} of {run.chunks} chunks failed. `girsa jobs errors {run.id}` has the details.")
+        tell(
+            f"{run.failed} of {run.chunks} chunks failed. `girsa jobs errors {run.id}` has the details."
+        )
         for error in runs.failures(connection, run.id)[:_MOST_LINES]:
             tell(f"  {error.splitlines()[-1] if error else ''}")

@@ -10,32 +10,47 @@ import typer
 from girsa.errors import WouldWithdraw
 
 if TYPE_CHECKING:
-    from girsa.corpus.importing import ImportReport
+    from girsa.corpus.importing.entries import ImportReport
 
 _SECONDS_BETWEEN_LINES = 5
 DiscardCorrections = Annotated[
-    bool, typer.Option("--discard-corrections", help="Changed passages replace corrections made in the console.")
+    bool,
+    typer.Option(
+        "--discard-corrections", help="Changed passages replace corrections made in the console."
+    ),
 ]
-Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before a newer file withdraws many passages.")]
+Yes = Annotated[
+    bool, typer.Option("--yes", help="Do not ask before a newer file withdraws many passages.")
+]
 Progress = Callable[[int, int, Path], None]
 Consent = Callable[[WouldWithdraw], bool]
 
 
 def import_files(
     paths: Annotated[list[Path] | None, typer.Argument(help="Files or folders.")] = None,
-    manifest: Annotated[Path | None, typer.Option(help="A table that lists files and what each one is.")] = None,
+    manifest: Annotated[
+        Path | None, typer.Option(help="A table that lists files and what each one is.")
+    ] = None,
     collection: Annotated[str | None, typer.Option(help="The collection to put them in.")] = None,
     work: Annotated[str | None, typer.Option(help="The work, if the file does not say.")] = None,
-    witness: Annotated[str | None, typer.Option(help="The siglum. By default, the file's name.")] = None,
+    witness: Annotated[
+        str | None, typer.Option(help="The siglum. By default, the file's name.")
+    ] = None,
     convention: Annotated[
         str | None, typer.Option(help="djd, leiden, geniza, maagarim, printed or a TOML file.")
     ] = None,
     format: Annotated[str | None, typer.Option(help="By default, told from the file.")] = None,
     kind: Annotated[str | None, typer.Option(help="manuscript or edition.")] = None,
     language: Annotated[str | None, typer.Option(help="he, arc, jrb or another code.")] = None,
-    style_class: Annotated[str | None, typer.Option(help="The class that style models learn it as, or none.")] = None,
-    encoding: Annotated[str | None, typer.Option(help="The encoding of text that is not UTF-8.")] = None,
-    replace: Annotated[bool, typer.Option("--replace", help="The file is a newer version of another.")] = False,
+    style_class: Annotated[
+        str | None, typer.Option(help="The class that style models learn it as, or none.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="The encoding of text that is not UTF-8.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="The file is a newer version of another.")
+    ] = False,
     discard_corrections: DiscardCorrections = False,
     yes: Yes = False,
 ) -> None:
@@ -92,7 +107,11 @@ def import_with_progress(work: "Callable[[Progress, Consent], ImportReport]") ->
     if report.reviews.outdated:
         print("The view reviews lists the outdated ones. They stand again if their words return.")
     for error in report.errors:
-        advice = ". Nothing of it was imported; --yes allows it" if isinstance(error, WouldWithdraw) else ""
+        advice = (
+            ". Nothing of it was imported; --yes allows it"
+            if isinstance(error, WouldWithdraw)
+            else ""
+        )
         tell(f"girsa: {error}{advice}")
     if report.errors:
         raise typer.Exit(1)

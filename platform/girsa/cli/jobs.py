@@ -18,7 +18,9 @@ def _list_by_default(context: typer.Context) -> None:
 
 
 @app.command("list")
-def list_runs(limit: Annotated[int, typer.Option(min=1, help="How many runs to list.")] = 20) -> None:
+def list_runs(
+    limit: Annotated[int, typer.Option(min=1, help="How many runs to list.")] = 20,
+) -> None:
     """List the latest runs."""
     from girsa.analysis.local_workers import LocalWorkers
     from girsa.analysis.runs import recent_runs
@@ -30,14 +32,25 @@ def list_runs(limit: Annotated[int, typer.Option(min=1, help="How many runs to l
         LocalWorkers(database).ensure(connection)
         rows = [
             (
-                *(run.id, run.analyzer, run.state, f"{run.done}/{run.chunks}", run.failed, run.results),
+                *(
+                    run.id,
+                    run.analyzer,
+                    run.state,
+                    f"{run.done}/{run.chunks}",
+                    run.failed,
+                    run.results,
+                ),
                 f"{run.created_at.astimezone():%Y-%m-%d %H:%M}",
-                ", ".join(name for names in run.selection.values() for name in names) or "everything",
+                ", ".join(name for names in run.selection.values() for name in names)
+                or "everything",
                 f"renews run {run.renewal_of}" if run.renewal_of else "",
             )
             for run in recent_runs(connection, limit)
         ]
-    print_table(["run", "analyzer", "state", "chunks", "failed", "results", "started", "selection", "note"], rows)
+    print_table(
+        ["run", "analyzer", "state", "chunks", "failed", "results", "started", "selection", "note"],
+        rows,
+    )
 
 
 @app.command()
@@ -56,7 +69,9 @@ def errors(run: RunId) -> None:
     from girsa.db.database import Database
 
     with Database().connect() as connection:
-        found = [error for each in lineage(connection, run) for error in failures(connection, each.id)]
+        found = [
+            error for each in lineage(connection, run) for error in failures(connection, each.id)
+        ]
     print("\n\n".join(found) or f"No chunk of run {run} has failed.")
 
 

@@ -6,17 +6,27 @@ import typer
 
 from girsa.errors import GirsaError
 
-Collections = Annotated[list[str] | None, typer.Option("--collection", help="A collection. May be repeated.")]
-Works = Annotated[list[str] | None, typer.Option("--work", help="A work, or one book or tractate. May be repeated.")]
-Witnesses = Annotated[list[str] | None, typer.Option("--witness", help="A siglum. May be repeated.")]
+Collections = Annotated[
+    list[str] | None, typer.Option("--collection", help="A collection. May be repeated.")
+]
+Works = Annotated[
+    list[str] | None,
+    typer.Option("--work", help="A work, or one book or tractate. May be repeated."),
+]
+Witnesses = Annotated[
+    list[str] | None, typer.Option("--witness", help="A siglum. May be repeated.")
+]
 Ranges = Annotated[
     list[str] | None,
     typer.Option("--range", help='Such as "Bava Metzia 2" or "Sir 10:19..11:10". May be repeated.'),
 ]
 Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter. May be repeated.")
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="A parameter. May be repeated."),
 ]
-Detach = Annotated[bool, typer.Option("--detach", help="Return at once, and leave the run to the workers.")]
+Detach = Annotated[
+    bool, typer.Option("--detach", help="Return at once, and leave the run to the workers.")
+]
 
 
 def parameters(settings: list[str] | None) -> dict[str, str]:
@@ -28,6 +38,14 @@ def parameters(settings: list[str] | None) -> dict[str, str]:
 
 
 def selected(
-    collection: list[str] | None, work: list[str] | None, witness: list[str] | None, ranges: list[str] | None
+    collection: list[str] | None,
+    work: list[str] | None,
+    witness: list[str] | None,
+    ranges: list[str] | None,
 ) -> dict[str, Any]:
-    return {"collection": collection or (), "work": work or (), "witness": witness or (), "range": ranges or ()}
+    return {
+        "collection": collection or (),
+        "work": work or (),
+        "witness": witness or (),
+        "range": ranges or (),
+    }

@@ -12,8 +12,12 @@ def refresh(
     work: options.Works = None,
     witness: options.Witnesses = None,
     ranges: options.Ranges = None,
-    analyzer: Annotated[list[str] | None, typer.Option(help="Only this analyzer's results. May be repeated.")] = None,
-    only_void: Annotated[bool, typer.Option("--only-void", help="Leave improvable results as they are.")] = False,
+    analyzer: Annotated[
+        list[str] | None, typer.Option(help="Only this analyzer's results. May be repeated.")
+    ] = None,
+    only_void: Annotated[
+        bool, typer.Option("--only-void", help="Leave improvable results as they are.")
+    ] = False,
     detach: options.Detach = False,
 ) -> None:
     """Renew the results that are void or improvable, each with the parameters that it had."""
@@ -24,7 +28,9 @@ def refresh(
 
     girsa = Girsa()
     chosen = selection(**options.selected(collection, work, witness, ranges))
-    planned = girsa.start_refresh(RefreshRequest(chosen, analyzer or (), only_void), will_wait=not detach)
+    planned = girsa.start_refresh(
+        RefreshRequest(chosen, analyzer or (), only_void), will_wait=not detach
+    )
     for problem in planned.problems:
         tell(f"girsa: {problem}")
     if not (planned.run_ids or planned.problems):

@@ -14,27 +14,42 @@ def remove(
     work: options.Works = None,
     witness: options.Witnesses = None,
     ranges: options.Ranges = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask, unless corrections would be lost.")] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Do not ask, unless corrections would be lost.")
+    ] = False,
 ) -> None:
     """Remove whole witnesses, with their revisions and results. Their reviews are kept. Asks first."""
     from girsa.api import Girsa, selection
-    from girsa.corpus.removing import count_corrections, count_reviews, remove_witnesses, witnesses_to_remove
+    from girsa.corpus.editing.removing import (
+        count_corrections,
+        count_reviews,
+        remove_witnesses,
+        witnesses_to_remove,
+    )
 
     girsa = Girsa()
     with girsa.database.connect() as connection:
-        witnesses = witnesses_to_remove(connection, selection(**options.selected(collection, work, witness, ranges)))
+        witnesses = witnesses_to_remove(
+            connection, selection(**options.selected(collection, work, witness, ranges))
+        )
         ids = [each.id for each in witnesses]
-        listed = ", ".join(sorted(f"{each.siglum} of {each.work}" for each in witnesses)[:_MOST_NAMED])
+        listed = ", ".join(
+            sorted(f"{each.siglum} of {each.work}" for each in witnesses)[:_MOST_NAMED]
+        )
         if len(witnesses) > _MOST_NAMED:
             listed += f" and {len(witnesses) - _MOST_NAMED} more"
         corrections = count_corrections(connection, ids)
         if corrections:
-            typer.confirm(f"Remove {listed}, and {corrections} corrections of the text?", abort=True)
+            typer.confirm(
+                f"Remove {listed}, and {corrections} corrections of the text?", abort=True
+            )
         elif not yes:
             typer.confirm(f"Remove {listed}?", abort=True)
         reviews = count_reviews(connection, ids)
         remove_witnesses(connection, ids, with_corrections=bool(corrections))
     print(f"Removed {listed}.")
     if reviews:
-        print(f"Reviews kept as outdated: {reviews:,}. They stand again if their words are imported again.")
+        print(
+            f"Reviews kept as outdated: {reviews:,}. They stand again if their words are imported again."
+        )
     girsa.renew_quick({each.work_id for each in witnesses})

@@ -9,7 +9,8 @@ import typer
 from girsa.errors import GirsaError
 
 app = typer.Typer(
-    help="Record or withdraw a decision. It follows its words, and outlives reruns.", no_args_is_help=True
+    help="Record or withdraw a decision. It follows its words, and outlives reruns.",
+    no_args_is_help=True,
 )
 
 
@@ -33,13 +34,17 @@ def variant(
 ) -> None:
     """Accept or correct the category of one pair of differing words."""
     from girsa.api import Girsa
-    from girsa.corpus.reviews import Signature, review_pair, spots_at
+    from girsa.corpus.reviews.service import Signature, review_pair, spots_at
 
     girsa = Girsa()
     with girsa.database.connect() as connection:
         spots = spots_at(connection, work, witness, ref, position)
-        review = review_pair(connection, spots, against, category.value, Signature(author or getpass.getuser(), note))
-    print(f"Recorded as {category.value}: {review.counterpart} / {review.quoted}. It is review {review.id}.")
+        review = review_pair(
+            connection, spots, against, category.value, Signature(author or getpass.getuser(), note)
+        )
+    print(
+        f"Recorded as {category.value}: {review.counterpart} / {review.quoted}. It is review {review.id}."
+    )
     girsa.renew_quick([review.work_id])
 
 
@@ -55,12 +60,14 @@ def lost(
 ) -> None:
     """Accept or reject one candidate for lost material."""
     from girsa.api import Girsa
-    from girsa.corpus.reviews import Signature, review_lost, spots_at
+    from girsa.corpus.reviews.service import Signature, review_lost, spots_at
 
     girsa = Girsa()
     with girsa.database.connect() as connection:
         spots = spots_at(connection, work, None, ref, position)
-        reviews = review_lost(connection, spots, style_class, accepted, Signature(author or getpass.getuser(), note))
+        reviews = review_lost(
+            connection, spots, style_class, accepted, Signature(author or getpass.getuser(), note)
+        )
     for review in reviews:
         print(f"Recorded. It is review {review.id}.")
 
@@ -78,24 +85,30 @@ def reading(
 ) -> None:
     """Accept or reject a reading for one lacuna."""
     from girsa.api import Girsa
-    from girsa.corpus.reviews import Signature, review_reading, spots_at
+    from girsa.corpus.reviews.service import Signature, review_reading, spots_at
 
     girsa = Girsa()
     with girsa.database.connect() as connection:
         if len(spots := spots_at(connection, work, witness, ref, position)) != 1:
-            raise GirsaError(f"{witness} has {len(spots)} passages at {ref}; choose the word in the console")
-        review = review_reading(connection, spots[0], text, accepted, Signature(author or getpass.getuser(), note))
+            raise GirsaError(
+                f"{witness} has {len(spots)} passages at {ref}; choose the word in the console"
+            )
+        review = review_reading(
+            connection, spots[0], text, accepted, Signature(author or getpass.getuser(), note)
+        )
     print(f"Recorded. It is review {review.id}.")
 
 
 @app.command()
 def withdraw(
-    review_id: Annotated[int, typer.Argument(metavar="REVIEW", help="Its review_id in the view reviews.")],
+    review_id: Annotated[
+        int, typer.Argument(metavar="REVIEW", help="Its review_id in the view reviews.")
+    ],
     author: Annotated[str | None, typer.Option(help="By default, your login.")] = None,
 ) -> None:
     """Withdraw a review of any kind. It stays on record, and one that it superseded stands again."""
     from girsa.api import Girsa
-    from girsa.corpus import reviews
+    from girsa.corpus.reviews import service as reviews
 
     girsa = Girsa()
     if girsa.sql("SELECT 1 FROM reviews WHERE review_id = %s AND state = 'withdrawn'", [review_id]):
@@ -104,8 +117,14 @@ def withdraw(
         superseded = girsa.sql("SELECT review_id FROM reviews WHERE state = 'superseded'")
         work_id = reviews.withdraw(connection, review_id, author or getpass.getuser())
     (row,) = girsa.sql("SELECT * FROM reviews WHERE review_id = %s", [review_id])
-    print("Withdrawn: review {review_id}, in which {author} {decision} at {witness}, {ref}.".format_map(row))
+    print(
+        "Withdrawn: review {review_id}, in which {author} {decision} at {witness}, {ref}.".format_map(
+            row
+        )
+    )
     query = "SELECT * FROM reviews WHERE state = 'standing' AND review_id = ANY(%s::int[])"
     for revived in girsa.sql(query, [[each["review_id"] for each in superseded]]):
-        print("Standing again: review {review_id}, in which {author} {decision}.".format_map(revived))
+        print(
+            "Standing again: review {review_id}, in which {author} {decision}.".format_map(revived)
+        )
     girsa.renew_quick([work_id])

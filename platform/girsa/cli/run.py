@@ -8,13 +8,17 @@ from girsa.cli import options
 
 
 def run(
-    analyzer: Annotated[str | None, typer.Argument(help="Leave it out to list the analyzers.")] = None,
+    analyzer: Annotated[
+        str | None, typer.Argument(help="Leave it out to list the analyzers.")
+    ] = None,
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
     ranges: options.Ranges = None,
     settings: options.Settings = None,
-    force: Annotated[bool, typer.Option("--force", help="Compute everything, even what is current.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Compute everything, even what is current.")
+    ] = False,
     detach: options.Detach = False,
 ) -> None:
     """Run an analyzer over the corpus, or part of it, after whatever it needs. What is current is kept."""

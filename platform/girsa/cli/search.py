@@ -35,12 +35,18 @@ def _print(rows: list[dict[str, Any]], json: bool, if_none: str) -> None:
 
 
 def search(
-    query: Annotated[str, typer.Argument(help="A word or phrase. * stands for any letters, and ? for one.")],
+    query: Annotated[
+        str, typer.Argument(help="A word or phrase. * stands for any letters, and ? for one.")
+    ],
     mode: Annotated[
         Mode, typer.Option(help="words ignores spelling; fuzzy also allows one wrong letter.")
     ] = Mode.words,
-    ink: Annotated[bool, typer.Option("--ink", help="Only words that are wholly on the page.")] = False,
-    restorations: Annotated[bool, typer.Option("--restorations", help="Wholly restored words too.")] = False,
+    ink: Annotated[
+        bool, typer.Option("--ink", help="Only words that are wholly on the page.")
+    ] = False,
+    restorations: Annotated[
+        bool, typer.Option("--restorations", help="Wholly restored words too.")
+    ] = False,
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
@@ -55,7 +61,12 @@ def search(
 
     evidence = "ink" if ink else "restored" if restorations else "partial"
     found = Girsa().search(
-        query, mode.value, evidence, limit + 1, context, **options.selected(collection, work, witness, ranges)
+        query,
+        mode.value,
+        evidence,
+        limit + 1,
+        context,
+        **options.selected(collection, work, witness, ranges),
     )
     lines = [
         {name: row[name] for name in ("work", "witness", "ref", "position", "state")}
@@ -68,8 +79,12 @@ def search(
 
 
 def identify(
-    text: Annotated[str, typer.Argument(help="A fragment, a file that has one, or - for standard input.")],
-    convention: Annotated[str, typer.Option(help="djd, leiden, geniza, maagarim or printed.")] = "djd",
+    text: Annotated[
+        str, typer.Argument(help="A fragment, a file that has one, or - for standard input.")
+    ],
+    convention: Annotated[
+        str, typer.Option(help="djd, leiden, geniza, maagarim or printed.")
+    ] = "djd",
     collection: options.Collections = None,
     limit: Limit = 10,
     json: Json = False,
@@ -80,16 +95,24 @@ def identify(
     from girsa.readers.document import Options
 
     if os.path.isfile(text) or (text.isascii() and text.strip() not in ("", "-")):  # noqa: PTH113 - a long text is no valid path
-        passages = formats.read(Path(text), formats.format_of(Path(text)) or "text", Options(convention))[1][0].passages
-        found = Girsa().identify_words([word for passage in passages for word in passage.words], collection or ())
+        passages = formats.read(
+            Path(text), formats.format_of(Path(text)) or "text", Options(convention)
+        )[1][0].passages
+        found = Girsa().identify_words(
+            [word for passage in passages for word in passage.words], collection or ()
+        )
     else:
-        found = Girsa().identify(sys.stdin.read() if text == "-" else text, convention, collection or ())
+        found = Girsa().identify(
+            sys.stdin.read() if text == "-" else text, convention, collection or ()
+        )
     _print(found[:limit], json, "No place in the corpus is more like it than chance would allow.")
 
 
 def similar(
     text: Annotated[str, typer.Argument(help="A passage.")],
-    encoder: Annotated[str | None, typer.Option(help="As given to embed. By default, that of its last run.")] = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="As given to embed. By default, that of its last run.")
+    ] = None,
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
@@ -100,5 +123,7 @@ def similar(
     """Print the segments whose vectors are nearest to a passage's."""
     from girsa.api import Girsa
 
-    found = Girsa().similar(text, limit, encoder, **options.selected(collection, work, witness, ranges))
+    found = Girsa().similar(
+        text, limit, encoder, **options.selected(collection, work, witness, ranges)
+    )
     _print(found, json, "The selection has no vectors; `girsa run embed` makes them.")

@@ -9,7 +9,9 @@ import typer
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any that is free.")] = 8750,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    url: Annotated[str | None, typer.Option(help="Share it, with accounts, at this address.")] = None,
+    url: Annotated[
+        str | None, typer.Option(help="Share it, with accounts, at this address.")
+    ] = None,
 ) -> None:
     """Open the web console."""
     from girsa.api import Girsa

@@ -23,8 +23,12 @@ class Format(StrEnum):
 
 
 def sql(
-    query: Annotated[str, typer.Argument(help="One statement, or - to read it from standard input.")],
-    format: Annotated[Format | None, typer.Option(help="By default the output's ending, or else table.")] = None,
+    query: Annotated[
+        str, typer.Argument(help="One statement, or - to read it from standard input.")
+    ],
+    format: Annotated[
+        Format | None, typer.Option(help="By default the output's ending, or else table.")
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write.")] = None,
 ) -> None:
     """Run a query on the read-only login."""
@@ -35,7 +39,9 @@ def sql(
     from girsa.db.database import Database
     from girsa.exports.files import replacing
 
-    format = format or Format.__members__.get(output.suffix[1:].lower() if output else "", Format.table)
+    format = format or Format.__members__.get(
+        output.suffix[1:].lower() if output else "", Format.table
+    )
     if format == Format.xlsx and not output and sys.stdout.isatty():
         raise GirsaError("a workbook cannot be shown here; name a file with --output")
     statement = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query

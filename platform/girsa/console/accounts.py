@@ -21,7 +21,9 @@ class Account(NamedTuple):
 
 
 def _hashed(password: str, salt: str) -> str:
-    key = hashlib.scrypt(password.encode(errors="replace"), salt=salt.encode(), n=2**16, r=8, p=2, maxmem=2**27)
+    key = hashlib.scrypt(
+        password.encode(errors="replace"), salt=salt.encode(), n=2**16, r=8, p=2, maxmem=2**27
+    )
     return f"scrypt${salt}${key.hex()}"
 
 
@@ -30,7 +32,10 @@ def _digest(token: str) -> str:
 
 
 def list_accounts(connection: Connection) -> list[Account]:
-    return [Account(*row) for row in connection.execute("SELECT name, role FROM private.account ORDER BY name")]
+    return [
+        Account(*row)
+        for row in connection.execute("SELECT name, role FROM private.account ORDER BY name")
+    ]
 
 
 def add_account(connection: Connection, name: str, role: str, password: str) -> None:
@@ -43,14 +48,18 @@ def add_account(connection: Connection, name: str, role: str, password: str) -> 
         change_account(connection, name, role, password)
 
 
-def change_account(connection: Connection, name: str, role: str | None = None, password: str | None = None) -> None:
+def change_account(
+    connection: Connection, name: str, role: str | None = None, password: str | None = None
+) -> None:
     """A new password ends the account's sessions and API tokens."""
     if role not in (*ROLES, None):
         raise GirsaError(f"the role is one of {', '.join(ROLES)}")
     if password is not None and len(password) < _SHORTEST_PASSWORD:
         raise GirsaError(f"a password has at least {_SHORTEST_PASSWORD} characters")
     query = "UPDATE private.account SET role = coalesce(%s, role), password = coalesce(%s, password) WHERE name = %s"
-    if not connection.execute(query, [role, password and _hashed(password, secrets.token_hex(16)), name]).rowcount:
+    if not connection.execute(
+        query, [role, password and _hashed(password, secrets.token_hex(16)), name]
+    ).rowcount:
         raise Missing(f"there is no account {name!r}")
     if password:
         connection.execute("DELETE FROM private.session WHERE account = %s", [name])
@@ -64,13 +73,18 @@ def remove_account(connection: Connection, name: str) -> None:
 
 def is_password(connection: Connection, name: str, password: str) -> bool:
     """Takes as long for a name that has no account."""
-    stored = value(connection, "SELECT password FROM private.account WHERE name = %s", [name]) or "$none$"
+    stored = (
+        value(connection, "SELECT password FROM private.account WHERE name = %s", [name])
+        or "$none$"
+    )
     return secrets.compare_digest(stored, _hashed(password, stored.split("$")[1]))
 
 
 def open_session(connection: Connection, name: str, for_api: bool = False) -> str:
     """Returns its token, of which only a hash is kept. An account has one API token at a time."""
-    query = "DELETE FROM private.session WHERE expires_at < now() OR (for_api AND %s AND account = %s)"
+    query = (
+        "DELETE FROM private.session WHERE expires_at < now() OR (for_api AND %s AND account = %s)"
+    )
     connection.execute(query, [for_api, name])
     token, days = secrets.token_urlsafe(32), _TOKEN_DAYS if for_api else SESSION_DAYS
     query = "INSERT INTO private.session VALUES (%s, %s, %s, now() + %s * interval '1 day')"

@@ -15,7 +15,9 @@ class Freshness(NamedTuple):
     """What its button posts to /refresh."""
 
 
-def running_on(db: Connection, analyzers: Sequence[str], witness_ids: Sequence[int] | None) -> int | None:
+def running_on(
+    db: Connection, analyzers: Sequence[str], witness_ids: Sequence[int] | None
+) -> int | None:
     query = """SELECT max(id) FROM store.progress
                WHERE id IN (SELECT run_id FROM store.chunk WHERE state IN ('pending', 'running'))
                  AND state IN ('queued', 'waiting', 'running')
@@ -26,12 +28,24 @@ def running_on(db: Connection, analyzers: Sequence[str], witness_ids: Sequence[i
     return run_id
 
 
-def of_witness(db: Connection, witness_id: int, analyzers: Sequence[str], stale: Sequence[Stale]) -> Freshness:
+def of_witness(
+    db: Connection, witness_id: int, analyzers: Sequence[str], stale: Sequence[Stale]
+) -> Freshness:
     shown = " ".join(dict.fromkeys(each.analyzer for each in stale))
-    return Freshness(stale, running_on(db, analyzers, [witness_id]), {"witness_id": witness_id, "analyzers": shown})
+    return Freshness(
+        stale,
+        running_on(db, analyzers, [witness_id]),
+        {"witness_id": witness_id, "analyzers": shown},
+    )
 
 
 def of_sets(
-    db: Connection, set_ids: Sequence[int], analyzers: Sequence[str], witness_ids: Sequence[int], stale: Sequence[Stale]
+    db: Connection,
+    set_ids: Sequence[int],
+    analyzers: Sequence[str],
+    witness_ids: Sequence[int],
+    stale: Sequence[Stale],
 ) -> Freshness:
-    return Freshness(stale, running_on(db, analyzers, witness_ids), {"sets": " ".join(map(str, set_ids))})
+    return Freshness(
+        stale, running_on(db, analyzers, witness_ids), {"sets": " ".join(map(str, set_ids))}
+    )

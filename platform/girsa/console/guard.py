@@ -26,7 +26,9 @@ _HEADERS = {
 
 
 def is_link(site: Site, token: str) -> bool:
-    return bool(site.link) and secrets.compare_digest(token.encode(errors="replace"), (site.link or "").encode())
+    return bool(site.link) and secrets.compare_digest(
+        token.encode(errors="replace"), (site.link or "").encode()
+    )
 
 
 def _account(site: Site, token: str, for_api: bool) -> Account | None:
@@ -40,12 +42,19 @@ async def _refusal(request: Request) -> Response | None:
     site, headers, path = request.app.state.site, request.headers, request.scope["path"]
     scheme, _, bearer = headers.get("authorization", "").partition(" ")
     bearer = bearer if scheme.lower() == "bearer" else ""
-    request.state.account, request.state.session = None, "" if bearer else request.cookies.get(site.cookie, "")
+    request.state.account, request.state.session = (
+        None,
+        "" if bearer else request.cookies.get(site.cookie, ""),
+    )
     if headers.get("host", "").lower() not in site.hosts:
         return PlainTextResponse(f"This console answers at {site.url} alone.", 400)
     if path.startswith("/static/"):
         return None
-    if request.method not in _SAFE and "origin" in headers and urlsplit(headers["origin"]).netloc not in site.hosts:
+    if (
+        request.method not in _SAFE
+        and "origin" in headers
+        and urlsplit(headers["origin"]).netloc not in site.hosts
+    ):
         return failure(request, 403, "this request came from another site")
     if token := bearer or request.state.session:
         try:
@@ -75,7 +84,16 @@ async def guard(request: Request, proceed: Callable[[Request], Awaitable[Respons
 
 async def check_csrf(request: Request) -> None:
     """A browser sends its cookie whoever made the form, so a form must also have the session's token."""
-    if request.method not in _SAFE and request.state.account and request.state.session and request.url.path != "/login":
+    if (
+        request.method not in _SAFE
+        and request.state.account
+        and request.state.session
+        and request.url.path != "/login"
+    ):
         given = request.headers.get("x-csrf-token") or str((await request.form()).get("csrf", ""))
-        if not secrets.compare_digest(given.encode(errors="replace"), csrf_token(request.state.session).encode()):
-            raise HTTPException(403, "this form is out of date, or came from another site; reload its page")
+        if not secrets.compare_digest(
+            given.encode(errors="replace"), csrf_token(request.state.session).encode()
+        ):
+            raise HTTPException(
+                403, "this form is out of date, or came from another site; reload its page"
+            )

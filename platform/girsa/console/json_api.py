@@ -132,7 +132,10 @@ def restore(site: Here, account: Reader, asked: Text) -> list[Restoration]:
 def analyzers() -> list[Row]:
     """Each analyzer, with the JSON schema of its parameters."""
     kinds = map(analyzer_class, plugins.installed("analyzer"))
-    return [{"name": k.name, "summary": summary(k), "parameters": k.Parameters.model_json_schema()} for k in kinds]
+    return [
+        {"name": k.name, "summary": summary(k), "parameters": k.Parameters.model_json_schema()}
+        for k in kinds
+    ]
 
 
 @router.get("/jobs")
@@ -152,7 +155,9 @@ def start_job(site: Here, db: Db, account: Editor, order: Order) -> Job:
 @router.post("/refresh", status_code=202)
 def refresh(site: Here, db: Db, _: Editor, order: RefreshOrder) -> list[Job]:
     """Queues the runs that renew void and improvable results."""
-    planned = site.girsa.start_refresh(RefreshRequest(selection(**order.names()), order.analyzer, order.only_void))
+    planned = site.girsa.start_refresh(
+        RefreshRequest(selection(**order.names()), order.analyzer, order.only_void)
+    )
     if planned.problems:
         raise GirsaError("; ".join(planned.problems))
     return [_job(db, runs.get_run(db, run_id)) for run_id in planned.run_ids]

@@ -7,7 +7,9 @@ from markupsafe import Markup, escape
 
 from girsa.text.writing import DOUBT_MARKS
 
-_SIGNS = re.compile(rf"(\{{\{{|\}}\}}|[][{{}}<>^])|([^\W\d][\u0300-\u036f\u0591-\u05c7]*[{DOUBT_MARKS}])|(.)")
+_SIGNS = re.compile(
+    rf"(\{{\{{|\}}\}}|[][{{}}<>^])|([^\W\d][\u0300-\u036f\u0591-\u05c7]*[{DOUBT_MARKS}])|(.)"
+)
 _OPENING = {"[": "restored", "{{": "deleted", "^": "added", "<": "supplied", "{": "surplus"}
 
 

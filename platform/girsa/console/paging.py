@@ -17,7 +17,12 @@ class Page(NamedTuple):
 
 
 def page_of(
-    db: Connection, witness_id: int, start: int | None, words: int, condition: str = "true", parameters: Any = None
+    db: Connection,
+    witness_id: int,
+    start: int | None,
+    words: int,
+    condition: str = "true",
+    parameters: Any = None,
 ) -> Page:
     """`condition` narrows the passages `p`."""
     place = (0, 0)
@@ -39,7 +44,10 @@ def page_of(
                 LIMIT {_MOST_PASSAGES + 1}""",
             {"witness": witness_id, "sequence": sum(place), **(parameters or {})},
         ).fetchall()
-        count = min(sum(total < words for total in accumulate(size for _, size in found)) + 1, _MOST_PASSAGES)
+        count = min(
+            sum(total < words for total in accumulate(size for _, size in found)) + 1,
+            _MOST_PASSAGES,
+        )
         return [id for id, _ in found[:count]], found[count][0] if count < len(found) else None
 
     (ids, following), (earlier, _) = onward(">=", "ASC"), onward("<", "DESC")

@@ -33,9 +33,20 @@ def fields(kind: type[Analyzer]) -> list[Field]:
     for name, own in schema["properties"].items():
         shape = own.get("anyOf", [own])[0]
         shape = schema["$defs"][shape["$ref"].rpartition("/")[2]] if "$ref" in shape else shape
-        choices = ["true", "false"] if shape.get("type") == "boolean" else [*map(as_text, shape.get("enum", ()))]
-        described = own.get("description", ""), as_text(own.get("default")), choices, name in schema.get("required", ())
-        found.append(Field(name, _PREFIX + name, *described, shape.get("type") in ("array", "object")))
+        choices = (
+            ["true", "false"]
+            if shape.get("type") == "boolean"
+            else [*map(as_text, shape.get("enum", ()))]
+        )
+        described = (
+            own.get("description", ""),
+            as_text(own.get("default")),
+            choices,
+            name in schema.get("required", ()),
+        )
+        found.append(
+            Field(name, _PREFIX + name, *described, shape.get("type") in ("array", "object"))
+        )
     return found
 
 
@@ -54,18 +65,25 @@ def given(kind: type[Analyzer], form: FormData) -> dict[str, Any]:
             try:
                 values[field.name] = json.loads(text) if field.structured else text
             except ValueError:
-                raise HTTPException(400, f'{field.name} is written in JSON, such as ["a", "b"]') from None
+                raise HTTPException(
+                    400, f'{field.name} is written in JSON, such as ["a", "b"]'
+                ) from None
     return values
 
 
 def selected(form: FormData | Mapping[str, str]) -> dict[str, list[str]]:
     """Names are separated by semicolons, since they may have commas."""
     kinds = ("collection", "work", "witness", "range")
-    return {kind: [name.strip() for name in str(form.get(kind, "")).split(";") if name.strip()] for kind in kinds}
+    return {
+        kind: [name.strip() for name in str(form.get(kind, "")).split(";") if name.strip()]
+        for kind in kinds
+    }
 
 
 def check_encoder(parameters: Mapping[str, Any], account: Account) -> None:
     """A folder is on the server's disk, and a model on the Hub would be downloaded to it."""
     name = str(parameters.get("encoder", ""))
     if not account.may("admin") and ("/" in name or name.startswith((".", "~"))):
-        raise HTTPException(403, "only an admin may name an encoder that is not stored in the database")
+        raise HTTPException(
+            403, "only an admin may name an encoder that is not stored in the database"
+        )

@@ -26,7 +26,9 @@ _TEMPLATES.filters |= {
     "marked": marked,
     "text": as_text,
     "number": lambda count: f"{count:,}",
-    "percent": lambda share: "<1%" if share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}",
+    "percent": lambda share: (
+        "<1%" if share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    ),
     "when": lambda moment: f"{moment.astimezone():%Y-%m-%d %H:%M}",
 }
 
@@ -58,7 +60,9 @@ def see_other(path: str) -> RedirectResponse:
 
 
 def download(content: bytes, name: str) -> Response:
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name.replace('/', '-'), safe='')}"}
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name.replace('/', '-'), safe='')}"
+    }
     return Response(content, headers=headers, media_type="application/octet-stream")
 
 

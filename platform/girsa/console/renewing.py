@@ -24,7 +24,9 @@ def after_change(site: Site, work_id: int) -> None:
 def after_review(site: Site, work_id: int) -> None:
     """A collation that a review contradicts is made again however long it takes, and its page follows the run."""
     after_change(site, work_id)
-    site.girsa.start_refresh(RefreshRequest(analyzers=["collate", "variants"], only_void=True, work_ids=[work_id]))
+    site.girsa.start_refresh(
+        RefreshRequest(analyzers=["collate", "variants"], only_void=True, work_ids=[work_id])
+    )
 
 
 def keep_workers(site: Site) -> None:

@@ -31,7 +31,10 @@ class Site:
     @property
     def hosts(self) -> set[str]:
         address = urlsplit(self.url)
-        return {address.netloc, *(f"{name}:{address.port}" for name in ("localhost", "127.0.0.1") if self.link)}
+        return {
+            address.netloc,
+            *(f"{name}:{address.port}" for name in ("localhost", "127.0.0.1") if self.link),
+        }
 
     @property
     def cookie(self) -> str:

@@ -54,13 +54,17 @@ class Catalogue:
         witnesses = self.witnesses if work_id is None else self.by_work.get(work_id, [])
         if any(witness.siglum == siglum for witness in witnesses):
             return siglum
-        return next((witness.siglum for witness in witnesses if siglum in witness.former_sigla), siglum)
+        return next(
+            (witness.siglum for witness in witnesses if siglum in witness.former_sigla), siglum
+        )
 
     def work_now(self, name: str) -> str:
         """Likewise for the name of a work."""
         if any(witness.work == name for witness in self.witnesses):
             return name
-        return next((witness.work for witness in self.witnesses if name in witness.former_works), name)
+        return next(
+            (witness.work for witness in self.witnesses if name in witness.former_works), name
+        )
 
 
 def grouped_by_work(witnesses: Iterable[Listed]) -> dict[int, list[Listed]]:

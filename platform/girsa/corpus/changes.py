@@ -13,7 +13,9 @@ from girsa.db.overlaying import arrange_where_states_turned
 from girsa.db.result_rows import withhold
 
 _FEW_PASSAGES = 20
-_AGREED_WITH = "EXISTS (SELECT FROM store.basis_ground WHERE ground_id = g.id AND seen = g.fingerprint)"
+_AGREED_WITH = (
+    "EXISTS (SELECT FROM store.basis_ground WHERE ground_id = g.id AND seen = g.fingerprint)"
+)
 
 
 def lock_result_sets(connection: Connection) -> None:
@@ -38,12 +40,20 @@ def set_fingerprints(connection: Connection, fingerprints: dict[int, str | None]
 def watch_ground(catalogue: Catalogue, ground: Ground) -> int:
     """Its id. From now on its stored fingerprint follows every change. The caller holds the lock."""
     connection = catalogue.connection
-    known = connection.execute("SELECT id, fingerprint FROM store.ground WHERE digest = %s", [ground.key]).fetchone()
+    known = connection.execute(
+        "SELECT id, fingerprint FROM store.ground WHERE digest = %s", [ground.key]
+    ).fetchone()
     if known is None:
         row = [type(ground).__name__, ground.subject, ground.key, ground.of_work, ground.of_witness]
         query = """INSERT INTO store.ground (kind, subject, digest, work_id, witness_id, fingerprint, if_changed)
                    VALUES (%s, %s, %s, %s, %s, %s, %s) RETURNING id"""
-        return int(value(connection, query, [*row, ground.fingerprint(catalogue), ground.if_changed(catalogue)]))
+        return int(
+            value(
+                connection,
+                query,
+                [*row, ground.fingerprint(catalogue), ground.if_changed(catalogue)],
+            )
+        )
     ground_id, fingerprint = known
     if fingerprint is None:
         set_fingerprints(connection, {ground_id: ground.fingerprint(catalogue)})
@@ -62,14 +72,20 @@ def _look_again(
         f"""SELECT id, kind, subject::text, {_AGREED_WITH} FROM store.ground g
             WHERE kind = ANY(%s) AND (work_id IS NULL OR work_id = ANY(%s))
               AND (witness_id IS NULL OR witness_id = ANY(%s))""",
-        [[name for name, kind in KINDS.items() if event in kind.follows], list(work_ids), list(witness_ids)],
+        [
+            [name for name, kind in KINDS.items() if event in kind.follows],
+            list(work_ids),
+            list(witness_ids),
+        ],
     ).fetchall()
     catalogue = Catalogue(connection)
     fingerprints: dict[int, str | None] = {}
     for ground_id, kind, subject, agreed_with in rows:
         # Where every set has seen a change already, a further one can wait for `settle`.
         can_wait = more_to_come and not agreed_with
-        fingerprints[ground_id] = None if can_wait else stored_ground(kind, subject).fingerprint(catalogue)
+        fingerprints[ground_id] = (
+            None if can_wait else stored_ground(kind, subject).fingerprint(catalogue)
+        )
     if fingerprints:
         set_fingerprints(connection, fingerprints)
     if event is not Event.RESULTS:
@@ -85,23 +101,34 @@ def settle(connection: Connection) -> None:
         lock_result_sets(connection)
         catalogue = Catalogue(connection)
         rows = connection.execute(query).fetchall()
-        set_fingerprints(connection, {id: stored_ground(*ground).fingerprint(catalogue) for id, *ground in rows})
+        set_fingerprints(
+            connection, {id: stored_ground(*ground).fingerprint(catalogue) for id, *ground in rows}
+        )
         arrange_where_states_turned(connection)
 
 
-def passages_changed(connection: Connection, revised: Collection[int], renamed: Collection[int] = ()) -> None:
+def passages_changed(
+    connection: Connection, revised: Collection[int], renamed: Collection[int] = ()
+) -> None:
     """Voids the sets that are about revised passages, and those that cite revised or renamed ones."""
     lock_result_sets(connection)
     cited = "a text that it cites has changed: "
     for array, passage_ids, reason, parallels_too in (
         ("passages", revised, "its text has changed: ", True),
         ("cited", revised, cited, True),
-        ("cited", renamed, cited, False),  # Parallels are stored by ids, and take their names from the texts.
+        (
+            "cited",
+            renamed,
+            cited,
+            False,
+        ),  # Parallels are stored by ids, and take their names from the texts.
     ):
         if not passage_ids:
             continue
         if len(passage_ids) > _FEW_PASSAGES:
-            connection.execute("SELECT gin_clean_pending_list(%s)", [f"store.result_set_{array}_idx"])
+            connection.execute(
+                "SELECT gin_clean_pending_list(%s)", [f"store.result_set_{array}_idx"]
+            )
         # One look in the index for each passage: comparing whole arrays takes the product of their lengths.
         voided = column(
             connection,
@@ -135,7 +162,10 @@ def _rejudge(connection: Connection, work_ids: Collection[int]) -> None:
 
 
 def witnesses_changed(
-    connection: Connection, work_ids: Collection[int], witness_ids: Collection[int], more_to_come: bool = False
+    connection: Connection,
+    work_ids: Collection[int],
+    witness_ids: Collection[int],
+    more_to_come: bool = False,
 ) -> None:
     """Their texts or records have changed, or they have come or gone. `more_to_come` promises a call of `settle`."""
     _rejudge(connection, work_ids)

@@ -14,9 +14,9 @@ from typing import ClassVar, Literal
 from pydantic import TypeAdapter
 
 from girsa.corpus.catalogue import Catalogue, Listed
-from girsa.corpus.recutting import digest
 from girsa.corpus.scope import IN_SCOPE, Extent, bounds, passages_in
 from girsa.corpus.selection import Portion, Selection
+from girsa.corpus.storing.recutting import digest
 from girsa.db.database import column, value
 from girsa.text.language import ARAMAIC, HEBREW
 
@@ -90,9 +90,15 @@ class Texts(Ground):
         return counts[self.only]
 
     def facts(self, catalogue: Catalogue) -> object:
-        left_out = {witness.work_id for witness in _listed(self.outside, catalogue)} if self.outside else set()
+        left_out = (
+            {witness.work_id for witness in _listed(self.outside, catalogue)}
+            if self.outside
+            else set()
+        )
         witnesses = _listed(self.selection, catalogue)
-        return [each.stamp for each in witnesses if each.work_id not in left_out and self._counts(each)]
+        return [
+            each.stamp for each in witnesses if each.work_id not in left_out and self._counts(each)
+        ]
 
     def if_changed(self, catalogue: Catalogue) -> str:
         if self.only == "annotated":
@@ -113,7 +119,9 @@ class Records(Ground):
 
     def facts(self, catalogue: Catalogue) -> object:
         witnesses = _listed(self.selection, catalogue)
-        return [(each.id, each.work, each.siglum, each.kind, each.collections) for each in witnesses]
+        return [
+            (each.id, each.work, each.siglum, each.kind, each.collections) for each in witnesses
+        ]
 
     def if_changed(self, catalogue: Catalogue) -> str:
         return "witnesses have been added, removed or catalogued otherwise"
@@ -223,7 +231,9 @@ class Members(_OfPortion):
 
     def facts(self, catalogue: Catalogue) -> object:
         query = f"SELECT DISTINCT witness_id FROM store.passage p WHERE {IN_SCOPE} AND ordinal IS NOT NULL ORDER BY 1"
-        with_text = column(catalogue.connection, query, bounds(self.portion.scope(catalogue, self.also)))
+        with_text = column(
+            catalogue.connection, query, bounds(self.portion.scope(catalogue, self.also))
+        )
         witnesses = [catalogue.by_id[witness_id] for witness_id in with_text]
         return [(witness.id, witness.work, witness.siglum, witness.kind) for witness in witnesses]
 
@@ -247,7 +257,10 @@ class StandingReviews(_OfPortion):
         ).fetchall()
         if not rows:
             return []
-        within = {None, *passages_in(catalogue.connection, self.portion.scope(catalogue, self.also))}
+        within = {
+            None,
+            *passages_in(catalogue.connection, self.portion.scope(catalogue, self.also)),
+        }
         # A category holds against any witness that has the counterpart's reading.
         by_reading = self.topic == "variants"
         return [row for row in rows if row[0] in within and (by_reading or row[1] in within)]
@@ -271,7 +284,11 @@ class ModelChoice(Ground):
         return value(catalogue.connection, query, {"kind": self.kind, "name": self.name})
 
     def if_changed(self, catalogue: Catalogue) -> str:
-        return f"the {self.kind} model " + ("in use" if self.name is None else repr(self.name)) + " has changed"
+        return (
+            f"the {self.kind} model "
+            + ("in use" if self.name is None else repr(self.name))
+            + " has changed"
+        )
 
 
 @dataclass(frozen=True)
@@ -283,7 +300,11 @@ class Version(Ground):
     analyzer: str
 
     def facts(self, catalogue: Catalogue) -> object:
-        return value(catalogue.connection, "SELECT version FROM store.analyzer WHERE name = %s", [self.analyzer])
+        return value(
+            catalogue.connection,
+            "SELECT version FROM store.analyzer WHERE name = %s",
+            [self.analyzer],
+        )
 
     def if_changed(self, catalogue: Catalogue) -> str:
         return f"another version of {self.analyzer} is installed"
@@ -326,7 +347,9 @@ class Results(Ground):
                      AND (cardinality(%(analyzers)s::text[]) = 0 OR r.analyzer = ANY(%(analyzers)s))
                      AND (r.renewal_of IS NULL OR r.analyzer NOT IN (
                          SELECT subject ->> 'reader' FROM store.ground WHERE kind = 'Results'))"""
-        return value(catalogue.connection, query, {"reader": self.reader, "analyzers": list(self.analyzers)})
+        return value(
+            catalogue.connection, query, {"reader": self.reader, "analyzers": list(self.analyzers)}
+        )
 
     def if_changed(self, catalogue: Catalogue) -> str:
         return "results that its SQL read have been computed again"

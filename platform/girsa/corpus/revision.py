@@ -5,5 +5,8 @@ from girsa.db.database import Connection, value
 
 def corpus_revision(connection: Connection) -> str:
     return str(
-        value(connection, "SELECT md5(coalesce(string_agg(stamp::text, '' ORDER BY id), '')) FROM store.witness")
+        value(
+            connection,
+            "SELECT md5(coalesce(string_agg(stamp::text, '' ORDER BY id), '')) FROM store.witness",
+        )
     )

@@ -30,7 +30,9 @@ def passages_in(connection: Connection, scope: Scope) -> list[int]:
 
 
 def of_witnesses(scope: Scope, witness_ids: Collection[int]) -> Scope:
-    return {witness_id: passages for witness_id, passages in scope.items() if witness_id in witness_ids}
+    return {
+        witness_id: passages for witness_id, passages in scope.items() if witness_id in witness_ids
+    }
 
 
 def common(first: Scope, second: Scope) -> Scope:
@@ -75,7 +77,9 @@ class Extent:
         query = "SELECT DISTINCT division FROM store.passage WHERE witness_id = ANY(%s)"
         divisions = self.divisions or column(connection, query, [list(witness_ids)])
         if ranges:
-            divisions = [name for name in divisions if any(each.has_division(name) for each in ranges)]
+            divisions = [
+                name for name in divisions if any(each.has_division(name) for each in ranges)
+            ]
         if not divisions:
             return {}
         rows = connection.execute(
@@ -87,4 +91,6 @@ class Extent:
         for witness_id, passage_id, division, ref in rows.fetchall():
             if not ranges or any(each.has(division, locator_of(division, ref)) for each in ranges):
                 chosen.setdefault(witness_id, []).append(passage_id)
-        return {witness_id: chosen[witness_id] for witness_id in witness_ids if witness_id in chosen}
+        return {
+            witness_id: chosen[witness_id] for witness_id in witness_ids if witness_id in chosen
+        }

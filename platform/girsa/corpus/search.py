@@ -21,11 +21,20 @@ def _scope(database: Database, selection: Selection) -> Jsonb | None:
 
 
 def concordance(
-    database: Database, query: str, mode: str, evidence: str, selection: Selection, limit: int | None, context: int
+    database: Database,
+    query: str,
+    mode: str,
+    evidence: str,
+    selection: Selection,
+    limit: int | None,
+    context: int,
 ) -> list[dict[str, Any]]:
     statement = "SELECT * FROM find_in_scope(%s, %s, %s, %s, %s, %s)"
     return records(
-        database, statement, [query, mode, evidence, _scope(database, selection), limit, context], PATIENCE_SECONDS
+        database,
+        statement,
+        [query, mode, evidence, _scope(database, selection), limit, context],
+        PATIENCE_SECONDS,
     )
 
 
@@ -33,4 +42,6 @@ def nearest(
     database: Database, vector: Sequence[float], model: str, selection: Selection, limit: int
 ) -> list[dict[str, Any]]:
     statement = "SELECT * FROM nearest_in_scope(%s::halfvec, %s, %s, %s)"
-    return records(database, statement, [str(list(vector)), model, _scope(database, selection), limit])
+    return records(
+        database, statement, [str(list(vector)), model, _scope(database, selection), limit]
+    )

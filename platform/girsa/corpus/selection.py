@@ -34,7 +34,11 @@ class Portion:
         if not (self.collections or self.sigla):
             return own
         sigla = {catalogue.siglum_now(siglum, self.work_id) for siglum in (*self.sigla, *also)}
-        return [witness for witness in own if witness.siglum in sigla or _is_in(witness, self.collections)]
+        return [
+            witness
+            for witness in own
+            if witness.siglum in sigla or _is_in(witness, self.collections)
+        ]
 
     def including(self, catalogue: Catalogue, sigla: Sequence[str]) -> "Portion":
         """With those of these witnesses that the work has and it lacks."""
@@ -47,14 +51,19 @@ class Portion:
         witnesses = self.witnesses(catalogue, also)
         if not witnesses:
             return {}
-        return self.extent.scope(catalogue.connection, witnesses[0].work, [witness.id for witness in witnesses])
+        return self.extent.scope(
+            catalogue.connection, witnesses[0].work, [witness.id for witness in witnesses]
+        )
 
     def to_json(self) -> dict[str, Any]:
         return {
             "work_id": self.work_id,
             "collections": list(self.collections),
             "sigla": list(self.sigla),
-            "extent": {"divisions": list(self.extent.divisions), "ranges": list(self.extent.ranges)},
+            "extent": {
+                "divisions": list(self.extent.divisions),
+                "ranges": list(self.extent.ranges),
+            },
         }
 
     def as_parameter(self) -> Jsonb:
@@ -63,7 +72,9 @@ class Portion:
     @staticmethod
     def from_json(stored: dict[str, Any]) -> "Portion":
         extent = Extent(tuple(stored["extent"]["divisions"]), tuple(stored["extent"]["ranges"]))
-        return Portion(stored["work_id"], tuple(stored["collections"]), tuple(stored["sigla"]), extent)
+        return Portion(
+            stored["work_id"], tuple(stored["collections"]), tuple(stored["sigla"]), extent
+        )
 
 
 @dataclass(frozen=True)
@@ -93,15 +104,25 @@ class Selection:
     @staticmethod
     def from_json(stored: dict[str, list[str]]) -> "Selection":
         ranges = stored.get("ranges", [])
-        return Selection(stored["collections"], stored["works"], stored["witnesses"], ranges, remembered=True)
+        return Selection(
+            stored["collections"], stored["works"], stored["witnesses"], ranges, remembered=True
+        )
 
     def check(self, catalogue: Catalogue, also: Sequence[str] = ()) -> None:
         """Refuses a name that the database does not have."""
         everyone = catalogue.witnesses
         if not everyone:
             raise GirsaError("the database has no texts yet; import some first")
-        _check("collection", self.collections, (name for witness in everyone for name in witness.collections))
-        _check("work", [title(work).work for work in self.works], (witness.work for witness in everyone))
+        _check(
+            "collection",
+            self.collections,
+            (name for witness in everyone for name in witness.collections),
+        )
+        _check(
+            "work",
+            [title(work).work for work in self.works],
+            (witness.work for witness in everyone),
+        )
         _check("witness", [*self.witnesses, *also], (witness.siglum for witness in everyone))
 
     def _titles(self, catalogue: Catalogue) -> list[Title]:
@@ -112,13 +133,19 @@ class Selection:
         return [witness for witness in catalogue.witnesses if not works or witness.work in works]
 
     def _sigla(self, catalogue: Catalogue) -> set[str]:
-        return {catalogue.siglum_now(siglum) if self.remembered else siglum for siglum in self.witnesses}
+        return {
+            catalogue.siglum_now(siglum) if self.remembered else siglum for siglum in self.witnesses
+        }
 
     def strangers(self, catalogue: Catalogue) -> list[str]:
         """The named witnesses that are in none of the named collections."""
         if not self.collections:
             return []
-        collected = {witness.siglum for witness in self._of_works(catalogue) if _is_in(witness, self.collections)}
+        collected = {
+            witness.siglum
+            for witness in self._of_works(catalogue)
+            if _is_in(witness, self.collections)
+        }
         known = {witness.siglum for witness in catalogue.witnesses}
         return sorted((self._sigla(catalogue) & known) - collected)
 
@@ -126,7 +153,9 @@ class Selection:
         """The chosen witnesses, whether or not they have the books and ranges that are named."""
         witnesses, sigla = self._of_works(catalogue), self._sigla(catalogue)
         if self.strangers(catalogue):
-            return [each for each in witnesses if each.siglum in sigla or _is_in(each, self.collections)]
+            return [
+                each for each in witnesses if each.siglum in sigla or _is_in(each, self.collections)
+            ]
         if self.collections:
             witnesses = [witness for witness in witnesses if _is_in(witness, self.collections)]
         return [witness for witness in witnesses if not sigla or witness.siglum in sigla]
@@ -139,9 +168,13 @@ class Selection:
             work = witnesses[0].work
             divisions = {named.division for named in titles if named.work == work}
             ranges = {str(parse_range(work, text)) for text in self.ranges}
-            extent = Extent(() if "" in divisions else tuple(sorted(divisions)), tuple(sorted(ranges)))
+            extent = Extent(
+                () if "" in divisions else tuple(sorted(divisions)), tuple(sorted(ranges))
+            )
             collections = () if narrowed else tuple(sorted(set(self.collections)))
-            named = tuple(sorted(witness.siglum for witness in witnesses if witness.siglum in sigla))
+            named = tuple(
+                sorted(witness.siglum for witness in witnesses if witness.siglum in sigla)
+            )
             portions.append(Portion(work_id, collections, named, extent))
         return portions
 
@@ -152,12 +185,16 @@ class Selection:
             for text in self.ranges if len(self.ranges) > 1 else ():
                 replace(self, ranges=[text]).scopes(catalogue, also)  # refuses one that has no text
         portions = [portion.including(catalogue, also) for portion in self.portions(catalogue)]
-        scopes = {portion: scope for portion in portions if (scope := portion.scope(catalogue, also))}
+        scopes = {
+            portion: scope for portion in portions if (scope := portion.scope(catalogue, also))
+        }
         if scopes or self.remembered:
             return scopes
         if not portions:
             raise GirsaError("no witness matches all of the collections, works and witnesses named")
-        raise GirsaError(f"no selected witness has any text in {', '.join(self.ranges or self.works)}")
+        raise GirsaError(
+            f"no selected witness has any text in {', '.join(self.ranges or self.works)}"
+        )
 
     def scope(self, connection: Connection, also: Sequence[str] = ()) -> Scope:
         """`also` are sigla to add in every chosen work that has them, such as a collation's base."""
@@ -177,5 +214,11 @@ def _check(kind: str, names: Sequence[str], known: Iterable[str]) -> None:
     choices = sorted(set(known)) if names else []
     for name in names:
         if name not in choices:
-            near = choices if len(choices) <= _MOST_CHOICES_SHOWN else get_close_matches(name, choices, 5, 0.4)
-            raise GirsaError(f"there is no {kind} {name!r}" + (f"; try {', '.join(near)}" if near else ""))
+            near = (
+                choices
+                if len(choices) <= _MOST_CHOICES_SHOWN
+                else get_close_matches(name, choices, 5, 0.4)
+            )
+            raise GirsaError(
+                f"there is no {kind} {name!r}" + (f"; try {', '.join(near)}" if near else "")
+            )

@@ -57,7 +57,9 @@ class Witness:
         return self.passages[0].place()
 
 
-def load_passages(connection: Connection, condition: str, parameters: dict[str, Any]) -> list[Passage]:
+def load_passages(
+    connection: Connection, condition: str, parameters: dict[str, Any]
+) -> list[Passage]:
     """The current passages `p` that a join or WHERE clause leaves, in their witnesses' order."""
     heads = connection.execute(
         f"""SELECT * FROM (SELECT p.id, p.revision, p.work, p.witness, p.division, p.ref, p.continues, p.referenced,
@@ -125,7 +127,9 @@ def stretches(passages: Sequence[Passage]) -> list[list[Passage]]:
     return found
 
 
-def load_witnesses(connection: Connection, scope: Scope, ids: Sequence[int] | None = None) -> list[Witness]:
+def load_witnesses(
+    connection: Connection, scope: Scope, ids: Sequence[int] | None = None
+) -> list[Witness]:
     """The witnesses of a scope that have text in it, by work and siglum."""
     chosen = scope if ids is None else {witness_id: scope[witness_id] for witness_id in ids}
     rows = connection.execute(

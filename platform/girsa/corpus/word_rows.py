@@ -37,4 +37,6 @@ def encode(word: Word) -> tuple[str, str]:
 
 def decode(row: Sequence[Any]) -> Word:
     text, letters, signs, state, marks = row[:5]
-    return Word(text or letters, letters, signs or letters, state, tuple(marks) if marks else (), *row[5:])
+    return Word(
+        text or letters, letters, signs or letters, state, tuple(marks) if marks else (), *row[5:]
+    )

@@ -33,7 +33,10 @@ def _tables(connection: Connection) -> dict[str, list[str]]:
         [_OF_THIS_SERVER],
     ).fetchall()
     columns = {name: own for name, own, _ in rows}
-    return {name: columns[name] for name in TopologicalSorter({name: needs for name, _, needs in rows}).static_order()}
+    return {
+        name: columns[name]
+        for name in TopologicalSorter({name: needs for name, _, needs in rows}).static_order()
+    }
 
 
 def _copy(table: str, columns: list[str], direction: str) -> sql.Composed:
@@ -62,9 +65,7 @@ def back_up(database: Database, file: IO[bytes]) -> None:
                         block.clear()
                 part.write(block)
         # Results outlive the segments that they were about, so numbers that were once given out must not return.
-        query = (
-            "SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = 'store' AND last_value IS NOT NULL"
-        )
+        query = "SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = 'store' AND last_value IS NOT NULL"
         contents = {
             "schema": schema_revision(connection),
             "tables": tables,
@@ -88,13 +89,17 @@ def _load(connection: Connection, archive: zipfile.ZipFile, contents: dict[str, 
     with connection.transaction():
         tables = _tables(connection)
         try:
-            connection.execute(f"TRUNCATE {', '.join(tables)}" + ", private.session" * ("private.account" in tables))
+            connection.execute(
+                f"TRUNCATE {', '.join(tables)}"
+                + ", private.session" * ("private.account" in tables)
+            )
         except errors.FeatureNotSupported as error:
             raise GirsaError(
                 f"a table of your own refers to what would be discarded: {error.diag.message_detail}"
             ) from None
         for name in column(
-            connection, "SELECT indexname FROM pg_indexes WHERE schemaname = 'store' AND indexname ~ '^hnsw_'"
+            connection,
+            "SELECT indexname FROM pg_indexes WHERE schemaname = 'store' AND indexname ~ '^hnsw_'",
         ):
             connection.execute(sql.SQL("DROP INDEX {}").format(sql.Identifier("store", name)))
         # Building an index is several times faster than adding to one.
@@ -108,7 +113,9 @@ def _load(connection: Connection, archive: zipfile.ZipFile, contents: dict[str, 
         for table in tables:
             with (
                 archive.open(table) as part,
-                connection.cursor().copy(_copy(table, contents["tables"][table], "FROM STDIN")) as copy,
+                connection.cursor().copy(
+                    _copy(table, contents["tables"][table], "FROM STDIN")
+                ) as copy,
             ):
                 while block := part.read(_BLOCK):
                     copy.write(block)
@@ -127,16 +134,26 @@ def restore(database: Database, path: Path, replace: bool = False) -> None:
             contents, known = json.loads(archive.read(_CONTENTS)), known_revisions()
             if contents["schema"] not in known:
                 raise GirsaError(f"{path} is from a newer Girsa; upgrade this one")
-            if value(connection, "SELECT true FROM store.worker WHERE seen_at > now() - interval '10 s'"):
+            if value(
+                connection, "SELECT true FROM store.worker WHERE seen_at > now() - interval '10 s'"
+            ):
                 raise GirsaError("workers are using this database; stop them first")
             older = contents["schema"] != known[-1]
             if not is_empty(connection) and (older or not replace):
-                advice = "restore a backup from an older Girsa into an empty one" if older else "--replace discards it"
+                advice = (
+                    "restore a backup from an older Girsa into an empty one"
+                    if older
+                    else "--replace discards it"
+                )
                 raise GirsaError(f"this database is not empty; {advice}")
             if older and (own := _users_relations(connection)):
-                raise GirsaError(f"restore a backup from an older Girsa into an empty database; this one has {own[0]}")
+                raise GirsaError(
+                    f"restore a backup from an older Girsa into an empty database; this one has {own[0]}"
+                )
             if older:
-                connection.execute("DROP SCHEMA store, pgmq CASCADE; DROP TABLE private.session, private.account")
+                connection.execute(
+                    "DROP SCHEMA store, pgmq CASCADE; DROP TABLE private.session, private.account"
+                )
                 upgrade(database.url, contents["schema"])
             try:
                 _load(connection, archive, contents)
@@ -145,4 +162,6 @@ def restore(database: Database, path: Path, replace: bool = False) -> None:
             index_vectors(connection)
             connection.execute(f"ANALYZE {', '.join(_tables(connection))}")
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, json.JSONDecodeError) as error:
-        raise GirsaError(f"{path} is not a whole backup of Girsa's, so nothing was restored: {error}") from None
+        raise GirsaError(
+            f"{path} is not a whole backup of Girsa's, so nothing was restored: {error}"
+        ) from None

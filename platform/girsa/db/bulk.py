@@ -6,7 +6,9 @@ from typing import Any
 from girsa.db.database import Connection, column, value
 
 
-def copy_rows(connection: Connection, table: str, columns: str, rows: Iterable[Sequence[Any]]) -> int:
+def copy_rows(
+    connection: Connection, table: str, columns: str, rows: Iterable[Sequence[Any]]
+) -> int:
     cursor = connection.cursor()
     with cursor.copy(f"COPY store.{table} ({columns}) FROM STDIN") as copy:
         for row in rows:
@@ -24,8 +26,16 @@ def copy_text(connection: Connection, table: str, columns: str, blocks: Iterable
 def insert_row(connection: Connection, table: str, row: Mapping[str, Any]) -> int:
     """Returns its id."""
     slots = ", ".join(f"%({name})s" for name in row)
-    return int(value(connection, f"INSERT INTO store.{table} ({', '.join(row)}) VALUES ({slots}) RETURNING id", row))
+    return int(
+        value(
+            connection,
+            f"INSERT INTO store.{table} ({', '.join(row)}) VALUES ({slots}) RETURNING id",
+            row,
+        )
+    )
 
 
 def new_ids(connection: Connection, table: str, count: int) -> list[int]:
-    return column(connection, f"SELECT nextval('store.{table}_id_seq') FROM generate_series(1, %s)", [count])
+    return column(
+        connection, f"SELECT nextval('store.{table}_id_seq') FROM generate_series(1, %s)", [count]
+    )

@@ -25,9 +25,13 @@ def connect(url: str) -> Connection:
     try:
         return psycopg.connect(url, autocommit=True, client_encoding="UTF8", connect_timeout=20)
     except psycopg.OperationalError as error:
-        raise Unreachable(f"cannot reach the database: {str(error).strip().splitlines()[0]}") from None
+        raise Unreachable(
+            f"cannot reach the database: {str(error).strip().splitlines()[0]}"
+        ) from None
     except psycopg.ProgrammingError:
-        raise GirsaError("the database address must look like postgresql://USER:PASSWORD@HOST/NAME") from None
+        raise GirsaError(
+            "the database address must look like postgresql://USER:PASSWORD@HOST/NAME"
+        ) from None
 
 
 def server_url(settings: Settings) -> str:

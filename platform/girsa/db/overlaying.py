@@ -84,7 +84,9 @@ def _arrange_predictions(connection: Connection, unit_id: int, sets: Sequence[_S
 
 
 def _couples(connection: Connection, run_id: int, unit_id: int) -> list[tuple[str, str]]:
-    query = "SELECT DISTINCT siglum_a, siglum_b FROM store.word_pair WHERE (run_id, unit_id) = (%s, %s)"
+    query = (
+        "SELECT DISTINCT siglum_a, siglum_b FROM store.word_pair WHERE (run_id, unit_id) = (%s, %s)"
+    )
     return connection.execute(query, [run_id, unit_id]).fetchall()
 
 
@@ -92,7 +94,10 @@ def _arrange_pairs(connection: Connection, unit_id: int, collations: Sequence[_S
     """Two witnesses are paired once in each passage. Pairs against different bases stand side by side."""
     covered: dict[tuple[str, str], set[int]] = {}
     for each in collations:
-        overlaps = any(other is not each and not other.passages.isdisjoint(each.passages) for other in collations)
+        overlaps = any(
+            other is not each and not other.passages.isdisjoint(each.passages)
+            for other in collations
+        )
         by_passages: dict[frozenset[int], list[str]] = {}
         for couple in _couples(connection, each.run_id, unit_id) if overlaps else ():
             above = covered.setdefault(couple, set())
@@ -100,9 +105,13 @@ def _arrange_pairs(connection: Connection, unit_id: int, collations: Sequence[_S
                 by_passages.setdefault(hidden, []).append("\t".join(couple))
             if not each.is_void:
                 above |= each.passages
-        condition = "(siglum_a || E'\\t' || siglum_b = ANY(%s::text[]) AND passage_a = ANY(%s::int[]))"
+        condition = (
+            "(siglum_a || E'\\t' || siglum_b = ANY(%s::text[]) AND passage_a = ANY(%s::int[]))"
+        )
         is_overlaid = " OR ".join([condition] * len(by_passages)) or "false"
-        terms = [list(term) for hidden, couples in by_passages.items() for term in (couples, hidden)]
+        terms = [
+            list(term) for hidden, couples in by_passages.items() for term in (couples, hidden)
+        ]
         connection.execute(
             f"""UPDATE store.word_pair SET overlaid = NOT overlaid
                 WHERE (run_id, unit_id) = (%s, %s) AND overlaid <> ({is_overlaid})""",
@@ -117,7 +126,11 @@ def _classifier_of(collation: _Set, classifiers: Sequence[_Set]) -> int | None:
     def nearness(classifier: _Set) -> tuple[bool, bool, bool]:
         same_portion = classifier.portion == collation.portion
         covers = same_portion or classifier.passages >= collation.passages
-        return not classifier.is_void, same_portion and classifier.question == collation.question, covers
+        return (
+            not classifier.is_void,
+            same_portion and classifier.question == collation.question,
+            covers,
+        )
 
     sharing = [each for each in classifiers if not each.passages.isdisjoint(collation.passages)]
     return max(sharing, key=nearness).run_id if sharing else None

@@ -35,9 +35,13 @@ class Table:
 @lru_cache(maxsize=8)
 def reader_url(database: Database) -> str:
     with database.connect() as connection:
-        name, password = connection.execute("SELECT name, password FROM private.reader").fetchall()[0]
+        name, password = connection.execute("SELECT name, password FROM private.reader").fetchall()[
+            0
+        ]
         host, port, dbname = connection.info.host, connection.info.port, connection.info.dbname
-    options = {k: v for k, v in conninfo_to_dict(database.url).items() if k in ("sslmode", "sslrootcert")}
+    options = {
+        k: v for k, v in conninfo_to_dict(database.url).items() if k in ("sslmode", "sslrootcert")
+    }
     host = f"[{host}]" if ":" in host else quote(host, safe="")
     url = f"postgresql://{quote(name)}:{password}@{host}:{port}/{quote(dbname)}"
     return f"{url}?{urlencode(options)}" if options else url
@@ -50,14 +54,20 @@ def _distinct(names: list[str]) -> list[str]:
 
 @contextmanager
 def query(
-    database: Database, statement: str, parameters: Sequence[Any] | None = None, seconds: float = 0, at_once: int = 2000
+    database: Database,
+    statement: str,
+    parameters: Sequence[Any] | None = None,
+    seconds: float = 0,
+    at_once: int = 2000,
 ) -> Iterator[Table]:
     """Runs one statement, streams its rows, and rolls back."""
     if not statement.strip(" \t\r\n;"):
         raise GirsaError("the query is empty")
     with connect(reader_url(database)) as connection:
         connection.read_only = True
-        connection.execute("SELECT set_config('statement_timeout', %s, false)", [str(int(seconds * 1000))])
+        connection.execute(
+            "SELECT set_config('statement_timeout', %s, false)", [str(int(seconds * 1000))]
+        )
         try:
             with (
                 connection.transaction(force_rollback=True),
@@ -67,10 +77,18 @@ def query(
                 first = list(islice(stream, 1))
                 # A stream without rows has no description, but the server still has the statement.
                 shape = cursor.pgresult if first else connection.pgconn.describe_prepared(b"")
-                names = [(shape.fname(at) or b"").decode() for at in range(shape.nfields)] if shape else []
-                yield Table(_distinct(names), chain(first, stream), lambda: column(connection, _VIEWS_READ))
+                names = (
+                    [(shape.fname(at) or b"").decode() for at in range(shape.nfields)]
+                    if shape
+                    else []
+                )
+                yield Table(
+                    _distinct(names), chain(first, stream), lambda: column(connection, _VIEWS_READ)
+                )
         except psycopg.errors.QueryCanceled:
-            raise GirsaError(f"stopped after {seconds:g} seconds; make the query or its pattern narrower") from None
+            raise GirsaError(
+                f"stopped after {seconds:g} seconds; make the query or its pattern narrower"
+            ) from None
         except psycopg.errors.RaiseException as error:
             raise GirsaError(str(error.diag.message_primary)) from None
         except psycopg.Error as error:
@@ -78,7 +96,9 @@ def query(
 
 
 def _explained(error: psycopg.Error) -> GirsaError:
-    return GirsaError(f"SQL: {error.diag.message_primary or error}. {error.diag.message_hint or ''}".strip())
+    return GirsaError(
+        f"SQL: {error.diag.message_primary or error}. {error.diag.message_hint or ''}".strip()
+    )
 
 
 def records(
@@ -94,7 +114,9 @@ class Limits(NamedTuple):
     characters: int
 
 
-def limited(database: Database, statement: str, limits: Limits) -> tuple[list[str], list[Sequence[Any]], bool]:
+def limited(
+    database: Database, statement: str, limits: Limits
+) -> tuple[list[str], list[Sequence[Any]], bool]:
     """For SQL from the web: its columns, its first rows, and whether there were more.
 
     Only a query is run. It cannot lift the timeout once it has begun, whereas a DO block could catch it.
@@ -119,5 +141,7 @@ def limited(database: Database, statement: str, limits: Limits) -> tuple[list[st
             return table.columns, rows, False
     except GirsaError as error:
         if "syntax error" in str(error) or "data-modifying" in str(error):
-            raise GirsaError("only a query can be run here: SELECT, WITH, TABLE or VALUES") from None
+            raise GirsaError(
+                "only a query can be run here: SELECT, WITH, TABLE or VALUES"
+            ) from None
         raise

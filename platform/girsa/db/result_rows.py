@@ -4,7 +4,15 @@ from collections.abc import Collection
 
 from girsa.db.database import Connection
 
-_TABLES = ("prediction", "word_pair", "collation_set", "pair_class", "artifact", "embedding", "parallel")
+_TABLES = (
+    "prediction",
+    "word_pair",
+    "collation_set",
+    "pair_class",
+    "artifact",
+    "embedding",
+    "parallel",
+)
 
 
 def withhold(connection: Connection, set_ids: Collection[int]) -> None:
@@ -13,7 +21,9 @@ def withhold(connection: Connection, set_ids: Collection[int]) -> None:
         connection.execute("SELECT store.withhold(%s::bigint[])", [list(set_ids)])
 
 
-def delete_rows(connection: Connection, run_id: int, unit_ids: Collection[int], of_parallels: bool) -> None:
+def delete_rows(
+    connection: Connection, run_id: int, unit_ids: Collection[int], of_parallels: bool
+) -> None:
     for table in _TABLES:
         if (table == "parallel") == of_parallels:
             query = f"DELETE FROM store.{table} WHERE run_id = %s AND unit_id = ANY(%s::bigint[])"

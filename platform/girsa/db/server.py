@@ -54,7 +54,9 @@ class LocalServer:
             lines = (self._data / "postmaster.pid").read_text().splitlines()
             os.kill(int(lines[0]), 0)
             if lines[7].strip() == "ready":
-                return f"postgresql://{_OWNER}:{self._password.read_text()}@127.0.0.1:{lines[3]}/girsa"
+                return (
+                    f"postgresql://{_OWNER}:{self._password.read_text()}@127.0.0.1:{lines[3]}/girsa"
+                )
         except (OSError, IndexError, ValueError):
             pass
         return None
@@ -68,9 +70,13 @@ class LocalServer:
                 if not self._data.exists():
                     self._create()
                 if self._pg_ctl("status", check=False).returncode:
-                    self._pg_ctl("start", "-l", self._data.parent / "server.log", "-o", f"-p {self._port()}")
+                    self._pg_ctl(
+                        "start", "-l", self._data.parent / "server.log", "-o", f"-p {self._port()}"
+                    )
         except OSError as error:
-            raise GirsaError(f"the local server cannot be set up in {self._home}: {error}") from None
+            raise GirsaError(
+                f"the local server cannot be set up in {self._home}: {error}"
+            ) from None
         if url := self.url():
             return url
         raise GirsaError(f"the local server is not ready; see {self._data.parent / 'server.log'}")
@@ -105,7 +111,16 @@ class LocalServer:
         locale = ("-E", "UTF8", "--locale=C", f"--lc-ctype={ctype}")
         self._run("initdb", "-D", draft, "-U", _OWNER, "--auth=reject", *locale)
         statements = f"CREATE DATABASE girsa\nALTER ROLE {_OWNER} PASSWORD '{password}'\n"
-        self._run("postgres", "--single", "-D", draft, "-c", "exit_on_error=on", "postgres", input=statements)
+        self._run(
+            "postgres",
+            "--single",
+            "-D",
+            draft,
+            "-c",
+            "exit_on_error=on",
+            "postgres",
+            input=statements,
+        )
         (draft / "pg_hba.conf").write_text("host all all 127.0.0.1/32 scram-sha-256\n")
         with (draft / "postgresql.conf").open("a") as configuration:
             configuration.write(_CONFIGURATION)
@@ -120,7 +135,10 @@ class LocalServer:
                 elsewhere = Path(tempfile.mkdtemp(prefix="server-", dir=ROOT_HOME))
                 elsewhere.chmod(0o755)
                 self._link.symlink_to(elsewhere)
-                log.info("PostgreSQL runs as nobody, who cannot enter that folder: its files are in %s", elsewhere)
+                log.info(
+                    "PostgreSQL runs as nobody, who cannot enter that folder: its files are in %s",
+                    elsewhere,
+                )
         self.folder.mkdir(exist_ok=True)
 
     def _port(self) -> int:
@@ -136,7 +154,9 @@ class LocalServer:
         record.write_text(str(port))
         return port
 
-    def _pg_ctl(self, *arguments: str | Path, check: bool = True) -> subprocess.CompletedProcess[str]:
+    def _pg_ctl(
+        self, *arguments: str | Path, check: bool = True
+    ) -> subprocess.CompletedProcess[str]:
         return self._run("pg_ctl", "-D", self._data, "-w", "-t", "600", *arguments, check=check)
 
     def _run(
@@ -158,7 +178,9 @@ class LocalServer:
         if check and done.returncode:
             detail = done.stderr.strip()
             with suppress(OSError):
-                detail += "\n" + (self._data.parent / "server.log").read_text(errors="replace")[-600:]
+                detail += (
+                    "\n" + (self._data.parent / "server.log").read_text(errors="replace")[-600:]
+                )
             raise GirsaError(f"the local server's {program} failed: {detail}")
         return done
 
@@ -170,7 +192,9 @@ def _install(prefix: Path, downloads: Path) -> None:
     import rattler
 
     async def install() -> None:
-        records = await rattler.solve(["conda-forge"], PACKAGES, virtual_packages=rattler.VirtualPackage.detect())
+        records = await rattler.solve(
+            ["conda-forge"], PACKAGES, virtual_packages=rattler.VirtualPackage.detect()
+        )
         await rattler.install(records, prefix, cache_dir=downloads, show_progress=False)
 
     try:

@@ -36,7 +36,9 @@ def prepare(connection: Connection) -> None:
             ) from None
         except psycopg.errors.FeatureNotSupported as error:
             connection.execute("ROLLBACK")
-            raise GirsaError(f"the server needs pgvector and pg_trgm: {error.diag.message_primary}") from None
+            raise GirsaError(
+                f"the server needs pgvector and pg_trgm: {error.diag.message_primary}"
+            ) from None
     check_locale(connection)
 
 

@@ -26,13 +26,17 @@ def _translator(name: str, table: dict[str, str]) -> sql.Composed:
     replaced = {char: letter for char, letter in table.items() if len(letter) == 1}
     dropped = [char for char, letters in table.items() if not letters]
     arguments = expression, "".join([*replaced, *dropped]), "".join(replaced.values())
-    return _FUNCTION.format(sql.Identifier(name), sql.SQL("translate({}, {}, {})").format(*arguments))
+    return _FUNCTION.format(
+        sql.Identifier(name), sql.SQL("translate({}, {}, {})").format(*arguments)
+    )
 
 
 def _rewriter(name: str, rules: Sequence[Sequence[str]]) -> sql.Composed:
     expression: sql.Composable = sql.SQL("$1")
     for pattern, replacement in rules:
-        expression = sql.SQL("regexp_replace({}, {}, {}, 'g')").format(expression, pattern, replacement)
+        expression = sql.SQL("regexp_replace({}, {}, {}, 'g')").format(
+            expression, pattern, replacement
+        )
     return _FUNCTION.format(sql.Identifier(name), expression)
 
 

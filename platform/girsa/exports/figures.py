@@ -20,7 +20,14 @@ def draw(report: Report, folder: Path) -> Path:
     if report.chart == "matrix":
         axes.imshow(values, cmap="Blues", vmin=0, vmax=1)
         for (row, column), value in np.ndenumerate(values):
-            axes.text(column, row, f"{value:.2f}", ha="center", va="center", color="white" if value > 0.5 else "black")
+            axes.text(
+                column,
+                row,
+                f"{value:.2f}",
+                ha="center",
+                va="center",
+                color="white" if value > 0.5 else "black",
+            )
         axes.set_xticks(range(len(series)), series, rotation=30, ha="right", parse_math=False)
         axes.set_yticks(range(len(labels)), labels, parse_math=False)
         axes.set(xlabel="given class", ylabel=report.columns[0])
@@ -33,7 +40,9 @@ def draw(report: Report, folder: Path) -> Path:
                     0.8 / len(series),
                     label=name,
                 )
-                axes.set_xticks(range(len(labels)), labels, rotation=20, ha="right", parse_math=False)
+                axes.set_xticks(
+                    range(len(labels)), labels, rotation=20, ha="right", parse_math=False
+                )
             else:
                 axes.plot(labels, values[:, at], marker="o", label=name)
                 axes.set(xlabel=report.columns[0], ylim=(0, 1))

@@ -11,7 +11,11 @@ from typing import IO
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A failure part-way leaves any earlier file as it was."""
     path = path.resolve()
-    draft = path if path.exists() and not path.is_file() else path.with_name(f".{path.name}.{os.getpid()}")
+    draft = (
+        path
+        if path.exists() and not path.is_file()
+        else path.with_name(f".{path.name}.{os.getpid()}")
+    )
     try:
         with draft.open("wb") as file:
             yield file

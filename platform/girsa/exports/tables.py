@@ -37,7 +37,11 @@ def write_csv(file: IO[str], columns: Sequence[str], rows: Rows) -> None:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
 
     def cell(value: Any) -> str:
-        return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else as_text(value)
+        return (
+            f"'{value}"
+            if isinstance(value, str) and value.startswith(_FORMULA_STARTS)
+            else as_text(value)
+        )
 
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(cell, columns))
@@ -47,12 +51,17 @@ def write_csv(file: IO[str], columns: Sequence[str], rows: Rows) -> None:
 def write_json(file: IO[str], columns: Sequence[str], rows: Rows) -> None:
     file.write("[")
     for at, row in enumerate(rows):
-        cells = (str(value) if isinstance(value, float) and not isfinite(value) else value for value in row)
+        cells = (
+            str(value) if isinstance(value, float) and not isfinite(value) else value
+            for value in row
+        )
         file.write((",\n" if at else "") + to_json(dict(zip(columns, cells, strict=True))))
     file.write("]\n")
 
 
-def write_xlsx(file: IO[bytes], columns: Sequence[str], rows: Rows, right_to_left: bool = False) -> None:
+def write_xlsx(
+    file: IO[bytes], columns: Sequence[str], rows: Rows, right_to_left: bool = False
+) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
@@ -69,7 +78,9 @@ def write_xlsx(file: IO[bytes], columns: Sequence[str], rows: Rows, right_to_lef
             return value.replace(tzinfo=None)
         text = ILLEGAL_CHARACTERS_RE.sub("", as_text(value))
         if len(text) > _CELL_CHARACTERS:
-            raise GirsaError(f"a cell of a workbook holds at most {_CELL_CHARACTERS:,} characters; use CSV")
+            raise GirsaError(
+                f"a cell of a workbook holds at most {_CELL_CHARACTERS:,} characters; use CSV"
+            )
         typed = WriteOnlyCell(sheet, text)
         typed.data_type = "s"
         return typed
@@ -86,12 +97,16 @@ def write_xlsx(file: IO[bytes], columns: Sequence[str], rows: Rows, right_to_lef
     book.save(file)
 
 
-def write_table(file: IO[bytes], format: str, columns: Sequence[str], rows: Rows, for_excel: bool = True) -> None:
+def write_table(
+    file: IO[bytes], format: str, columns: Sequence[str], rows: Rows, for_excel: bool = True
+) -> None:
     """As csv, json or xlsx. Without a byte order mark, Excel opens a CSV file's Hebrew as Latin letters."""
     if format == "xlsx":
         write_xlsx(file, columns, rows)
         return
-    text = io.TextIOWrapper(file, "utf-8-sig" if for_excel and format == "csv" else "utf-8", newline="")
+    text = io.TextIOWrapper(
+        file, "utf-8-sig" if for_excel and format == "csv" else "utf-8", newline=""
+    )
     try:
         (write_csv if format == "csv" else write_json)(text, columns, rows)
     finally:

@@ -20,7 +20,9 @@ def choose_format(what: str, format: str | None, ending: str) -> str:
     if chosen in formats:
         return str(chosen)
     if len(formats) > 1 or (format and format != what):
-        raise GirsaError(f"{what} is written as {', '.join(formats)}, not {chosen}; choose with --format")
+        raise GirsaError(
+            f"{what} is written as {', '.join(formats)}, not {chosen}; choose with --format"
+        )
     return str(formats[0])
 
 
@@ -38,7 +40,9 @@ def export_work(
     with database.connect() as connection, snapshot(connection):
         scopes = selection.scopes(Catalogue(connection), export.also_selected())
         if len(scopes) != 1:
-            raise GirsaError(f"an export is of one work, and the selection has {len(scopes)}; choose one with --work")
+            raise GirsaError(
+                f"an export is of one work, and the selection has {len(scopes)}; choose one with --work"
+            )
         ((portion, scope),) = scopes.items()
         if not (works := UNITS["work"].load(connection, [portion.work_id], scope)):
             raise GirsaError("a newer file has withdrawn all the text of the selection")

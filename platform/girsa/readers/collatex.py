@@ -16,7 +16,9 @@ def _claims(path: Path) -> bool:
     if path.suffix.lower() != ".json" or not path.is_file():
         return False
     with path.open("rb") as file:
-        return bool(re.search(rb'"(witnesses|table)"\s*:\s*\[', file.read(1 << 16).replace(b"\0", b"")))
+        return bool(
+            re.search(rb'"(witnesses|table)"\s*:\s*\[', file.read(1 << 16).replace(b"\0", b""))
+        )
 
 
 def _tokens(content: Any) -> Iterator[tuple[str, list[Any]]]:
@@ -24,7 +26,10 @@ def _tokens(content: Any) -> Iterator[tuple[str, list[Any]]]:
     sigla, table = content["witnesses"], content.get("table")
     if table is None:
         for witness in sigla:
-            lines = [{"t": line, "break": at} for at, line in enumerate(witness.get("content", "").splitlines())]
+            lines = [
+                {"t": line, "break": at}
+                for at, line in enumerate(witness.get("content", "").splitlines())
+            ]
             yield str(witness["id"]), witness.get("tokens") or lines
         return
     # In Python a row is a witness, with null for an empty cell. In Java it is a column.
@@ -34,7 +39,9 @@ def _tokens(content: Any) -> Iterator[tuple[str, list[Any]]]:
         for cell in row
     )
     if not marked and len(sigla) > 1 and {len(table), *map(len, table)} == {len(sigla)}:
-        raise InputError("its table is square, so a row may be a witness or a word; import CollateX's input instead")
+        raise InputError(
+            "its table is square, so a row may be a witness or a word; import CollateX's input instead"
+        )
     by_witness = len(table) == len(sigla)
     for siglum, row in zip(sigla, table if by_witness else zip(*table, strict=True), strict=True):
         yield str(siglum), [token for cell in row for token in cell or ()]
@@ -53,7 +60,9 @@ def read(path: Path, options: Options) -> list[Document]:
             tokens = [{"t": token} if isinstance(token, str) else token for token in listed]
             lines = Lines({}, {}, all("ref" in token for token in tokens))
             spaced = any(token["t"] != token["t"].strip() for token in tokens)
-            for number, ((ref, _), group) in enumerate(groupby(tokens, lambda t: (t.get("ref"), t.get("break"))), 1):
+            for number, ((ref, _), group) in enumerate(
+                groupby(tokens, lambda t: (t.get("ref"), t.get("break"))), 1
+            ):
                 lines.refs[number] = str(ref if lines.referenced else number)
                 lines.texts[number] = _joined([token["t"] for token in group], spaced)
                 check_length(lines.texts[number])

@@ -14,7 +14,7 @@ LONGEST_PASSAGE = 1_000_000
 TOO_DEEP = "nested deeper than the limit of 250 levels"
 
 
-class Passage(NamedTuple):
+class ReadPassage(NamedTuple):
     ref: str
     source: str
     """The passage exactly as the file gives it."""
@@ -35,7 +35,7 @@ class Manuscript:
 class Document:
     """One file's passages, and whatever it says about itself."""
 
-    passages: list[Passage]
+    passages: list[ReadPassage]
     referenced: bool = True
     """False where the references only count lines or paragraphs."""
     work: str | None = None
@@ -90,4 +90,6 @@ def read_json(path: Path, encoding: str | None = None) -> Any:
 
 def check_length(passage: str, line: int | None = None) -> None:
     if len(passage) > LONGEST_PASSAGE:
-        raise InputError(f"a passage is longer than the limit of {LONGEST_PASSAGE:,} characters", line)
+        raise InputError(
+            f"a passage is longer than the limit of {LONGEST_PASSAGE:,} characters", line
+        )

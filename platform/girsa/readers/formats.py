@@ -12,7 +12,9 @@ from girsa.text.pages import counting_order
 
 PAGES = ("alto", "page")
 """Formats with a file for each page, of which some may be blank."""
-_BESIDE_TEXTS = re.compile(r"[.]|~\$|(mets\.xml|thumbs\.db|desktop\.ini|.*\.(jpe?g|png|tiff?))$", re.IGNORECASE)
+_BESIDE_TEXTS = re.compile(
+    r"[.]|~\$|(mets\.xml|thumbs\.db|desktop\.ini|.*\.(jpe?g|png|tiff?))$", re.IGNORECASE
+)
 
 
 def _reader(name: str) -> Reader:
@@ -47,7 +49,9 @@ def digest(path: Path) -> str:
     try:
         for file in sorted(p for p in path.iterdir() if p.is_file()) if path.is_dir() else [path]:
             if file.stat().st_size > LARGEST_FILE:
-                raise InputError(f"larger than the limit of {LARGEST_FILE >> 20} MB a file", path=file)
+                raise InputError(
+                    f"larger than the limit of {LARGEST_FILE >> 20} MB a file", path=file
+                )
             whole.update(file.read_bytes())
     except OSError as error:
         raise InputError(error.strerror or str(error), path=path) from None

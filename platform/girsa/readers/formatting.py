@@ -27,7 +27,9 @@ class Run(NamedTuple):
 def with_signs(runs: Iterable[Run]) -> str:
     """Among Hebrew, raised numbers and Latin letters are those of verses and notes, and are left out."""
     runs, parts = list(runs), list[str]()
-    if not HEBREW_LETTER.search(whole := "".join(run.text for run in runs)) and any(map(str.isalnum, whole)):
+    if not HEBREW_LETTER.search(whole := "".join(run.text for run in runs)) and any(
+        map(str.isalnum, whole)
+    ):
         return whole
     for (struck, raised), group in groupby(runs, lambda run: run[1:]):
         for piece in re.split(r"([\t\n])", "".join(run.text for run in group)):

@@ -36,7 +36,11 @@ def _alto_lines(page: Element, tags: dict[str, str]) -> Iterator[_Line]:
 
     for block in page.iter("{*}TextBlock"):
         for line in block.iter("{*}TextLine"):
-            yield _Line(" ".join(word.get("CONTENT", "") for word in line.iter("{*}String")), kind(block), kind(line))
+            yield _Line(
+                " ".join(word.get("CONTENT", "") for word in line.iter("{*}String")),
+                kind(block),
+                kind(line),
+            )
 
 
 def _page_lines(page: Element) -> Iterator[_Line]:
@@ -46,10 +50,18 @@ def _page_lines(page: Element) -> Iterator[_Line]:
 
     listed = sorted(page.iter("{*}RegionRefIndexed"), key=lambda ref: ref.get("index", "").zfill(9))
     order = {ref.get("regionRef"): at for at, ref in enumerate(listed)}
-    for region in sorted(page.iter("{*}TextRegion"), key=lambda region: order.get(region.get("id"), len(order))):
+    for region in sorted(
+        page.iter("{*}TextRegion"), key=lambda region: order.get(region.get("id"), len(order))
+    ):
         for line in region.iterfind("{*}TextLine"):
-            words = (text_of(word) or "" for word in line.iterfind("{*}Word/{*}TextEquiv[1]/{*}Unicode"))
-            yield _Line(text_of(line.find("{*}TextEquiv/{*}Unicode")) or " ".join(words), kind(region), kind(line))
+            words = (
+                text_of(word) or "" for word in line.iterfind("{*}Word/{*}TextEquiv[1]/{*}Unicode")
+            )
+            yield _Line(
+                text_of(line.find("{*}TextEquiv/{*}Unicode")) or " ".join(words),
+                kind(region),
+                kind(line),
+            )
 
 
 @lru_cache(64)
@@ -65,17 +77,27 @@ def _document(path: Path, pages: list[list[_Line]], options: Options) -> list[Do
     lines, settings, skipped = Lines({}, {}, True), [], set()
     for count, page in enumerate(pages, 1):
         folio = name if len(pages) == 1 else f"{name}.{count}"
-        skipped |= {line.region.strip() for line in page if line.text.strip() and _NOT_THE_TEXT.search(line.region)}
-        for at, line in enumerate((line for line in page if not _NOT_THE_TEXT.search(line.region)), 1):
+        skipped |= {
+            line.region.strip()
+            for line in page
+            if line.text.strip() and _NOT_THE_TEXT.search(line.region)
+        }
+        for at, line in enumerate(
+            (line for line in page if not _NOT_THE_TEXT.search(line.region)), 1
+        ):
             check_length(line.text)
             settings.append({"folio": folio, "line": str(at)})
             lines.refs[len(settings)] = f"{folio}:{at}"
-            lines.texts[len(settings)] = with_signs([Run(line.text, raised=bool(_BETWEEN_LINES.search(line.kind)))])
+            lines.texts[len(settings)] = with_signs(
+                [Run(line.text, raised=bool(_BETWEEN_LINES.search(line.kind)))]
+            )
     for region in sorted(skipped):
         _warn_once(path.resolve().parent, region)
     document = document_of(lines, options)
     for passage, setting in zip(document.passages, settings, strict=True):
-        passage.words[:] = [word._replace(folio=setting["folio"], line=setting["line"]) for word in passage.words]
+        passage.words[:] = [
+            word._replace(folio=setting["folio"], line=setting["line"]) for word in passage.words
+        ]
     return [replace(document, witness=path.resolve().parent.name, kind="manuscript")] * any(
         p.words for p in document.passages
     )
@@ -84,11 +106,15 @@ def _document(path: Path, pages: list[list[_Line]], options: Options) -> list[Do
 def read_alto(path: Path, options: Options) -> list[Document]:
     root = parse_xml(path)
     tags = {tag.get("ID", ""): tag.get("LABEL", "") for tag in root.iterfind("{*}Tags/*")}
-    return _document(path, [list(_alto_lines(page, tags)) for page in root.iter("{*}Page")], options)
+    return _document(
+        path, [list(_alto_lines(page, tags)) for page in root.iter("{*}Page")], options
+    )
 
 
 def read_page(path: Path, options: Options) -> list[Document]:
-    return _document(path, [list(_page_lines(page)) for page in parse_xml(path).iter("{*}Page")], options)
+    return _document(
+        path, [list(_page_lines(page)) for page in parse_xml(path).iter("{*}Page")], options
+    )
 
 
 ALTO = Reader(lambda path: has_root(path, "alto"), read_alto)

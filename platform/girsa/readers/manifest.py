@@ -27,7 +27,9 @@ class Entry:
     encoding: str | None = None
 
 
-def table_rows(path: Path, first_column: str, encoding: str | None = None) -> list[tuple[int, dict[str, str]]]:
+def table_rows(
+    path: Path, first_column: str, encoding: str | None = None
+) -> list[tuple[int, dict[str, str]]]:
     """The filled cells of each row, with its line, below the header that has `first_column`."""
     try:
         rows = sheet_rows(path, encoding)
@@ -38,7 +40,14 @@ def table_rows(path: Path, first_column: str, encoding: str | None = None) -> li
     for at, (_, cells) in enumerate(rows):
         if first_column in (header := [*map(column_name, cells)]):
             return [
-                (line, {name: cell.removeprefix(AMBIGUOUS) for name, cell in zip(header, row, strict=False) if cell})
+                (
+                    line,
+                    {
+                        name: cell.removeprefix(AMBIGUOUS)
+                        for name, cell in zip(header, row, strict=False)
+                        if cell
+                    },
+                )
                 for line, row in rows[at + 1 :]
             ]
     raise InputError(f"has no header row with a column {first_column!r}", path=path)
@@ -52,7 +61,9 @@ def read_manifest(path: Path) -> list[Entry]:
             cells["licence"] = cells.pop("license")
         for name in cells.keys() - known:
             if meant := get_close_matches(name, known, 1, 0.8):
-                raise InputError(f"unknown column {name!r}; is it meant to be {meant[0]!r}?", line, path)
+                raise InputError(
+                    f"unknown column {name!r}; is it meant to be {meant[0]!r}?", line, path
+                )
             del cells[name]
         if "path" not in cells:
             raise InputError("the row has no path", line, path)

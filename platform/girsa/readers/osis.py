@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Options, Passage, Reader
+from girsa.readers.document import Document, Options, Reader, ReadPassage
 from girsa.readers.xml import XML_LANG, Element, has_root, name_of, parse_xml, source_of, text_of
 from girsa.text.builder import WordBuilder
 from girsa.text.letters import bare
@@ -18,7 +18,7 @@ class _Verses:
     """Collects verses, whether they are containers or pairs of milestones."""
 
     def __init__(self) -> None:
-        self.passages: list[Passage] = []
+        self.passages: list[ReadPassage] = []
         self._builder = WordBuilder()
         self._ref: str | None = None
         self._milestones = False
@@ -57,7 +57,9 @@ class _Verses:
         start = self._builder.count
         if name == "w":
             self._builder.write(_written(element))
-            self._builder.annotate(start, lemma=element.get("lemma"), morphology=element.get("morph"))
+            self._builder.annotate(
+                start, lemma=element.get("lemma"), morphology=element.get("morph")
+            )
             self._builder.split()
             self._ketiv = [*self._ketiv, start] if element.get("type") == "x-ketiv" else []
         elif (qere := element.find("{*}rdg[@type='x-qere']")) is not None:
@@ -69,7 +71,9 @@ class _Verses:
         if self._ref and words:
             for ketiv, before, qere in self._qeres:
                 _read_instead(words, ketiv, before, bare(qere))
-            self.passages.append(Passage(self._ref.split()[0], "".join(self._source).strip(), words))
+            self.passages.append(
+                ReadPassage(self._ref.split()[0], "".join(self._source).strip(), words)
+            )
         self._ref, self._source, self._ketiv, self._qeres = None, [], [], []
 
 

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Options, Passage, Reader, check_length, read_json
+from girsa.readers.document import Document, Options, Reader, ReadPassage, check_length, read_json
 from girsa.text.conventions import convention
 from girsa.text.markup import parse
 
-_FOOTNOTE = re.compile(r'<sup\b[^<>]*>[^<]*</sup>|<i class="footnote">(?:[^<]|<(?!/?i\b)|<i\b[^<>]*>[^<]*</i>)*+</i>')
+_FOOTNOTE = re.compile(
+    r'<sup\b[^<>]*>[^<]*</sup>|<i class="footnote">(?:[^<]|<(?!/?i\b)|<i\b[^<>]*>[^<]*</i>)*+</i>'
+)
 _BREAK = re.compile(r"</?(?:br|p|div|li|td)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _SECTION_SIGN = re.compile(r"\{[פסש]\}")
@@ -30,7 +32,9 @@ def _parts(text: Any, schema: Any, names: tuple[str, ...]) -> Iterator[tuple[str
         return
     nodes = schema.get("nodes") if isinstance(schema, dict) else None
     listed = (
-        {str(node.get("enTitle")): node for node in nodes if isinstance(node, dict)} if isinstance(nodes, list) else {}
+        {str(node.get("enTitle")): node for node in nodes if isinstance(node, dict)}
+        if isinstance(nodes, list)
+        else {}
     )
     for name in listed | text:
         if name in text:
@@ -44,7 +48,9 @@ def _leaves(text: Any, place: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...]
     elif isinstance(text, str):
         yield place or (0,), text
     elif text:
-        raise InputError(f"section {':'.join(str(i + 1) for i in place)} is neither text nor a list")
+        raise InputError(
+            f"section {':'.join(str(i + 1) for i in place)} is neither text nor a list"
+        )
 
 
 def _locator(place: tuple[int, ...], by_folio: bool) -> str:
@@ -63,7 +69,7 @@ def _document(export: dict[str, Any], options: Options) -> Document:
             if source.strip():
                 ref = f"{part} {_locator(place, by_folio)}".strip()
                 try:
-                    passages.append(Passage(ref, source, parse(_plain(source), rules)))
+                    passages.append(ReadPassage(ref, source, parse(_plain(source), rules)))
                 except InputError as error:
                     raise InputError(f"at {ref}, {error.cause}") from None
 

@@ -35,7 +35,9 @@ def _delimited(text: str, delimiter: str) -> Rows:
         raise InputError(f"not a well-formed table: {error}", reader.line_num) from None
     for line, cells in rows if delimiter == "\t" else ():
         if any("\t" in cell and "\n" in cell for cell in cells):
-            raise InputError("a cell begins with a quotation mark that closes here, rows later; remove it", line)
+            raise InputError(
+                "a cell begins with a quotation mark that closes here, rows later; remove it", line
+            )
     return rows
 
 
@@ -50,7 +52,9 @@ def check_merged(rows: Rows, merged: Iterable[tuple[int, int]]) -> None:
             and any(cells[column : column + 1])
             and (column or any(cells[1:]) or not (is_remark(cells[0]) or section_kind(cells[0])))
         ):
-            raise InputError("a cell spreads over several columns, so its witness cannot be told; split it", line)
+            raise InputError(
+                "a cell spreads over several columns, so its witness cannot be told; split it", line
+            )
 
 
 def _delimiter(text: str) -> str:
@@ -59,7 +63,10 @@ def _delimiter(text: str) -> str:
 
     def regular(delimiter: str) -> int:
         return max(
-            Counter(len(row) for row in csv.reader(lines, delimiter=delimiter) if len(row) > 1).values(), default=0
+            Counter(
+                len(row) for row in csv.reader(lines, delimiter=delimiter) if len(row) > 1
+            ).values(),
+            default=0,
         )
 
     return max("\t;,", key=regular)
@@ -69,7 +76,11 @@ def _cell(cell: Any) -> str:
     """Excel takes 1:2 for a time, which loses nothing. A date or a decimal may have been anything."""
     value = cell.value
     if isinstance(value, time | timedelta):
-        minutes = value.hour * 60 + value.minute if isinstance(value, time) else round(value.total_seconds()) // 60
+        minutes = (
+            value.hour * 60 + value.minute
+            if isinstance(value, time)
+            else round(value.total_seconds()) // 60
+        )
         seconds = value.second if isinstance(value, time) else round(value.total_seconds()) % 60
         return f"{minutes // 60}:{minutes % 60}" + f":{seconds}" * bool(seconds)
     if isinstance(value, date) or (isinstance(value, float) and not value.is_integer()):
@@ -81,7 +92,8 @@ def _cell(cell: Any) -> str:
         for part in (value if isinstance(value, list) else [value])
     ]
     return with_signs(
-        Run(text, bool(font.strike), font.vertAlign in ("superscript", "subscript")) for text, font in parts
+        Run(text, bool(font.strike), font.vertAlign in ("superscript", "subscript"))
+        for text, font in parts
     ).strip()
 
 
@@ -101,11 +113,16 @@ def _workbook(path: Path) -> Rows:
     }
     filled = [name for name, rows in sheets.items() if any(any(cells) for _, cells in rows)]
     if len(filled) > 1:
-        raise InputError(f"has several sheets ({', '.join(filled)}); save each as a file of its own")
+        raise InputError(
+            f"has several sheets ({', '.join(filled)}); save each as a file of its own"
+        )
     if not filled:
         return []
     ranges = book[filled[0]].merged_cells.ranges
-    check_merged(sheets[filled[0]], [(own.min_row, own.min_col - 1) for own in ranges if own.max_col > own.min_col])
+    check_merged(
+        sheets[filled[0]],
+        [(own.min_row, own.min_col - 1) for own in ranges if own.max_col > own.min_col],
+    )
     return sheets[filled[0]]
 
 

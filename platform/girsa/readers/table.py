@@ -13,7 +13,9 @@ from girsa.text.letters import visible
 from girsa.text.references import known_title
 
 _CLOCK = re.compile(r"(\d+):(\d\d)(?::00)?(?: AM)?")
-_DATE = re.compile(r"\d+:\d\d(:\d\d)? PM|\d+-[A-Z][a-z]{2}(-\d+)?|\d\d?[./]\d\d?[./]20\d\d|20\d\d-\d\d-\d\d")
+_DATE = re.compile(
+    r"\d+:\d\d(:\d\d)? PM|\d+-[A-Z][a-z]{2}(-\d+)?|\d\d?[./]\d\d?[./]20\d\d|20\d\d-\d\d-\d\d"
+)
 
 
 def joined(tables: list[Rows]) -> Rows:
@@ -23,7 +25,10 @@ def joined(tables: list[Rows]) -> Rows:
         first = next((cells for _, cells in rows if any(cells[1:])), header)
         if len(first) != len(header) or not (_repeats(first, header) or any(map(is_place, first))):
             raise InputError("has tables with different columns; save each as a file of its own")
-    return [(number, cells) for number, (_, cells) in enumerate((row for rows in tables for row in rows), 1)]
+    return [
+        (number, cells)
+        for number, (_, cells) in enumerate((row for rows in tables for row in rows), 1)
+    ]
 
 
 def _repeats(cells: list[str], header: list[str]) -> bool:
@@ -34,25 +39,34 @@ def _check_row(cells: list[str], header: list[str], columns: Columns, line: int)
     texts = [cells[at] for at in columns.texts if cells[at]]
     sigla = len(texts) > 1 and len(set(texts)) == len(texts) and set(texts) <= set(header)
     if sigla or (texts and any(part_named(cells[at]) is not None for at in columns.places)):
-        raise InputError("is a second header, unlike the first; save each table as a file of its own", line)
+        raise InputError(
+            "is a second header, unlike the first; save each table as a file of its own", line
+        )
     if (
         "חסר" in texts
         and len(columns.texts) > 1
         and sum("חסר" in text for text in texts) == texts.count("חסר") < len(texts)
     ):
-        raise InputError("a cell has only חסר, which may be a note; leave it empty, or give the word a vowel", line)
+        raise InputError(
+            "a cell has only חסר, which may be a note; leave it empty, or give the word a vowel",
+            line,
+        )
 
 
 def _reference(parts: list[str], line: int) -> str:
     for part in parts:
         if part.startswith(AMBIGUOUS) or _DATE.fullmatch(part):
             raise InputError(
-                f"a spreadsheet has turned the reference into {part.lstrip(AMBIGUOUS)}; format the column as text", line
+                f"a spreadsheet has turned the reference into {part.lstrip(AMBIGUOUS)}; format the column as text",
+                line,
             )
     parts = [
-        f"{int(clock[1])}:{int(clock[2])}" if (clock := _CLOCK.fullmatch(part)) else visible(part) for part in parts
+        f"{int(clock[1])}:{int(clock[2])}" if (clock := _CLOCK.fullmatch(part)) else visible(part)
+        for part in parts
     ]
-    named = len(parts) > 1 and (known_title(parts[0]) or (not parts[0][:1].isdigit() and len(parts[0]) > 2))
+    named = len(parts) > 1 and (
+        known_title(parts[0]) or (not parts[0][:1].isdigit() and len(parts[0]) > 2)
+    )
     return f"{parts[0]} {':'.join(parts[1:])}" if named else ":".join(parts)
 
 
@@ -62,7 +76,10 @@ def documents_of(rows: Rows, options: Options) -> list[Document]:
     header, rows = header_of(rows)
     for line, cells in rows:
         if any(cells[len(header) :]):
-            raise InputError("has more cells than the header; put quotes around text that has the separator", line)
+            raise InputError(
+                "has more cells than the header; put quotes around text that has the separator",
+                line,
+            )
         cells += [""] * (len(header) - len(cells))
     rows = [(line, cells) for line, cells in rows if not _repeats(cells, header)]
     columns = columns_of(header, rows)
@@ -71,7 +88,9 @@ def documents_of(rows: Rows, options: Options) -> list[Document]:
     sections, latest = dict[int, str](), dict[int, int]()
     for count, (line, cells) in enumerate(rows, 1):
         alone = "".join(cells) if sum(map(bool, cells)) == 1 else ""
-        if section_kind(alone) and (len(last) < 2 or not any(cells[at] for at in columns.places[:-1])):
+        if section_kind(alone) and (
+            len(last) < 2 or not any(cells[at] for at in columns.places[:-1])
+        ):
             heading.add(alone)
             latest.clear()
             continue
@@ -87,12 +106,19 @@ def documents_of(rows: Rows, options: Options) -> list[Document]:
             own = witnesses[header[at] if columns.named_above else siglum]
             # A synopsis may give each word a row.
             number = latest.setdefault(at, line) if columns.named_above and last else line
-            own.refs[number], sections[number] = _reference([*filter(None, last)], line) or str(count), str(heading)
+            own.refs[number], sections[number] = (
+                _reference([*filter(None, last)], line) or str(count),
+                str(heading),
+            )
             own.texts[number] = " ".join(f"{own.texts.get(number, '')} {cells[at]}".split())
             check_length(own.texts[number], line)
     documents = [document_of(lines, options, sections) for lines in witnesses.values()]
     for document, siglum in zip(documents, witnesses, strict=True):
-        document.witness, document.one_of_several, document.columns = siglum or None, columns.several, columns.in_words
+        document.witness, document.one_of_several, document.columns = (
+            siglum or None,
+            columns.several,
+            columns.in_words,
+        )
     return documents
 
 
@@ -108,4 +134,6 @@ def of_one_work(documents: list[Document], path: Path) -> list[Document]:
     return documents
 
 
-READER = Reader(lambda path: path.suffix.lower() in (".csv", ".tsv", ".xlsx") and path.is_file(), read)
+READER = Reader(
+    lambda path: path.suffix.lower() in (".csv", ".tsv", ".xlsx") and path.is_file(), read
+)

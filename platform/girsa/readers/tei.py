@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Manuscript, Options, Passage, Reader
+from girsa.readers.document import Document, Manuscript, Options, Reader, ReadPassage
 from girsa.readers.tei_text import Transcription
 from girsa.readers.xml import (
     XML_ID,
@@ -31,16 +31,24 @@ def _reference(unit: Element) -> str | None:
         return numbered[1].replace(".", ":")
     if not unit.get("n"):
         return None
-    outer = [n for div in unit.iterancestors() if name_of(div).startswith(("div", "lg")) and (n := div.get("n"))]
+    outer = [
+        n
+        for div in unit.iterancestors()
+        if name_of(div).startswith(("div", "lg")) and (n := div.get("n"))
+    ]
     labels = [*reversed(outer), unit.get("n", "")]
     if re.match(r"\S*[^\W\d].*[ .]\d", labels[-1]):
         return labels[-1]
-    return ":".join(labels) if labels[0][0].isdigit() else f"{labels[0]} {':'.join(labels[1:])}".strip()
+    return (
+        ":".join(labels)
+        if labels[0][0].isdigit()
+        else f"{labels[0]} {':'.join(labels[1:])}".strip()
+    )
 
 
 class _Body:
     def __init__(self) -> None:
-        self.passages: list[Passage] = []
+        self.passages: list[ReadPassage] = []
         self.referenced = False
         self._text = Transcription()
         self._loose: list[str] = []
@@ -72,10 +80,10 @@ class _Body:
     def end_passage(self, ref: str | None) -> None:
         if words := self._text.builder.take():
             self.referenced |= ref is not None
-            self.passages.append(Passage(ref or "", "".join(self._loose).strip(), words))
+            self.passages.append(ReadPassage(ref or "", "".join(self._loose).strip(), words))
         self._loose = []
 
-    def numbered(self) -> list[Passage]:
+    def numbered(self) -> list[ReadPassage]:
         """Where a file has references, a passage without one takes that of the passage before."""
         passages, ref = [], "0"
         for count, passage in enumerate(self.passages, 1):
@@ -95,7 +103,10 @@ def _is_passed_over(div: Element) -> bool:
 
 def _manuscript(root: Element) -> Manuscript:
     marks = root.findall(".//{*}msIdentifier/{*}idno")
-    place = (text_of(root.find(f".//{{*}}msIdentifier/{{*}}{part}")) for part in ("settlement", "repository"))
+    place = (
+        text_of(root.find(f".//{{*}}msIdentifier/{{*}}{part}"))
+        for part in ("settlement", "repository")
+    )
     images = (page.get("facs", "") for page in root.iter("{*}pb"))
     return Manuscript(
         library=", ".join(filter(None, place)) or None,
@@ -106,7 +117,9 @@ def _manuscript(root: Element) -> Manuscript:
 
 
 def _credit(root: Element) -> str | None:
-    people = root.findall(".//{*}titleStmt/{*}principal") + root.findall(".//{*}titleStmt/{*}editor")
+    people = root.findall(".//{*}titleStmt/{*}principal") + root.findall(
+        ".//{*}titleStmt/{*}editor"
+    )
     for statement in root.iterfind(".//{*}titleStmt/{*}respStmt"):
         people += [part for part in statement if name_of(part) != "resp"]
     return "; ".join(dict.fromkeys(filter(None, map(text_of, people)))) or None
@@ -125,14 +138,18 @@ def read(path: Path, options: Options) -> Document:
     ours = text_of(root.find(".//{*}publicationStmt/{*}authority")) == EXPORTED
     exported = root.findall(".//{*}msDesc") if ours else []
     declared = [element.get("mainLang") for element in root.iter("{*}textLang")]
-    declared += [element.get(XML_LANG) for element in (bodies[0], *bodies[0].iterancestors("{*}text"))]
+    declared += [
+        element.get(XML_LANG) for element in (bodies[0], *bodies[0].iterancestors("{*}text"))
+    ]
     declared += [div.get(XML_LANG) for div in bodies[0].iterfind("{*}div[@type='edition']")]
     return Document(
         body.numbered(),
         referenced=body.referenced,
         work=next(filter(None if ours else known_title, titles), None),
         witness=next((description.get("n") for description in exported), None),
-        kind="edition" if ours and root.find("{*}text[@type='edition']") is not None else "manuscript",
+        kind="edition"
+        if ours and root.find("{*}text[@type='edition']") is not None
+        else "manuscript",
         language=next(filter(None, declared), None),
         licence=text_of(root.find(".//{*}availability")),
         credit=_credit(root),

@@ -18,7 +18,19 @@ _PARATEXT = {
 }
 _BREAKS = {"pc", "space", "p", "l", "ab"}
 _WITHIN_A_WORD = {"w", "abbr", "am", "c", "choice", "subst", "app"}
-_MAY_BE_INDENTED = {"damage", "unclear", "supplied", "add", "del", "surplus", "sic", "orig", "expan", "num", "lem"}
+_MAY_BE_INDENTED = {
+    "damage",
+    "unclear",
+    "supplied",
+    "add",
+    "del",
+    "surplus",
+    "sic",
+    "orig",
+    "expan",
+    "num",
+    "lem",
+}
 _NOT_DAMAGE = {"talmud", "maimonides", "commentary", "sampling", "editorial", "irrelevant"}
 _FIRST_HAND = re.compile(r"(?:.*\.)?(?:h1|1h|m1|hand1|scribe|main)?", re.IGNORECASE)
 _BESIDE_ABBREVIATION = "(.. | preceding-sibling::*[1])[local-name() = 'abbr']"
@@ -33,7 +45,11 @@ def _count(element: Element, attribute: str) -> int | None:
     """A size in letters, if the element gives one."""
     value = element.get(attribute, "").strip()
     in_letters = element.get("unit", "char").startswith(("ch", "letter"))
-    return int(value) if in_letters and value.isdecimal() and 0 < int(value[:9]) < _EXTENT_UNKNOWN else None
+    return (
+        int(value)
+        if in_letters and value.isdecimal() and 0 < int(value[:9]) < _EXTENT_UNKNOWN
+        else None
+    )
 
 
 def _is_one_word(element: Element) -> bool:
@@ -43,7 +59,9 @@ def _is_one_word(element: Element) -> bool:
         return name in _WITHIN_A_WORD
     own = [element.text or "", *(child.tail or "" for child in element)]
     whole_words = sum(name_of(child) in ("w", "choice", "seg") for child in element)
-    spaced = any(re.search(r"\S\s+\S", text) or (text != text.strip() and "\n" not in text) for text in own)
+    spaced = any(
+        re.search(r"\S\s+\S", text) or (text != text.strip() and "\n" not in text) for text in own
+    )
     return len(element) > 0 and whole_words < 2 and not spaced
 
 
@@ -68,7 +86,11 @@ class Transcription:
         name = name_of(element)
         if name == "surplus":
             following = element.getnext()
-            ends_line = following is not None and name_of(following) == "lb" and not (element.tail or "").strip()
+            ends_line = (
+                following is not None
+                and name_of(following) == "lb"
+                and not (element.tail or "").strip()
+            )
             return ends_line or element.get("reason") in ("fill", "typemark")
         if name in ("corr", "reg"):
             return any(name_of(other) in ("sic", "orig") for other in element.iterfind("../*"))
@@ -100,7 +122,8 @@ class Transcription:
             self._gap(element)
         elif name == "expan" and not len(element) and element.xpath(_BESIDE_ABBREVIATION):
             self.builder.annotate(
-                self.builder.count - (not self.builder.under_way), expansion=unpointed(element.text or "")
+                self.builder.count - (not self.builder.under_way),
+                expansion=unpointed(element.text or ""),
             )
         elif name in ("choice", "app") or (element.find("{*}abbr") is not None and name != "expan"):
             self._alternatives(element)
@@ -112,7 +135,11 @@ class Transcription:
             self.builder.marks &= ~self._spans.pop(element.get(XML_ID, ""), 0)
         elif name == "handShift":
             self.builder.setting["hand"] = element.get("new", "").lstrip("#") or None
-        elif name in ("unclear", "damage", "del", "supplied") and not len(element) and not text_of(element):
+        elif (
+            name in ("unclear", "damage", "del", "supplied")
+            and not len(element)
+            and not text_of(element)
+        ):
             with self.marked(element, name):
                 self._unread(element, name)
         else:
@@ -120,9 +147,13 @@ class Transcription:
             with self.marked(element, name):
                 self._content(element)
             if name == "quote":
-                self.quoted.update(range(start + 1, self.builder.count + 1 + bool(self.builder.under_way)))
+                self.quoted.update(
+                    range(start + 1, self.builder.count + 1 + bool(self.builder.under_way))
+                )
             elif name == "w":
-                self.builder.annotate(start, lemma=element.get("lemma"), morphology=element.get("msd"))
+                self.builder.annotate(
+                    start, lemma=element.get("lemma"), morphology=element.get("msd")
+                )
                 if element.get("part") not in ("I", "M"):
                     self.builder.split()
             elif name == "seg" and self.builder.after_final_letter and self.builder.count > start:
@@ -136,13 +167,17 @@ class Transcription:
             if name == "pb":
                 self._page = number or ""
             column = number if name == "cb" and number else ""
-            setting["folio"] = (column if column.startswith(self._page) else self._page + column) or None
+            setting["folio"] = (
+                column if column.startswith(self._page) else self._page + column
+            ) or None
             setting["line"], self._page_has_text, self._line_offset = "1", False, 0
         elif number:
             # Some editions number the line that ends at the break, not the one that begins.
             if number == "1" and self._page_has_text:
                 self._line_offset = 1
-            setting["line"] = str(int(number[:9]) + self._line_offset) if number.isdecimal() else number
+            setting["line"] = (
+                str(int(number[:9]) + self._line_offset) if number.isdecimal() else number
+            )
         elif next(element.iterancestors("{*}add"), None) is None:
             line = setting.get("line", "1")
             setting["line"] = str(int(line) + self._page_has_text) if line.isdecimal() else line
@@ -191,7 +226,11 @@ class Transcription:
         else:
             with self.marked(element, name_of(element)):
                 self._content(element, skip=expansion)
-        if expansion is not None and expansion.find("{*}abbr") is None and (full := text_of(expansion)):
+        if (
+            expansion is not None
+            and expansion.find("{*}abbr") is None
+            and (full := text_of(expansion))
+        ):
             self.builder.annotate(start, expansion=unpointed(full))
             if re.match("[א-ת]{2}", element.tail or "") and not self._in_word:
                 self.builder.split()
@@ -200,7 +239,9 @@ class Transcription:
         later = not is_first_hand(element.get("hand", "").lstrip("#"))
         if name.startswith("del"):
             return w.DELETED_LATER if later else w.DELETED
-        if element.get("type") == "edit" or ("resp" in element.attrib and "hand" not in element.attrib):
+        if element.get("type") == "edit" or (
+            "resp" in element.attrib and "hand" not in element.attrib
+        ):
             return w.SUPPLIED
         return w.ADDED_LATER if later else w.ADDED
 
@@ -223,7 +264,9 @@ class Transcription:
         elif name == "supplied":
             mark = w.SUPPLIED if element.get("reason") in ("omitted", "subaudible") else w.RESTORED
         # Editions tag Aramaic in Hebrew script as Hebrew, so that tag does not overrule the header.
-        if (code := language_code(element.get(XML_LANG, ""))) and (code != HEBREW or name == "foreign"):
+        if (code := language_code(element.get(XML_LANG, ""))) and (
+            code != HEBREW or name == "foreign"
+        ):
             self.builder.setting["language"] = code
         with self._adding(mark):
             yield
@@ -246,18 +289,35 @@ class Transcription:
 
     def _is_broken_word(self, before: Element | None, after: Element | None) -> bool:
         """Between two damaged pieces a new line may be a space or only layout. One letter is no word."""
-        if before is None or after is None or not {name_of(before), name_of(after)} <= {"supplied", "unclear"}:
+        if (
+            before is None
+            or after is None
+            or not {name_of(before), name_of(after)} <= {"supplied", "unclear"}
+        ):
             return False
         next_word = re.split(r"\s", (text_of(after) or "") + (after.tail or " "))[0]
-        return not self.builder.after_final_letter and 1 in (len(self.builder.under_way), len(next_word))
+        return not self.builder.after_final_letter and 1 in (
+            len(self.builder.under_way),
+            len(next_word),
+        )
 
     def _between(
-        self, parent: Element, before: Element | None, text: str, after: Element | None, one_word: bool
+        self,
+        parent: Element,
+        before: Element | None,
+        text: str,
+        after: Element | None,
+        one_word: bool,
     ) -> None:
         """Writes text that stands between two elements, less the white space that only lays out the XML."""
         blank, name = text.isspace(), name_of(parent)
         if blank and "\n" in text and name in _MAY_BE_INDENTED:
-            if before is not None and after is not None and not _joins(before) and not _joins(after):
+            if (
+                before is not None
+                and after is not None
+                and not _joins(before)
+                and not _joins(after)
+            ):
                 whole = {name_of(before), name_of(after)} & {"w", "choice", "seg"}
                 if whole or self.builder.after_final_letter:
                     self.builder.split()

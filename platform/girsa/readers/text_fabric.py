@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Options, Passage, Reader, read_text
+from girsa.readers.document import Document, Options, Reader, ReadPassage, read_text
 from girsa.text.builder import WordBuilder
 from girsa.text.letters import bare
 from girsa.text.references import work_of
@@ -78,7 +78,9 @@ def _first_slots(folder: Path) -> dict[str, dict[int, int]]:
 
 def read(path: Path, options: Options) -> Document:
     starts = _first_slots(path)
-    book, chapter, verse = (_Sections(_feature(path, k), starts[k]) for k in ("book", "chapter", "verse"))
+    book, chapter, verse = (
+        _Sections(_feature(path, k), starts[k]) for k in ("book", "chapter", "verse")
+    )
     written = _feature(path, "g_word_utf8", "g_cons_utf8")
     trailers = _feature(path, "trailer_utf8", "trailer")
     lexemes = _feature(path, "lex_utf8", required=False)
@@ -106,11 +108,13 @@ def read(path: Path, options: Options) -> Document:
                 builder.write("".join(written.get(part, "") for part in morphemes))
                 lemma = "/".join(bare(lexemes.get(part, "")).strip("/[=") for part in morphemes)
                 tag = "/".join(map(morphology, morphemes))
-                builder.annotate(start, lemma=lemma.strip("/") or None, morphology=tag.strip("/") or None)
+                builder.annotate(
+                    start, lemma=lemma.strip("/") or None, morphology=tag.strip("/") or None
+                )
                 builder.split()
                 morphemes = []
         source = "".join(written.get(node, "") + trailers.get(node, "") for node in nodes).strip()
-        passages.append(Passage(ref, source, builder.take()))
+        passages.append(ReadPassage(ref, source, builder.take()))
     return Document(passages, work=work_of(passages[0].ref))
 
 

@@ -30,7 +30,9 @@ class _Text:
 
     def _inherited(self, style_id: str | None) -> list[Any]:
         if style_id not in self._fonts:
-            chain = [style for style in self._document.styles if style_id and style.style_id == style_id][:1]
+            chain = [
+                style for style in self._document.styles if style_id and style.style_id == style_id
+            ][:1]
             while chain and chain[-1].base_style is not None and len(chain) < _MOST_STYLES:
                 chain.append(chain[-1].base_style)
             self._fonts[style_id] = [style.font for style in chain]
@@ -60,7 +62,10 @@ class _Text:
             }
             if "hidden" not in on:
                 if HEBREW_LETTER.search(run.text):
-                    self.unread |= {name.removeprefix("cs_") for name in on} & {"underline", "italic"}
+                    self.unread |= {name.removeprefix("cs_") for name in on} & {
+                        "underline",
+                        "italic",
+                    }
                 moved = run.rPr is not None and run.xpath(_MOVED)
                 raised = bool(moved or on & {"superscript", "subscript"})
                 yield Run(run.text, bool(on & {"strike", "double_strike"}), raised)
@@ -110,13 +115,16 @@ def read(path: Path, options: Options) -> list[Document]:
         document = docx.Document(io.BytesIO(path.read_bytes()))
         body, text = document.element.body, _Text(document)
         if body.xpath(".//w:ins[w:r] | .//w:del[w:r] | .//w:moveFrom | .//w:moveTo"):
-            raise InputError("has tracked changes, which may be yours or a scribe's; accept or reject them first")
+            raise InputError(
+                "has tracked changes, which may be yours or a scribe's; accept or reject them first"
+            )
         # A title in Hebrew would be taken for text. One in Latin script divides fragments, as in a text file.
         lines = [
             line
             for paragraph in body.xpath(_PARAGRAPHS)
             for line in text.of(paragraph).split("\n")
-            if plain.section_kind(line) or not (text.is_title(paragraph) and HEBREW_LETTER.search(line))
+            if plain.section_kind(line)
+            or not (text.is_title(paragraph) and HEBREW_LETTER.search(line))
         ]
         tables, beside = _tables(body, text)
         boxed = HEBREW_LETTER.search("".join(body.xpath(".//w:txbxContent//w:t/text()")))
@@ -135,7 +143,9 @@ def read(path: Path, options: Options) -> list[Document]:
     if not tables:
         return [plain.from_lines(lines, options)]
     if any(0 < after < len(tables) for after, _ in beside):
-        raise InputError("has text between its tables that is no heading such as Frg. 2; save each table on its own")
+        raise InputError(
+            "has text between its tables that is no heading such as Frg. 2; save each table on its own"
+        )
     if hebrew := [(after, line) for after, line in beside if HEBREW_LETTER.search(line)]:
         if len(hebrew) > 1 or hebrew[0][0]:
             raise InputError("has Hebrew text both in a table and outside it; keep one of the two")

@@ -56,7 +56,12 @@ def text_of(element: Element | None) -> str | None:
     """All the text within, with white space collapsed."""
     if element is None:
         return None
-    return " ".join(etree.tostring(element, method="text", encoding="unicode", with_tail=False).split()) or None
+    return (
+        " ".join(
+            etree.tostring(element, method="text", encoding="unicode", with_tail=False).split()
+        )
+        or None
+    )
 
 
 def source_of(element: Element) -> str:

@@ -66,9 +66,13 @@ class WordBuilder:
         elif self._words:
             word = self._words[-1]
             marks = word.marks or (0,) * len(word.signs)
-            doubted = assemble(tuple((sign, m | DOUBTFUL) for sign, m in zip(word.signs, marks, strict=True)))
+            doubted = assemble(
+                tuple((sign, m | DOUBTFUL) for sign, m in zip(word.signs, marks, strict=True))
+            )
             assert doubted
-            self._words[-1] = word._replace(text=doubted.text, marks=doubted.marks, state=doubted.state)
+            self._words[-1] = word._replace(
+                text=doubted.text, marks=doubted.marks, state=doubted.state
+            )
 
     def annotate(self, start: int, **fields: Any) -> None:
         """Sets fields on the word that was next, or under way, when `count` was `start`."""
@@ -137,9 +141,16 @@ def _apart_at_wide_gaps(fragments: list[Fragment], extent: int | None) -> list[l
     for at, (text, _) in enumerate(fragments):
         if text == GAP:
             before = bare("".join(part for part, _ in fragments[start:at])).strip(GAP)
-            after = bare("".join(part for part, _ in fragments[at + 1 : at + 2 + LONGEST_WORD])).split(GAP)[0]
+            after = bare(
+                "".join(part for part, _ in fragments[at + 1 : at + 2 + LONGEST_WORD])
+            ).split(GAP)[0]
             too_long = len(before) + (extent or 1) + len(after) > LONGEST_WORD
-            if before and after and (too_long or before[-1] in FINALS) and LETTER.search(before + after):
+            if (
+                before
+                and after
+                and (too_long or before[-1] in FINALS)
+                and LETTER.search(before + after)
+            ):
                 parts.append(fragments[start : at + 1])
                 start = at
     return [*parts, fragments[start:]]

@@ -59,10 +59,16 @@ class Found(NamedTuple):
 
 def _starts(wanted: Sequence[object], text: Sequence[object]) -> list[int]:
     wanted = list(wanted)
-    return [at for at, first in enumerate(text) if first == wanted[0] and list(text[at : at + len(wanted)]) == wanted]
+    return [
+        at
+        for at, first in enumerate(text)
+        if first == wanted[0] and list(text[at : at + len(wanted)]) == wanted
+    ]
 
 
-def _fit(before: Sequence[str], after: Sequence[str], text: Sequence[str], start: int, end: int) -> tuple[int, int]:
+def _fit(
+    before: Sequence[str], after: Sequence[str], text: Sequence[str], start: int, end: int
+) -> tuple[int, int]:
     """The other words that agree if these lie at `start`, and then how few edits it takes. Higher is better."""
     agreeing = LCSseq.similarity(before, text[:start]) + LCSseq.similarity(after, text[end:])
     edits = Levenshtein.distance(before, text[:start]) + Levenshtein.distance(after, text[end:])
@@ -78,7 +84,9 @@ def _neighbours(excerpt: Excerpt, signs: Sequence[str], start: int) -> int:
 
 def _own_words(excerpt: Excerpt) -> tuple[Sequence[str], Sequence[str]]:
     """The other words of the passage, before and after."""
-    return excerpt.before[len(excerpt.before) - excerpt.own_before :], excerpt.after[: excerpt.own_after]
+    return excerpt.before[len(excerpt.before) - excerpt.own_before :], excerpt.after[
+        : excerpt.own_after
+    ]
 
 
 def is_same_passage(excerpt: Excerpt, signs: Sequence[str]) -> bool:
@@ -95,7 +103,10 @@ def in_new_version(excerpt: Excerpt, text: Sequence[Written]) -> Found | None:
     signs = [word.signs for word in text]
     own = [word.signs for word in excerpt.words]
     old = [*excerpt.before, *own, *excerpt.after]
-    fits = {start: _fit(excerpt.before, excerpt.after, signs, start, start + length) for start in _starts(own, signs)}
+    fits = {
+        start: _fit(excerpt.before, excerpt.after, signs, start, start + length)
+        for start in _starts(own, signs)
+    }
     if not fits:
         return None
     best = max(fits.values())
@@ -103,9 +114,13 @@ def in_new_version(excerpt: Excerpt, text: Sequence[Written]) -> Found | None:
     if rivals or list(text[start : start + length]) != list(excerpt.words):
         return None
     twins = [at for at in _starts(own, old) if at != len(excerpt.before)]
-    if any(_fit(old[:at], old[at + length :], signs, start, start + length) >= best for at in twins):
+    if any(
+        _fit(old[:at], old[at + length :], signs, start, start + length) >= best for at in twins
+    ):
         return None
-    found = Found(start, _neighbours(excerpt, signs, start), best[0] + length < LCSseq.similarity(old, signs))
+    found = Found(
+        start, _neighbours(excerpt, signs, start), best[0] + length < LCSseq.similarity(old, signs)
+    )
     if any(map(surviving, own)):
         return None if found.transposed and (twins or len(fits) > 1) else found
     # A gap is like every other gap, so it is known by its neighbours or its place alone.
@@ -144,7 +159,9 @@ def elsewhere(excerpt: Excerpt, text: Sequence[Written], expected: bool) -> list
     found = []
     for start in _starts(excerpt.words, text):
         place = Found(start, _neighbours(excerpt, signs, start))
-        moved_whole = within >= _FEWEST_NEIGHBOURS and _neighbours(own_passage, signs, start) == within
+        moved_whole = (
+            within >= _FEWEST_NEIGHBOURS and _neighbours(own_passage, signs, start) == within
+        )
         if is_among_neighbours(excerpt, place, expected) or (moved_whole and expected):
             found.append(place)
     return found

@@ -60,7 +60,9 @@ class Convention:
         def any_of(signs: list[str]) -> str:
             return "|".join(map(re.escape, sorted(set(signs), key=lambda sign: (-len(sign), sign))))
 
-        brackets = [sign for bracket in self.brackets for sign in (bracket.opening, bracket.closing)]
+        brackets = [
+            sign for bracket in self.brackets for sign in (bracket.opening, bracket.closing)
+        ]
         kinds = {
             "lost_word": r"\[\?\]",
             "doubt_after": any_of([*self.doubt_after]),
@@ -70,7 +72,9 @@ class Convention:
             "bracket": any_of(brackets),
             "undefined": "" if self.stray_brackets_are_punctuation else f"[{re.escape(BRACKETS)}]",
         }
-        return re.compile("|".join(f"(?P<{kind}>{signs})" for kind, signs in kinds.items() if signs))
+        return re.compile(
+            "|".join(f"(?P<{kind}>{signs})" for kind, signs in kinds.items() if signs)
+        )
 
 
 def convention_names() -> list[str]:
@@ -86,7 +90,9 @@ def convention(name: str) -> Convention:
             raise GirsaError(f"the convention {name} cannot be used: {error}") from None
     if name not in convention_names():
         choices = ", ".join(convention_names())
-        raise GirsaError(f"there is no convention {name!r}; the choices are {choices}, or a TOML file")
+        raise GirsaError(
+            f"there is no convention {name!r}; the choices are {choices}, or a TOML file"
+        )
     return _built_in(name)
 
 
@@ -111,9 +117,15 @@ def _from_table(name: str, text: str) -> Convention:
     brackets = []
     for meaning, pairs in table.pop("brackets", {}).items():
         if meaning not in MEANINGS:
-            raise ValueError(f"brackets cannot mean {meaning!r}; the meanings are {', '.join(MEANINGS)}")
+            raise ValueError(
+                f"brackets cannot mean {meaning!r}; the meanings are {', '.join(MEANINGS)}"
+            )
         for pair in pairs:
-            if not (isinstance(pair, list) and len(pair) == 2 and all(isinstance(sign, str) and sign for sign in pair)):
+            if not (
+                isinstance(pair, list)
+                and len(pair) == 2
+                and all(isinstance(sign, str) and sign for sign in pair)
+            ):
                 raise ValueError(f'{meaning} must be a list of pairs, such as [["[", "]"]]')
             brackets.append(Bracket(MEANINGS[meaning], *pair))
     if len({bracket.opening for bracket in brackets}) < len(brackets):

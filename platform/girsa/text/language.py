@@ -11,7 +11,9 @@ from girsa.text.letters import HEBREW_LETTER, normalise
 HEBREW, ARAMAIC, JUDAEO_ARABIC, UNDETERMINED = "he", "arc", "jrb", "und"
 
 _DATA = tomllib.loads((files("girsa.text") / "data" / "languages.toml").read_text("utf-8"))
-_CODES: dict[str, str] = {other: code for code, others in _DATA["codes"].items() for other in others}
+_CODES: dict[str, str] = {
+    other: code for code, others in _DATA["codes"].items() for other in others
+}
 _ARABIC_WORDS = frozenset(normalise(_DATA["judaeo_arabic"]["words"]).split())
 _NOT_ARTICLE = "|".join(normalise(_DATA["judaeo_arabic"]["not_the_article"]).split())
 _ARTICLE = re.compile(f"[ובפכ]?(?!{_NOT_ARTICLE})אל..")
@@ -37,4 +39,6 @@ def apparent_language(words: Sequence[str]) -> str:
     if distinct.count(UNDETERMINED) > len(distinct) / 2:
         return UNDETERMINED
     arabic = distinct.count(JUDAEO_ARABIC)
-    return JUDAEO_ARABIC if arabic >= max(len(distinct) / 5, 2 if len(distinct) < 7 else 3) else HEBREW
+    return (
+        JUDAEO_ARABIC if arabic >= max(len(distinct) / 5, 2 if len(distinct) < 7 else 3) else HEBREW
+    )

@@ -21,7 +21,12 @@ _CODES = np.full(ord(ILLEGIBLE) + 2, FOREIGN, np.uint8)
 _CODES[0] = 0
 _CODES[[*map(ord, ALPHABET)]] = range(1, LAST_LETTER + 1)
 _CODES[[*map(ord, FINALS)]] = _CODES[[*map(ord, MEDIALS)]]
-_CODES[[*map(ord, GERESH + GERSHAYIM + ILLEGIBLE + GAP)]] = ABBREVIATION, ABBREVIATION, ANY_LETTER, ANYTHING
+_CODES[[*map(ord, GERESH + GERSHAYIM + ILLEGIBLE + GAP)]] = (
+    ABBREVIATION,
+    ABBREVIATION,
+    ANY_LETTER,
+    ANYTHING,
+)
 _OPEN_AFTER_FINAL = re.compile(f"(?<=[{FINALS}]){GAP}$")
 
 

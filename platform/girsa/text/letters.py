@@ -18,7 +18,12 @@ POINTS = "".join(
     for char in _between(0x0300, 0x036F) + _between(0x0591, 0x05C7) + "\ufb1e"
     if unicodedata.category(char) == "Mn"
 )
-INVISIBLE = "\u00ad\u061c\u2060\ufeff" + _between(0x200B, 0x200F) + _between(0x202A, 0x202E) + _between(0x2066, 0x2069)
+INVISIBLE = (
+    "\u00ad\u061c\u2060\ufeff"
+    + _between(0x200B, 0x200F)
+    + _between(0x202A, 0x202E)
+    + _between(0x2066, 0x2069)
+)
 QUOTES = dict.fromkeys("'׳’‘′`´", GERESH) | dict.fromkeys('"״”“„″', GERSHAYIM)
 MAQAF = "־"
 
@@ -37,7 +42,9 @@ KEY_TABLE |= FINALS_TABLE | {MAQAF: " "}
 
 # Hebrew, then the scripts that stand beside it in manuscripts and inscriptions.
 _LETTERS = (
-    "א-תװ-ײ" + "".join(_WIDE_AND_COMPOSED) + "A-Za-zÀ-ÖØ-öø-ɏ\u0386\u0388-\u03ff\u1e00-\u1ffc\u0400-\u04ff"
+    "א-תװ-ײ"
+    + "".join(_WIDE_AND_COMPOSED)
+    + "A-Za-zÀ-ÖØ-öø-ɏ\u0386\u0388-\u03ff\u1e00-\u1ffc\u0400-\u04ff"
     "\u0620-\u065f\u0710-\u074a\u0800-\u082d\U00010840-\U00010855\U00010900-\U00010915"
 )
 WORD_CHARACTERS = _LETTERS + POINTS + INVISIBLE + "".join(QUOTES)

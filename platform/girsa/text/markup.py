@@ -65,7 +65,9 @@ def _balanced(tokens: list[_Token], convention: Convention) -> Iterator[_Token]:
     if convention.stray_brackets_are_punctuation:
         yield from (_Token("text", " ") if t.bracket and not t.paired else t for t in tokens)
         return
-    tokens = [t for t in tokens if t.paired or t.text not in convention.dividers or t.kind == "text"]
+    tokens = [
+        t for t in tokens if t.paired or t.text not in convention.dividers or t.kind == "text"
+    ]
     first = {t.bracket: t for t in reversed(tokens) if t.bracket}
     last = {t.bracket: t for t in tokens if t.bracket}
     for bracket, token in first.items():
@@ -73,7 +75,11 @@ def _balanced(tokens: list[_Token], convention: Convention) -> Iterator[_Token]:
             token.paired = True
             yield _Token("open", "", bracket)
     for token in tokens:
-        if not token.bracket or token.paired or (token.kind == "open" and token is last[token.bracket]):
+        if (
+            not token.bracket
+            or token.paired
+            or (token.kind == "open" and token is last[token.bracket])
+        ):
             yield token
         elif token.bracket.mark == RESTORED:
             yield _Token("gap", "")
@@ -155,7 +161,11 @@ def closed_on_each_line(lines: dict[int, str], convention: Convention) -> dict[i
                 raise InputError(error.cause, number) from None
             if ends is None:
                 continue
-            if not (ends[0] and opened is not None and at - opened <= (1 if bracket.mark == ASIDE else _MOST_LINES)):
+            if not (
+                ends[0]
+                and opened is not None
+                and at - opened <= (1 if bracket.mark == ASIDE else _MOST_LINES)
+            ):
                 opened = at if ends[1] else None
                 continue
             if bracket.mark == RESTORED and at - opened > 1:

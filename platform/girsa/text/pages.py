@@ -6,7 +6,14 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import NamedTuple
 
-from girsa.text.references import Level, Reference, division_order, follows, levels, names_a_fragment
+from girsa.text.references import (
+    Level,
+    Reference,
+    division_order,
+    follows,
+    levels,
+    names_a_fragment,
+)
 
 _PAGE_NAME = re.compile(r"(.*?)(\d{1,9})([rvab]?)")
 _OTHER_SIDE = {"r": "v", "a": "b"}

@@ -54,7 +54,9 @@ class Range(NamedTuple):
         if not own and (self.first.locator or self.last.locator):
             return False
         in_one_book = self.first.division == self.last.division
-        if (in_one_book or division == self.first.division) and _compare(own, levels(self.first.locator)) < 0:
+        if (in_one_book or division == self.first.division) and _compare(
+            own, levels(self.first.locator)
+        ) < 0:
             return False
         in_last_book = in_one_book or division == self.last.division
         return not (in_last_book and _compare(own, levels(self.last.locator)) > 0)
@@ -77,7 +79,9 @@ def _end(work: str, text: str) -> Reference:
         return Reference(text, "")
     end = reference(Title(work), text)
     if _MORE_PLACES.search(text) or not _ONE_PLACE.fullmatch(end.locator):
-        raise GirsaError(f"{text!r} is not one end of a range, {_EXAMPLES}; give each range by itself")
+        raise GirsaError(
+            f"{text!r} is not one end of a range, {_EXAMPLES}; give each range by itself"
+        )
     return end
 
 
@@ -109,12 +113,18 @@ def parse_range(work: str, text: str) -> Range:
     last = _completed(first, _end(work, ends[-1]))
     if first.division == last.division:
         backwards = _compare(levels(first.locator), levels(last.locator)) > 0
-    elif is_catalogued(work) and division_named(work, first.division) and division_named(work, last.division):
+    elif (
+        is_catalogued(work)
+        and division_named(work, first.division)
+        and division_named(work, last.division)
+    ):
         backwards = division_order(work, first.division) > division_order(work, last.division)
     else:
         # Only the catalogue knows what lies between two books.
         nowhere = Reference(typed, "")
         return Range(work, nowhere, nowhere)
     if backwards:
-        raise GirsaError(f"the range {text!r} ends at {last}, before it begins; write both ends in full")
+        raise GirsaError(
+            f"the range {text!r} ends at {last}, before it begins; write both ends in full"
+        )
     return Range(work, first, last)

@@ -58,7 +58,9 @@ def _catalogue() -> _Catalogue:
         known = catalogue.divisions[work] = {}
         names = [work, *entry["aliases"]]
         catalogue.titles |= {_plain(name): Title(work) for name in names if not name.endswith(".")}
-        catalogue.titles |= {_plain(name): Title(work, part) for name, part in entry.get("titles", {}).items()}
+        catalogue.titles |= {
+            _plain(name): Title(work, part) for name, part in entry.get("titles", {}).items()
+        }
         for division, details in data["divisions"][entry["divisions"]].items():
             if entry.get("numbered") and "number" in details:
                 known[details["number"]] = division
@@ -151,14 +153,20 @@ def reference(within: Title, ref: str) -> Reference:
         division = divisions.get(_plain(division), division)
         if full and full.work == within.work and full.division:
             division = full.division
-    elif (numbered := _NUMBERED.fullmatch(locator)) and numbered[1] in divisions and ":" in numbered[2]:
+    elif (
+        (numbered := _NUMBERED.fullmatch(locator))
+        and numbered[1] in divisions
+        and ":" in numbered[2]
+    ):
         division, locator = divisions[numbered[1]], numbered[2]
     return Reference(division, locator)
 
 
 def numbers(locator: str) -> list[int]:
     """The numbers of a locator, up to any second reference: 41 and 14 in `41:14bc//20:30`."""
-    return [int(number) for number in _NUMBER.findall(_SECOND_REFERENCE.split(locator, maxsplit=1)[0])]
+    return [
+        int(number) for number in _NUMBER.findall(_SECOND_REFERENCE.split(locator, maxsplit=1)[0])
+    ]
 
 
 def levels(locator: str) -> list[Level]:
@@ -177,6 +185,10 @@ def follows(before: Reference, after: Reference) -> bool:
     for level, (first, second) in enumerate(zip(earlier, later, strict=False)):
         if first != second:
             next_unit = second == first + 1 or ("/" in before.locator and second == first + 2)
-            other_side = level > 0 and before.locator.split(":")[0] != after.locator.split(":")[0] and second == 1
+            other_side = (
+                level > 0
+                and before.locator.split(":")[0] != after.locator.split(":")[0]
+                and second == 1
+            )
             return (next_unit or other_side) and all(number <= 1 for number in later[level + 1 :])
     return True

@@ -25,7 +25,9 @@ def cut(passages: Sequence[Sequence[int]], joinable: Sequence[bool]) -> Iterator
     short_lines = sum(map(len, passages)) < len(passages) * SEGMENT_WORDS / 2
     packed: Stretch | None = None
     for at, ink in enumerate(passages):
-        if packed and not (short_lines and joinable[at] and packed.words + len(ink) <= SEGMENT_WORDS):
+        if packed and not (
+            short_lines and joinable[at] and packed.words + len(ink) <= SEGMENT_WORDS
+        ):
             yield packed
             packed = None
         if len(ink) > SEGMENT_WORDS:

@@ -28,14 +28,19 @@ class Affixes(NamedTuple):
 
 AFFIXES = Affixes(**_DATA["affixes"])
 LOOK_ALIKES, SOUND_ALIKES = (
-    frozenset(order for pair in _DATA[kind] for order in (pair, pair[::-1])) for kind in ("look_alikes", "sound_alikes")
+    frozenset(order for pair in _DATA[kind] for order in (pair, pair[::-1]))
+    for kind in ("look_alikes", "sound_alikes")
 )
 SUPPLETION: dict[frozenset[str], str] = {
-    frozenset(map(skeleton, pair.split())): kind for kind, pairs in _DATA["suppletion"].items() for pair in pairs
+    frozenset(map(skeleton, pair.split())): kind
+    for kind, pairs in _DATA["suppletion"].items()
+    for pair in pairs
 }
 LEVELLING: list[list[str]] = _DATA["levelling"]
 _LEVELLING = [(re.compile(pattern), replacement) for pattern, replacement in LEVELLING]
-_LETTER_VALUES = dict(zip(ALPHABET, [*range(1, 10), *range(10, 100, 10), *range(100, 500, 100)], strict=True))
+_LETTER_VALUES = dict(
+    zip(ALPHABET, [*range(1, 10), *range(10, 100, 10), *range(100, 500, 100)], strict=True)
+)
 
 
 @lru_cache(maxsize=1 << 17)
@@ -56,17 +61,25 @@ def _fuller(first: str, second: str) -> bool:
 
 def spelled_alike(first: str, second: str) -> bool:
     """Whether two words differ in spelling alone."""
-    return _fuller(normalise(first), normalise(second)) or _fuller(levelled(first), levelled(second))
+    return _fuller(normalise(first), normalise(second)) or _fuller(
+        levelled(first), levelled(second)
+    )
 
 
-_NUMBER_WORDS = {skeleton(word): int(n) for n, words in _DATA["numerals"].items() for word in words.split()}
+_NUMBER_WORDS = {
+    skeleton(word): int(n) for n, words in _DATA["numerals"].items() for word in words.split()
+}
 
 
 def numeral_value(letters: str) -> int | None:
     """The number that letters stand for, if they run from large to small as numerals do."""
     values = [_LETTER_VALUES.get(letter, 0) for letter in normalise(letters)]
     descending = all(len(str(a)) > len(str(b)) or a == 400 for a, b in pairwise(values))
-    return sum(values) if values and all(values) and (descending or values in ([9, 6], [9, 7])) else None
+    return (
+        sum(values)
+        if values and all(values) and (descending or values in ([9, 6], [9, 7]))
+        else None
+    )
 
 
 def written_number(words: Sequence[str]) -> int | None:
@@ -92,7 +105,9 @@ def is_numeral_for(numeral: str, words: Sequence[str]) -> bool:
     for cut in range(min(3, len(short))):
         if cut and (short[cut - 1] not in PREFIX_LETTERS or short[:cut] != first[:cut]):
             break
-        if (value := numeral_value(short[cut:])) and value == written_number([first[cut:], *words[1:]]):
+        if (value := numeral_value(short[cut:])) and value == written_number(
+            [first[cut:], *words[1:]]
+        ):
             return True
     return False
 

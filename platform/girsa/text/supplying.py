@@ -35,7 +35,9 @@ def supplied(word: Word, reading: str) -> list[Word]:
             f"{reading} does not fit the surviving letters, {word.ink()}; if those are wrong, correct them"
         )
     builder = WordBuilder()
-    builder.setting = {name: own for name in ("hand", "folio", "line", "language") if (own := getattr(word, name))}
+    builder.setting = {
+        name: own for name in ("hand", "folio", "line", "language") if (own := getattr(word, name))
+    }
     for number, (sign, shown, marks) in enumerate(signs, 1):
         own = reading[slice(*match.span(number))]
         kept = marks & (w.ABSENT_FROM["main"] | w.SURPLUS) or not (

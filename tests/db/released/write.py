@@ -9,11 +9,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from girsa.corpus.correcting import correct
+from girsa.corpus.records import load_record, save_record
+
 from girsa import Girsa
 from girsa.console.accounts import add_account
 from girsa.corpus import reviews
-from girsa.corpus.correcting import correct
-from girsa.corpus.records import load_record, save_record
 from girsa.corpus.reviews import Signature, Spot
 from girsa.db.backup import back_up
 from girsa.db.views import view_names
@@ -31,7 +32,9 @@ def add(name, text, **fields):
 
 
 def spot(witness, ref, position):
-    (row,) = girsa.sql("SELECT passage_id, revision FROM passages WHERE (witness, ref) = (%s, %s)", [witness, ref])
+    (row,) = girsa.sql(
+        "SELECT passage_id, revision FROM passages WHERE (witness, ref) = (%s, %s)", [witness, ref]
+    )
     return Spot(row["passage_id"], row["revision"], position)
 
 
@@ -49,7 +52,9 @@ with girsa.database.connect() as connection:
     reviews.review_reading(connection, spot("Lines", "2", 3), "העיר", True, ME)
     passage = spot("Lines", "2", 1)
     correct(connection, passage.passage_id, 1, "וילכו כולם אל [העיר] ויבואו בערב", "me", None)
-    pairs = girsa.sql("SELECT * FROM word_pairs WHERE alignment = 'different' ORDER BY witness_b, number LIMIT 3")
+    pairs = girsa.sql(
+        "SELECT * FROM word_pairs WHERE alignment = 'different' ORDER BY witness_b, number LIMIT 3"
+    )
     own = [spot(pair["witness_b"], pair["ref_b"], pair["position_b"]) for pair in pairs]
     reviews.review_pair(connection, own[:1], None, "unclassifiable", ME)
     reviews.review_alignment(connection, own[1], None, ME)
@@ -68,11 +73,15 @@ with girsa.database.connect() as connection:
     for step in STEPS:
         girsa.run(step.analyzer, step.parameters, work=step.works)
     (candidate, *_) = girsa.sql("SELECT * FROM lost_candidates ORDER BY probability DESC")
-    reviews.review_lost(connection, [Spot(candidate["passage_id"], 1, candidate["position"])], "mishnah", True, ME)
+    reviews.review_lost(
+        connection, [Spot(candidate["passage_id"], 1, candidate["position"])], "mishnah", True, ME
+    )
     add_account(connection, "me", "admin", "a long password")
     connection.execute("INSERT INTO store.saved_query VALUES ('mine', 'SELECT 1', 'me')")
     connection.execute("INSERT INTO store.image VALUES (%s, '', 'image/png', 'picture')", [codex])
-    connection.execute("CREATE VIEW my_best AS SELECT witness, ref, candidate FROM restorations WHERE rank = 1")
+    connection.execute(
+        "CREATE VIEW my_best AS SELECT witness, ref, candidate FROM restorations WHERE rank = 1"
+    )
     connection.execute("UPDATE store.chunk SET worker = 'worker'; DELETE FROM store.worker")
     connection.execute("UPDATE store.source SET path = regexp_replace(path, '.*/', '/texts/')")
 
@@ -81,6 +90,13 @@ shown = {view: [each["row"] for each in rows] for view, rows in shown.items()}
 (HERE / "views.json.gz").write_bytes(gzip.compress(json.dumps(shown, ensure_ascii=False).encode()))
 with (HERE / "backup.zip").open("wb") as file:
     back_up(girsa.database, file)
-dump = [home / "postgres/programs/bin/pg_dump", "--no-owner", "--no-privileges", "--exclude-table=private.reader"]
-done = subprocess.run([*dump, girsa.database.url], check=True, stdout=subprocess.PIPE, stderr=sys.stderr)
+dump = [
+    home / "postgres/programs/bin/pg_dump",
+    "--no-owner",
+    "--no-privileges",
+    "--exclude-table=private.reader",
+]
+done = subprocess.run(
+    [*dump, girsa.database.url], check=True, stdout=subprocess.PIPE, stderr=sys.stderr
+)
 (HERE / "dump.sql.gz").write_bytes(gzip.compress(done.stdout))

@@ -47,9 +47,13 @@ class Folder:
         (self.path / f"{name}.json").write_text(json.dumps(content, ensure_ascii=False), "utf-8")
 
     def plan(self) -> Plan | None:
-        return Plan.model_validate(self.read("plan")) if (self.path / "plan.json").exists() else None
+        return (
+            Plan.model_validate(self.read("plan")) if (self.path / "plan.json").exists() else None
+        )
 
-    def save_checkpoint(self, tensors: dict[str, Any], step: int, history: list[dict[str, Any]]) -> None:
+    def save_checkpoint(
+        self, tensors: dict[str, Any], step: int, history: list[dict[str, Any]]
+    ) -> None:
         """A kill at any moment leaves the old checkpoint or the new one."""
         from safetensors.torch import save_file
 

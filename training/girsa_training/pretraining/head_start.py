@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from girsa.corpus.index import Integers
+from girsa.corpus.index.tokens import Integers
 
 _SCALE, _SHARPNESS = 0.05, 1.0
 
@@ -21,8 +21,12 @@ def _word_vectors(tokens: Integers, size: int, width: int, seed: int) -> NDArray
         pairs = sparse.csr_array((ones, (tokens[:-distance], tokens[distance:])), (size, size))
         for counts in (pairs.tocoo(), pairs.T.tocoo()):
             rows, columns = counts.sum(1), counts.sum(0) ** 0.75
-            information = np.log(counts.data * columns.sum() / rows[counts.row] / columns[counts.col])
-            blocks.append(sparse.csr_array((information.clip(0) / distance, counts.coords), (size, size)))
+            information = np.log(
+                counts.data * columns.sum() / rows[counts.row] / columns[counts.col]
+            )
+            blocks.append(
+                sparse.csr_array((information.clip(0) / distance, counts.coords), (size, size))
+            )
     left, values, _ = randomized_svd(sparse.hstack(blocks), width, n_iter=3, random_state=seed)
     vectors = np.zeros((size, width), np.float32)
     vectors[:, : len(values)] = left * values**0.5
@@ -49,7 +53,9 @@ def give_head_start(model: Any, tokens: Integers, whole: NDArray[np.bool_], seed
         )
         words[:, : 2 * waves] = 0
         angles = torch.arange(config.max_position_embeddings)[:, None] * speeds
-        embeddings.position_embeddings.weight[:, : 2 * waves] = 2 * _SCALE * torch.cat([angles.cos(), angles.sin()], 1)
+        embeddings.position_embeddings.weight[:, : 2 * waves] = (
+            2 * _SCALE * torch.cat([angles.cos(), angles.sin()], 1)
+        )
         for layer in model.bert.encoder.layer:
             attention = layer.attention.self
             for head in range(config.num_attention_heads * 3 // 4):

@@ -25,13 +25,17 @@ class Lamb:
                 mean = self.state[f"mean/{name}"].lerp_(gradient, 1 - _MOMENTUM)
                 square = self.state[f"square/{name}"].lerp_(gradient.square_(), 1 - _SQUARES)
                 correction = (1 - _SQUARES**count) ** 0.5
-                update = torch.div(mean, torch.sqrt(square, out=gradient).add_(_EPSILON * correction), out=gradient)
+                update = torch.div(
+                    mean, torch.sqrt(square, out=gradient).add_(_EPSILON * correction), out=gradient
+                )
                 scale = correction / (1 - _MOMENTUM**count)
                 if weight.ndim > 1:  # Biases and layer norms take Adam's own step, without decay.
                     update.add_(weight, alpha=self._decay / scale)
                     sizes = weight.norm(), update.norm()
                     weight.addcmul_(
-                        update, torch.where(sizes[0] * sizes[1] > 0, sizes[0] / sizes[1], scale), value=-rate
+                        update,
+                        torch.where(sizes[0] * sizes[1] > 0, sizes[0] / sizes[1], scale),
+                        value=-rate,
                     )
                 else:
                     weight.add_(update, alpha=-rate * scale)

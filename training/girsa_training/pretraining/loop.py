@@ -33,11 +33,17 @@ class Learner:
         device = loading.best_device()
         precision = "bf16" if reduced and loading.gains_from_bfloat16(device) else "no"
         self.accelerator = Accelerator(mixed_precision=precision, cpu=device.type == "cpu")
-        self.model, self.recipe, self._pad = loading.for_training(model, self.accelerator.device), recipe, pad
+        self.model, self.recipe, self._pad = (
+            loading.for_training(model, self.accelerator.device),
+            recipe,
+            pad,
+        )
         self.optimiser = Lamb(self.model, recipe.weight_decay)
 
     def tensors(self) -> dict[str, Any]:
-        return {name: weight.data for name, weight in self.model.named_parameters()} | self.optimiser.state
+        return {
+            name: weight.data for name, weight in self.model.named_parameters()
+        } | self.optimiser.state
 
     def step(self, step: int, batch: Sequence[Masked]) -> float:
         """Returns the mean loss of a masked word."""
@@ -50,7 +56,9 @@ class Learner:
         masks, total = sum(len(each.places) for each in batch), torch.zeros((), device=device)
         self.model.train()
         for number in range(accelerator.process_index, len(parts), accelerator.num_processes):
-            torch.manual_seed(np.random.SeedSequence([recipe.seed, step, number]).generate_state(1)[0])
+            torch.manual_seed(
+                np.random.SeedSequence([recipe.seed, step, number]).generate_state(1)[0]
+            )
             tokens, places, answers = zip(*(batch[at] for at in parts[number]), strict=True)
             with accelerator.autocast():
                 logits = loading.logits_at(self.model, padded(tokens, self._pad, device), places)
@@ -61,12 +69,21 @@ class Learner:
         if accelerator.num_processes > 1:
             # One exchange for all the weights: each has a cost of its own.
             weights = list(self.model.parameters())
-            flat = torch.cat([(torch.zeros_like(own) if own.grad is None else own.grad).view(-1) for own in weights])
-            for weight, own in zip(weights, accelerator.reduce(flat).split([w.numel() for w in weights]), strict=True):
+            flat = torch.cat(
+                [
+                    (torch.zeros_like(own) if own.grad is None else own.grad).view(-1)
+                    for own in weights
+                ]
+            )
+            for weight, own in zip(
+                weights, accelerator.reduce(flat).split([w.numel() for w in weights]), strict=True
+            ):
                 weight.grad = own.view_as(weight)
             total = accelerator.reduce(total)
         if not torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0).isfinite():
-            raise GirsaError(f"the training diverged at step {step + 1}; start again with a lower rate")
+            raise GirsaError(
+                f"the training diverged at step {step + 1}; start again with a lower rate"
+            )
         phase, within = recipe.phase_at(step)
         self.optimiser.step(recipe.phases[phase].rate_at(within, recipe.power), step + 1)
         return float(total)
@@ -80,7 +97,11 @@ def pretrain(folder: Folder, tell: Callable[[str], None]) -> None:
     """Goes on from the checkpoint, if there is one, and leaves the finished model in the folder."""
     if (plan := folder.plan()) is None:
         raise GirsaError(f"{folder.path} was not prepared by `girsa train encoder`")
-    recipe, vocabulary, sequences = plan.recipe, Vocabulary.load(folder.start), Sequences.load(folder.path)
+    recipe, vocabulary, sequences = (
+        plan.recipe,
+        Vocabulary.load(folder.start),
+        Sequences.load(folder.path),
+    )
     learner = Learner(loading.load(folder.start), recipe, vocabulary.pad)
     held_out = folder.read("held_out")
     done, history = folder.load_checkpoint(learner.tensors())
@@ -88,7 +109,9 @@ def pretrain(folder: Folder, tell: Callable[[str], None]) -> None:
     if leads:
         where = f"{learner.accelerator.num_processes} × {learner.accelerator.device.type}"
         precision = learner.accelerator.mixed_precision.replace("no", "float32")
-        tell(f"{'Resuming after' if done else 'Starting at'} step {done:,} of {recipe.steps:,} ({where}, {precision}).")
+        tell(
+            f"{'Resuming after' if done else 'Starting at'} step {done:,} of {recipe.steps:,} ({where}, {precision})."
+        )
     saved, reported, tokens, losses = began, began, 0, []
     for step in range(done, recipe.steps):
         batch = sequences.batch(recipe, step, vocabulary)
@@ -98,11 +121,17 @@ def pretrain(folder: Folder, tell: Callable[[str], None]) -> None:
         due = within + 1 == recipe.phases[phase].steps or now - saved >= recipe.checkpoint_seconds
         if not leads or not (due or now - reported >= _REPORT_SECONDS):
             continue
-        left = timedelta(seconds=round((now - began) / (step + 1 - done) * (recipe.steps - step - 1)))
-        line = f"Phase {phase + 1}, step {step + 1:,} of {recipe.steps:,}: loss {np.mean(losses):.3f}"
+        left = timedelta(
+            seconds=round((now - began) / (step + 1 - done) * (recipe.steps - step - 1))
+        )
+        line = (
+            f"Phase {phase + 1}, step {step + 1:,} of {recipe.steps:,}: loss {np.mean(losses):.3f}"
+        )
         line += f", {tokens / (now - reported):,.0f} tokens a second, {left} left"
         if due:
-            scores = masked_word_accuracy(Encoder(learner.model, vocabulary), held_out, _WORDS_AT_A_CHECKPOINT)
+            scores = masked_word_accuracy(
+                Encoder(learner.model, vocabulary), held_out, _WORDS_AT_A_CHECKPOINT
+            )
             history.append({"step": step + 1, "loss": round(float(np.mean(losses)), 3), **scores})
             folder.save_checkpoint(learner.tensors(), step + 1, history)
             line += f". Saved; held out: {_in_words(scores)}" if scores["words"] else ". Saved"
@@ -114,7 +143,9 @@ def pretrain(folder: Folder, tell: Callable[[str], None]) -> None:
     learner.accelerator.end_training()
 
 
-def _finish(folder: Folder, plan: Plan, encoder: Encoder, held_out: list[HeldOut], history: list[Any]) -> None:
+def _finish(
+    folder: Folder, plan: Plan, encoder: Encoder, held_out: list[HeldOut], history: list[Any]
+) -> None:
     scores = masked_word_accuracy(encoder, held_out, _WORDS_AT_THE_END)
     draft = shutil.copytree(folder.start, folder.model.with_suffix(".draft"), dirs_exist_ok=True)
     encoder.model.save_pretrained(draft)

@@ -57,20 +57,28 @@ def prepare(
     recipe = plan.recipe
     with connection.transaction():
         connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        sources = choose(connection, plan.collections, plan.late, plan.hold_out, start.seen if start else ())
+        sources = choose(
+            connection, plan.collections, plan.late, plan.hold_out, start.seen if start else ()
+        )
         texts, revision = read_texts(connection, sources), corpus_revision(connection)
     held = [source for source in sources if source.kind == HELD_OUT]
     folder.write("held_out", texts.held_out())
     given = start.folder if start else tokenizer
-    vocabulary = Vocabulary.load(given) if given else train_tokenizer(texts.counts(), recipe.vocabulary)
+    vocabulary = (
+        Vocabulary.load(given) if given else train_tokenizer(texts.counts(), recipe.vocabulary)
+    )
     vocabulary.tokenizer.add_special_tokens([LARGE_GAP, ONE_GAP])
     torch.manual_seed(recipe.seed)
-    model = loading.load(start.folder) if start else new_model(recipe, len(vocabulary), vocabulary.pad)
+    model = (
+        loading.load(start.folder) if start else new_model(recipe, len(vocabulary), vocabulary.pad)
+    )
     if len(vocabulary) > model.config.vocab_size:
         model.resize_token_embeddings(len(vocabulary))
     sequences, dropped = cut(texts, vocabulary, min(recipe.sequence, loading.window_of(model)))
     if not len(sequences.spans):
-        raise GirsaError("no sequence is left to train on: each needs three words, one of them a whole token")
+        raise GirsaError(
+            "no sequence is left to train on: each needs three words, one of them a whole token"
+        )
     if recipe.head_start and not start:
         give_head_start(model, sequences.tokens, sequences.whole, recipe.seed)
     sequences.save(folder.path)
@@ -81,13 +89,26 @@ def prepare(
         key: [[source.work, source.siglum] for source in own]
         for key, own in (("held_out", held), ("witnesses", sources[len(held) :]))
     }
-    names["witnesses"] += [each for each in (start.seen if start else ()) if each not in names["witnesses"]]
+    names["witnesses"] += [
+        each for each in (start.seen if start else ()) if each not in names["witnesses"]
+    ]
     folder.write(
-        "data", {"start": start and start.pinned, "corpus": revision, "sequences": counts, "dropped": dropped, **names}
+        "data",
+        {
+            "start": start and start.pinned,
+            "corpus": revision,
+            "sequences": counts,
+            "dropped": dropped,
+            **names,
+        },
     )
     folder.write("plan", plan.model_dump())
-    left_out = ", ".join(f"{count:,} ({reason})" for reason, count in dropped.most_common()) or "none"
-    tell(f"{len(sequences.spans):,} sequences, with a vocabulary of {len(vocabulary):,}. Dropped: {left_out}.")
+    left_out = (
+        ", ".join(f"{count:,} ({reason})" for reason, count in dropped.most_common()) or "none"
+    )
+    tell(
+        f"{len(sequences.spans):,} sequences, with a vocabulary of {len(vocabulary):,}. Dropped: {left_out}."
+    )
     listed = "; ".join(f"{source.work} ({source.siglum})" for source in held)
     tell(f"Held out: {listed or 'nothing, so there will be no score'}.")
     for missing in (name for name, count in counts.items() if not count):

@@ -80,31 +80,46 @@ class Recipe(BaseModel):
         phases = self.phases[:most]
         counts = [1 + (most - len(phases)) * phase.steps // self.steps for phase in phases]
         counts[counts.index(max(counts))] += most - sum(counts)
-        shorter = [phase.model_copy(update={"steps": count}) for phase, count in zip(phases, counts, strict=True)]
+        shorter = [
+            phase.model_copy(update={"steps": count})
+            for phase, count in zip(phases, counts, strict=True)
+        ]
         return self.model_copy(update={"phases": shorter})
 
 
-def read_recipe(name: str, settings: Mapping[str, Any] | None = None, continued: bool = False) -> Recipe:
+def read_recipe(
+    name: str, settings: Mapping[str, Any] | None = None, continued: bool = False
+) -> Recipe:
     """A built-in recipe or a file. A setting that belongs to phases is given to each of them.
 
     Rates for a new model would wipe out what a `continued` one knows, so they are capped unless they are set.
     """
-    source = files("girsa_training") / "recipes" / f"{name}.toml" if name in BUILT_IN else Path(name)
+    source = (
+        files("girsa_training") / "recipes" / f"{name}.toml" if name in BUILT_IN else Path(name)
+    )
     if not source.is_file():
         raise GirsaError(f"the recipe {name!r} is not a file, nor one of {', '.join(BUILT_IN)}")
     try:
         values = tomllib.loads(source.read_text("utf-8-sig"))
-        own = {key: value for key, value in (settings or {}).items() if key not in Phase.model_fields}
+        own = {
+            key: value for key, value in (settings or {}).items() if key not in Phase.model_fields
+        }
         each = {key: value for key, value in (settings or {}).items() if key not in own}
         known = [*Recipe.model_fields, *Phase.model_fields]
         for key in own:
             if key not in known or (continued and key in SHAPE):
-                choices = ", ".join(name for name in known if name != "phases" and not (continued and name in SHAPE))
+                choices = ", ".join(
+                    name for name in known if name != "phases" and not (continued and name in SHAPE)
+                )
                 raise GirsaError(f"{key} cannot be set here; the choices are {choices}")
         values = Recipe.model_validate(values | own).model_dump()
         for phase in values["phases"] if continued else ():
-            phase |= {key: min(phase[key], values["continued_rate"]) for key in ("rate", "start_rate")}
-        return Recipe.model_validate(values | {"phases": [phase | each for phase in values["phases"]]})
+            phase |= {
+                key: min(phase[key], values["continued_rate"]) for key in ("rate", "start_rate")
+            }
+        return Recipe.model_validate(
+            values | {"phases": [phase | each for phase in values["phases"]]}
+        )
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise GirsaError(f"the recipe {name} is not TOML in UTF-8: {error}") from None
     except ValidationError as error:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa import GirsaError, Selection
-from girsa.corpus.index import Integers
+from girsa.corpus.index.tokens import Integers
 from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection
 from girsa.text.language import ARAMAIC, HEBREW
@@ -49,7 +49,10 @@ def choose(
 
     `seen` has the work and siglum of what the encoder being continued was trained on, which cannot be a test.
     """
-    selected, later = Selection(collections).scope(connection), Selection(late).scope(connection) if late else {}
+    selected, later = (
+        Selection(collections).scope(connection),
+        Selection(late).scope(connection) if late else {},
+    )
     rows = connection.execute(
         """SELECT w.id, v.work, v.witness, v.words, v.kind, v.collections FROM witnesses v
            JOIN store.work ON work.name = v.work JOIN store.witness w ON (w.work_id, w.siglum) = (work.id, v.witness)
@@ -58,27 +61,52 @@ def choose(
     ).fetchall()
     hidden: set[int] = set()
     for name in set(held) - {"none"}:
-        if not (named := {row[0] for row in rows if name in (row[2], *row[5]) or title(name).work == row[1]}):
-            raise GirsaError(f"there is no Hebrew or Aramaic witness, work or collection {name!r} to hold out")
+        if not (
+            named := {
+                row[0] for row in rows if name in (row[2], *row[5]) or title(name).work == row[1]
+            }
+        ):
+            raise GirsaError(
+                f"there is no Hebrew or Aramaic witness, work or collection {name!r} to hold out"
+            )
         hidden |= named
     sources = [
-        Source(*row[:4], LATE if row[0] in later else MANUSCRIPT if row[4] == "manuscript" else EARLY)  # type: ignore[call-arg]
+        Source(
+            *row[:4], LATE if row[0] in later else MANUSCRIPT if row[4] == "manuscript" else EARLY
+        )  # type: ignore[call-arg]
         for row in rows
         if row[0] in selected or row[0] in later or row[0] in hidden
     ]
-    hidden = hidden if held else _some([source for source in sources if [source.work, source.siglum] not in seen])
-    if known := [source.siglum for source in sources if source.id in hidden and [source.work, source.siglum] in seen]:
-        raise GirsaError(f"{known[0]} cannot be held out, since the encoder to continue from was trained on it")
-    sources = [source._replace(kind=HELD_OUT) if source.id in hidden else source for source in sources]
+    hidden = (
+        hidden
+        if held
+        else _some([source for source in sources if [source.work, source.siglum] not in seen])
+    )
+    if known := [
+        source.siglum
+        for source in sources
+        if source.id in hidden and [source.work, source.siglum] in seen
+    ]:
+        raise GirsaError(
+            f"{known[0]} cannot be held out, since the encoder to continue from was trained on it"
+        )
+    sources = [
+        source._replace(kind=HELD_OUT) if source.id in hidden else source for source in sources
+    ]
     if all(source.kind == HELD_OUT for source in sources):
         raise GirsaError("no Hebrew or Aramaic text is left to train on")
-    return sorted(sources, key=lambda source: (source.kind, -source.words, source.work, source.siglum))
+    return sorted(
+        sources, key=lambda source: (source.kind, -source.words, source.work, source.siglum)
+    )
 
 
 def _some(sources: Sequence[Source]) -> set[int]:
     """Witnesses to hold out when none is named: manuscripts if there are any, and a small share of them."""
     pool = [source for source in sources if source.kind == MANUSCRIPT] or sources
-    room, chosen = min(sum(source.words for source in pool) * _HELD_OUT_SHARE, _HELD_OUT_WORDS), set()
+    room, chosen = (
+        min(sum(source.words for source in pool) * _HELD_OUT_SHARE, _HELD_OUT_WORDS),
+        set(),
+    )
     for source in sorted(pool, key=lambda source: crc32(f"{source.work} {source.siglum}".encode())):
         if source.words <= room:
             room -= source.words
@@ -112,7 +140,9 @@ class TrainingTexts:
 
     def counts(self) -> dict[str, int]:
         """How often each word occurs outside the held-out witnesses."""
-        counts = np.bincount(self.words[self.starts[np.count_nonzero(self.kinds == HELD_OUT)] :]).tolist()
+        counts = np.bincount(
+            self.words[self.starts[np.count_nonzero(self.kinds == HELD_OUT)] :]
+        ).tolist()
         return {form: count for form, count in zip(self.forms, counts, strict=False) if count}
 
     @cached_property
@@ -142,7 +172,10 @@ class TrainingTexts:
         own, others = self._phrases[: starts[-1]], self._phrases[starts[-1] :]
         quoted = self._covered(np.isin(own, others[np.isin(others, own)]))
         return [
-            ([self.forms[word] for word in self.words[start:end]], np.flatnonzero(~quoted[start:end]).tolist())
+            (
+                [self.forms[word] for word in self.words[start:end]],
+                np.flatnonzero(~quoted[start:end]).tolist(),
+            )
             for start, end in pairwise(starts)
         ]
 
@@ -155,4 +188,6 @@ def read_texts(connection: Connection, sources: Sequence[Source]) -> TrainingTex
             words.extend(map(numbers.__getitem__, with_gap_tokens(inks)))
             starts.append(len(words))
             kinds.append(source.kind)
-    return TrainingTexts(list(numbers), np.frombuffer(words, np.int32), np.array(starts), np.array(kinds, np.int8))
+    return TrainingTexts(
+        list(numbers), np.frombuffer(words, np.int32), np.array(starts), np.array(kinds, np.int8)
+    )

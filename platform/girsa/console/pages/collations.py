@@ -71,7 +71,9 @@ def stemma(request: Request, db: Db, work: str, run: int | None = None) -> Respo
     tree = _tree(db, work, run)
     stale = states.stale(db, set_ids=[tree["id"]])
     fresh = freshness.of_sets(db, [tree["id"]], ["stemma"], tree["witness_ids"], stale)
-    return render(request, "stemma", tree=tree, export=_export_fields(Catalogue(db), tree), fresh=fresh)
+    return render(
+        request, "stemma", tree=tree, export=_export_fields(Catalogue(db), tree), fresh=fresh
+    )
 
 
 @router.get("/stemma.svg")

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Form, Request, Response
 from girsa.console.rendering import render, see_other
 from girsa.console.renewing import after_change
 from girsa.console.site import Db, Editor, Here, rows
-from girsa.corpus.correcting import correct, editable
+from girsa.corpus.editing.correcting import correct, editable
 from girsa.corpus.texts import load_passage
 from girsa.db.database import value
 from girsa.errors import Conflict, GirsaError
@@ -26,7 +26,9 @@ def _changes(old: str, new: str) -> list[tuple[str, str]]:
     return [part for part in parts if all(part)]
 
 
-def _page(request: Request, db: Db, passage_id: int, status: int = 200, **values: object) -> Response:
+def _page(
+    request: Request, db: Db, passage_id: int, status: int = 200, **values: object
+) -> Response:
     passage = load_passage(db, passage_id)
     history = rows(
         db,
@@ -37,8 +39,15 @@ def _page(request: Request, db: Db, passage_id: int, status: int = 200, **values
     for old, new in pairwise(history):
         if (old["format"], old["convention"]) == (new["format"], new["convention"]):
             new["changes"] = _changes(old["source"], new["source"])
-    reviews = rows(db, "SELECT * FROM reviews WHERE passage_id = %s ORDER BY review_id DESC", [passage_id])
-    found = {"passage": passage, "editable": editable(db, passage), "history": history[::-1], "reviews": reviews}
+    reviews = rows(
+        db, "SELECT * FROM reviews WHERE passage_id = %s ORDER BY review_id DESC", [passage_id]
+    )
+    found = {
+        "passage": passage,
+        "editable": editable(db, passage),
+        "history": history[::-1],
+        "reviews": reviews,
+    }
     return render(request, "correct", status, **{"typed": None, "note": ""} | found | values)
 
 

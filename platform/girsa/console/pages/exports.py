@@ -27,7 +27,12 @@ def _form(request: Request, db: Db, what: str, status: int = 200, **values: obje
         "kept": dict(request.query_params),
     }
     return render(
-        request, "export", status, exports=list(plugins.installed("export")), names=names(db), **described | values
+        request,
+        "export",
+        status,
+        exports=list(plugins.installed("export")),
+        names=names(db),
+        **described | values,
     )
 
 
@@ -37,14 +42,24 @@ def export_form(request: Request, db: Db, what: str) -> Response:
 
 
 @router.post("")
-def export(request: Request, site: Here, db: Db, account: Reader, what: str, form: Posted) -> Response:
-    chosen, given, file = parameters.selected(form), parameters.given(plugins.load("export", what), form), io.BytesIO()
+def export(
+    request: Request, site: Here, db: Db, account: Reader, what: str, form: Posted
+) -> Response:
+    chosen, given, file = (
+        parameters.selected(form),
+        parameters.given(plugins.load("export", what), form),
+        io.BytesIO(),
+    )
     parameters.check_encoder(given, account)
     try:
         if given.get("convention", "djd") not in convention_names():
             raise GirsaError(f"the convention is one of {', '.join(convention_names())}")
         format = choose_format(what, str(form.get("format", "")), "")
-        export_work(site.girsa.database, what, format, selection(**chosen), given, file, lambda notice: None)
+        export_work(
+            site.girsa.database, what, format, selection(**chosen), given, file, lambda notice: None
+        )
     except GirsaError as error:
         return _form(request, db, what, 400, values=form, error=str(error))
-    return download(file.getvalue(), f"{' '.join([*chosen['work'][:1], *chosen['witness'][:1], what])}.{format}")
+    return download(
+        file.getvalue(), f"{' '.join([*chosen['work'][:1], *chosen['witness'][:1], what])}.{format}"
+    )

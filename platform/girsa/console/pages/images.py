@@ -22,7 +22,11 @@ def image(db: Db, witness_id: int, folio: str = "") -> Response:
 
 @router.post("")
 def save_image(
-    db: Db, _: Editor, witness_id: int, file: UploadFile | None = None, folio: Annotated[str, Form()] = ""
+    db: Db,
+    _: Editor,
+    witness_id: int,
+    file: UploadFile | None = None,
+    folio: Annotated[str, Form()] = "",
 ) -> Response:
     """Without a file, it removes the folio's image."""
     from PIL import Image
@@ -32,10 +36,14 @@ def save_image(
         db.execute("DELETE FROM store.image WHERE witness_id = %s AND folio = %s", place)
         return see_other(f"/witnesses/{witness_id}/record")
     try:
-        with Image.open(io.BytesIO(content := file.file.read()), formats=["JPEG", "PNG", "WEBP"]) as picture:
+        with Image.open(
+            io.BytesIO(content := file.file.read()), formats=["JPEG", "PNG", "WEBP"]
+        ) as picture:
             media_type = f"image/{(picture.format or '').lower().replace('mpo', 'jpeg')}"
     except (OSError, Image.DecompressionBombError):
-        raise GirsaError("an image must be JPEG, PNG or WebP, of up to 170 million pixels") from None
+        raise GirsaError(
+            "an image must be JPEG, PNG or WebP, of up to 170 million pixels"
+        ) from None
     query = "INSERT INTO store.image VALUES (%s, %s, %s, %b) ON CONFLICT DO NOTHING"
     if not db.execute(query, [*place, media_type, content]).rowcount:
         raise GirsaError("that folio has an image already; remove it first")

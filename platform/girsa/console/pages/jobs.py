@@ -30,12 +30,18 @@ def steer(site: Site, db: Connection, run_id: int, action: Action) -> None:
 @router.get("")
 def list_jobs(request: Request, db: Db, offset: Annotated[int, Query(ge=0)] = 0) -> Response:
     found = runs.recent_runs(db, PAGE + 1, offset)
-    return render(request, "jobs", runs=found, offset=offset, analyzers=list(plugins.installed("analyzer")))
+    return render(
+        request, "jobs", runs=found, offset=offset, analyzers=list(plugins.installed("analyzer"))
+    )
 
 
 def _form(request: Request, db: Db, name: str, status: int = 200, **values: object) -> Response:
     kind = analyzer_class(name)
-    described = {"name": name, "summary": parameters.summary(kind), "fields": parameters.fields(kind)}
+    described = {
+        "name": name,
+        "summary": parameters.summary(kind),
+        "fields": parameters.fields(kind),
+    }
     return render(request, "job_form", status, names=names(db), **described | values)
 
 
@@ -45,7 +51,9 @@ def job_form(request: Request, db: Db, _: Editor, name: str) -> Response:
 
 
 @router.post("/new/{name}")
-def start(request: Request, site: Here, db: Db, account: Editor, name: str, form: Posted) -> Response:
+def start(
+    request: Request, site: Here, db: Db, account: Editor, name: str, form: Posted
+) -> Response:
     parameters.check_encoder(given := parameters.given(analyzer_class(name), form), account)
     try:
         run_id = site.girsa.start(name, given, force="force" in form, **parameters.selected(form))
@@ -71,7 +79,14 @@ def job(request: Request, db: Db, run_id: int) -> Response:
     run = lineage[-1]
     stale = [] if run.active else states.stale(db, run_id=run.id)
     fresh = Freshness(stale, None, {"run_id": run.id})
-    return render(request, "job", steps=steps, run=run, witnesses=rows(db, query, [list(run.scope)]), fresh=fresh)
+    return render(
+        request,
+        "job",
+        steps=steps,
+        run=run,
+        witnesses=rows(db, query, [list(run.scope)]),
+        fresh=fresh,
+    )
 
 
 @router.post("/{run_id}/{action}")

@@ -23,7 +23,9 @@ _checking = threading.Lock()
 def _is_password(db: Db, name: str, password: str) -> bool:
     """One at a time, since each check takes 64 MB."""
     with _checking:
-        _failures[:] = [failure for failure in _failures if failure[0] > time.monotonic() - _WITHIN_SECONDS]
+        _failures[:] = [
+            failure for failure in _failures if failure[0] > time.monotonic() - _WITHIN_SECONDS
+        ]
         if sum(tried == name[:60] for _, tried in _failures) >= _TRIES:
             raise GirsaError(f"there were {_TRIES} wrong passwords for this name; wait ten minutes")
         if not (right := accounts.is_password(db, name, password)):
@@ -33,7 +35,14 @@ def _is_password(db: Db, name: str, password: str) -> bool:
 
 def _entering(site: Site, token: str, path: str) -> Response:
     response, secure = see_other(path), site.url.startswith("https:")
-    response.set_cookie(site.cookie, token, accounts.SESSION_DAYS * 86400, secure=secure, httponly=True, samesite="lax")
+    response.set_cookie(
+        site.cookie,
+        token,
+        accounts.SESSION_DAYS * 86400,
+        secure=secure,
+        httponly=True,
+        samesite="lax",
+    )
     return response
 
 
@@ -46,9 +55,17 @@ def login_page(request: Request, site: Here, token: str = "") -> Response:
 
 
 @router.post("/login")
-def login(request: Request, site: Here, db: Db, name: Text, password: Text, next: str = "/") -> Response:
+def login(
+    request: Request, site: Here, db: Db, name: Text, password: Text, next: str = "/"
+) -> Response:
     if not _is_password(db, name := name.strip(), password):
-        return render(request, "login", 403, by_link=bool(site.link), error="the name or the password is wrong")
+        return render(
+            request,
+            "login",
+            403,
+            by_link=bool(site.link),
+            error="the name or the password is wrong",
+        )
     return _entering(site, accounts.open_session(db, name), next)
 
 
@@ -65,15 +82,29 @@ def own_account(request: Request, site: Here, db: Db, account: Reader) -> Respon
     return _account_page(request, site, others, None)
 
 
-def _account_page(request: Request, site: Site, others: list[accounts.Account], token: str | None) -> Response:
+def _account_page(
+    request: Request, site: Site, others: list[accounts.Account], token: str | None
+) -> Response:
     by_link = is_link(site, request.state.session)
     paths = request.app.openapi()["paths"]
-    return render(request, "account", others=others, roles=accounts.ROLES, token=token, by_link=by_link, paths=paths)
+    return render(
+        request,
+        "account",
+        others=others,
+        roles=accounts.ROLES,
+        token=token,
+        by_link=by_link,
+        paths=paths,
+    )
 
 
 @router.post("/account/token")
 def new_token(request: Request, site: Here, db: Db, account: Reader) -> Response:
-    token = site.link if is_link(site, request.state.session) else accounts.open_session(db, account.name, for_api=True)
+    token = (
+        site.link
+        if is_link(site, request.state.session)
+        else accounts.open_session(db, account.name, for_api=True)
+    )
     return _account_page(request, site, [], token)
 
 
@@ -86,7 +117,9 @@ def change_password(site: Here, db: Db, account: Reader, old: Text, new: Text) -
 
 
 @router.post("/accounts")
-def administer(db: Db, admin: Admin, action: Text, name: Text, role: Text, password: Text = "") -> Response:
+def administer(
+    db: Db, admin: Admin, action: Text, name: Text, role: Text, password: Text = ""
+) -> Response:
     if action == "add":
         accounts.add_account(db, name, role, password)
     elif name == admin.name and (action == "remove" or role != "admin"):

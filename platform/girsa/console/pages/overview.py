@@ -30,7 +30,8 @@ def witnesses(db: Connection) -> list[Row]:
         words, lacunae = (
             dict(
                 db.execute(
-                    f"SELECT witness_id, {counted} WHERE witness_id = ANY(%s) GROUP BY 1", [list(new)]
+                    f"SELECT witness_id, {counted} WHERE witness_id = ANY(%s) GROUP BY 1",
+                    [list(new)],
                 ).fetchall()
             )
             for counted in (
@@ -39,7 +40,9 @@ def witnesses(db: Connection) -> list[Row]:
             )
         )
         _sizes.update({stamp: (words.get(id, 0), lacunae.get(id, 0)) for id, stamp in new.items()})
-    return [row | dict(zip(("words", "lacunae"), _sizes[row["stamp"]], strict=True)) for row in found]
+    return [
+        row | dict(zip(("words", "lacunae"), _sizes[row["stamp"]], strict=True)) for row in found
+    ]
 
 
 @router.get("/")
@@ -59,13 +62,19 @@ def overview(request: Request, db: Db) -> Response:
 
 @router.get("/witnesses")
 def list_witnesses(
-    request: Request, db: Db, collection: str = "", find: str = "", offset: Annotated[int, Query(ge=0)] = 0
+    request: Request,
+    db: Db,
+    collection: str = "",
+    find: str = "",
+    offset: Annotated[int, Query(ge=0)] = 0,
 ) -> Response:
     found = [
         row
         for row in witnesses(db)
         if collection in ("", *row["collections"])
-        and all(word in f"{row['work']} {row['siglum']}".casefold() for word in find.casefold().split())
+        and all(
+            word in f"{row['work']} {row['siglum']}".casefold() for word in find.casefold().split()
+        )
     ]
     return render(
         request,

@@ -11,7 +11,7 @@ from girsa.console import freshness
 from girsa.console.paging import page_of
 from girsa.console.rendering import address, render, see_other
 from girsa.console.site import Db, Editor, Row, rows, witness_by_id
-from girsa.corpus.reviews import Signature, Spot, review_reading
+from girsa.corpus.reviews.service import Signature, Spot, review_reading
 from girsa.corpus.texts import Passage, load_passages
 from girsa.db.database import Connection, column, value
 from girsa.errors import GirsaError, Missing
@@ -24,26 +24,38 @@ _LAYERS = ("restore", "proofread", "quotations")
 
 
 def _at(db: Connection, query: str, ids: list[int]) -> dict[tuple[int, int], Row]:
-    return {(row["passage_id"], row["position"]): row for row in rows(db, f"{query} passage_id = ANY(%s)", [ids])}
+    return {
+        (row["passage_id"], row["position"]): row
+        for row in rows(db, f"{query} passage_id = ANY(%s)", [ids])
+    }
 
 
-def _quotations(db: Connection, passages: list[Passage]) -> tuple[dict[int, list[Row]], set[tuple[int, int]]]:
+def _quotations(
+    db: Connection, passages: list[Passage]
+) -> tuple[dict[int, list[Row]], set[tuple[int, int]]]:
     """By passage, and the words that they cover."""
     query = "SELECT * FROM quotations WHERE passage_id = ANY(%s) ORDER BY position, score DESC"
-    own, found, covered = {passage.id: at for at, passage in enumerate(passages)}, defaultdict(list), set()
+    own, found, covered = (
+        {passage.id: at for at, passage in enumerate(passages)},
+        defaultdict(list),
+        set(),
+    )
     for row in rows(db, query, [list(own)]):
         found[row["passage_id"]].append(row)
         for passage in passages[own[row["passage_id"]] :]:
             last = row["last_position"] if passage.ref == row["last_ref"] else len(passage.words)
             covered |= {
-                (passage.id, at) for at in range(row["position"] if passage.id == row["passage_id"] else 1, last + 1)
+                (passage.id, at)
+                for at in range(row["position"] if passage.id == row["passage_id"] else 1, last + 1)
             }
             if passage.ref == row["last_ref"]:
                 break
     return found, covered
 
 
-def _lacuna(db: Connection, passages: list[Passage], passage_id: int, position: int) -> dict[str, Any] | None:
+def _lacuna(
+    db: Connection, passages: list[Passage], passage_id: int, position: int
+) -> dict[str, Any] | None:
     at = "(passage_id, position) = (%s, %s)", [passage_id, position]
     passage = next((passage for passage in passages if passage.id == passage_id), None)
     if not passage or not (found := rows(db, f"SELECT * FROM lacunae WHERE {at[0]}", at[1])):
@@ -54,9 +66,13 @@ def _lacuna(db: Connection, passages: list[Passage], passage_id: int, position: 
     return found[0] | {"revision": passage.revision, "candidates": candidates, "reviews": reviews}
 
 
-def _image(db: Connection, witness: Row, passages: list[Passage], chosen: str | None) -> tuple[str | None, list[str]]:
+def _image(
+    db: Connection, witness: Row, passages: list[Passage], chosen: str | None
+) -> tuple[str | None, list[str]]:
     """The address of the image to show, and the uploaded folios."""
-    folios = column(db, "SELECT folio FROM store.image WHERE witness_id = %s ORDER BY 1", [witness["id"]])
+    folios = column(
+        db, "SELECT folio FROM store.image WHERE witness_id = %s ORDER BY 1", [witness["id"]]
+    )
     shown = [word.folio for passage in passages for word in passage.words if word.folio]
     # A column, such as 12rB, is on the page 12r.
     near = (
@@ -66,11 +82,20 @@ def _image(db: Connection, witness: Row, passages: list[Passage], chosen: str | 
         if own and re.fullmatch(rf"{re.escape(own)}\D*", folio)
     )
     if (
-        folio := next((own for own in (chosen, next(near, None), "", *folios[:1] * (not shown)) if own in folios), None)
+        folio := next(
+            (
+                own
+                for own in (chosen, next(near, None), "", *folios[:1] * (not shown))
+                if own in folios
+            ),
+            None,
+        )
     ) is not None:
         return address(f"/witnesses/{witness['id']}/image", {"folio": folio}), folios
     link = (witness["image"] or "").replace("/info.json", "/full/1200,/0/default.jpg")
-    return link if re.match(r"https?://.*\.(jpe?g|png|webp|gif)(\?|$)", link, re.IGNORECASE) else None, folios
+    return link if re.match(
+        r"https?://.*\.(jpe?g|png|webp|gif)(\?|$)", link, re.IGNORECASE
+    ) else None, folios
 
 
 @router.get("/witnesses/{witness_id}")
@@ -88,7 +113,9 @@ def reader(
     quotations, quoted = _quotations(db, passages)
     counts = "SELECT passage_id, count(*) FROM {} AND passage_id = ANY(%s) GROUP BY 1"
     image, folios = _image(db, witness, passages, folio)
-    stale = states.stale(db, _LAYERS, page.ids) + states.stale(db, passage_ids=page.ids, of_parallels=True)
+    stale = states.stale(db, _LAYERS, page.ids) + states.stale(
+        db, passage_ids=page.ids, of_parallels=True
+    )
     return render(
         request,
         "reader",
@@ -100,8 +127,12 @@ def reader(
         doubts=_at(db, "SELECT * FROM doubtful_readings WHERE", page.ids),
         quotations=quotations,
         quoted=quoted,
-        parallels=dict(db.execute(counts.format("parallels WHERE kind = 'parallel'"), [page.ids]).fetchall()),
-        outdated=dict(db.execute(counts.format("reviews WHERE state = 'outdated'"), [page.ids]).fetchall()),
+        parallels=dict(
+            db.execute(counts.format("parallels WHERE kind = 'parallel'"), [page.ids]).fetchall()
+        ),
+        outdated=dict(
+            db.execute(counts.format("reviews WHERE state = 'outdated'"), [page.ids]).fetchall()
+        ),
         lacuna=_lacuna(db, passages, passage, position),
         chosen=(passage, position),
         image=image,
@@ -111,7 +142,9 @@ def reader(
 
 @router.get("/passages/{passage_id}")
 def to_passage(db: Db, passage_id: int, position: int | None = None) -> Response:
-    if not (witness_id := value(db, "SELECT witness_id FROM store.passage WHERE id = %s", [passage_id])):
+    if not (
+        witness_id := value(db, "SELECT witness_id FROM store.passage WHERE id = %s", [passage_id])
+    ):
         raise Missing("there is no such passage")
     query = {"start": passage_id, "passage": position and passage_id, "position": position}
     return see_other(address(f"/witnesses/{witness_id}", query) + "#chosen" * bool(position))
@@ -140,7 +173,9 @@ def passage_named(db: Connection, work: str, witness: str, ref: str) -> int:
 
 
 @router.get("/go")
-def go(db: Db, work: str, witness: str = "", ref: str = "", position: int | None = None) -> Response:
+def go(
+    db: Db, work: str, witness: str = "", ref: str = "", position: int | None = None
+) -> Response:
     return to_passage(db, passage_named(db, work, witness, ref), position)
 
 
@@ -161,5 +196,7 @@ def judge_reading(
     if not (reject or accept or typed.strip()):
         raise GirsaError("type a reading, or accept or reject a candidate")
     signature = Signature(account.name, note.strip(), seen)
-    review_reading(db, Spot(passage_id, revision, position), reject or accept or typed, not reject, signature)
+    review_reading(
+        db, Spot(passage_id, revision, position), reject or accept or typed, not reject, signature
+    )
     return see_other(back)

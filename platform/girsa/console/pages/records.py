@@ -9,9 +9,9 @@ from girsa.console.parameters import Posted
 from girsa.console.rendering import render, see_other
 from girsa.console.renewing import after_change
 from girsa.console.site import LARGEST_UPLOAD, Admin, Db, Editor, Here, witness_by_id
-from girsa.corpus.records import Record, load_record, rename_work, save_record
-from girsa.corpus.removing import count_corrections, remove_witnesses
-from girsa.corpus.witnesses import KINDS
+from girsa.corpus.editing.records import Record, load_record, rename_work, save_record
+from girsa.corpus.editing.removing import count_corrections, remove_witnesses
+from girsa.corpus.importing.witnesses import KINDS
 from girsa.db.database import column
 from girsa.errors import Conflict, GirsaError
 
@@ -20,8 +20,14 @@ router = APIRouter(prefix="/witnesses/{witness_id}")
 
 @router.get("/record")
 def record_page(request: Request, db: Db, witness_id: int) -> Response:
-    folios = column(db, "SELECT folio FROM store.image WHERE witness_id = %s ORDER BY 1", [witness_id])
-    found = {"witness": witness_by_id(db, witness_id), "record": load_record(db, witness_id), "folios": folios}
+    folios = column(
+        db, "SELECT folio FROM store.image WHERE witness_id = %s ORDER BY 1", [witness_id]
+    )
+    found = {
+        "witness": witness_by_id(db, witness_id),
+        "record": load_record(db, witness_id),
+        "folios": folios,
+    }
     return render(
         request,
         "record",
@@ -34,7 +40,9 @@ def record_page(request: Request, db: Db, witness_id: int) -> Response:
 
 
 @router.post("/record")
-def save(site: Here, db: Db, _: Editor, witness_id: int, form: Posted, seen: Annotated[str, Form()]) -> Response:
+def save(
+    site: Here, db: Db, _: Editor, witness_id: int, form: Posted, seen: Annotated[str, Form()]
+) -> Response:
     record = Record(*(str(form.get(field.name, "")) for field in fields(Record)))
     after_change(site, save_record(db, witness_id, record, seen))
     return see_other(f"/witnesses/{witness_id}/record?saved=1")
@@ -42,7 +50,12 @@ def save(site: Here, db: Db, _: Editor, witness_id: int, form: Posted, seen: Ann
 
 @router.post("/work")
 def rename(
-    site: Here, db: Db, _: Editor, witness_id: int, old: Annotated[str, Form()], new: Annotated[str, Form()]
+    site: Here,
+    db: Db,
+    _: Editor,
+    witness_id: int,
+    old: Annotated[str, Form()],
+    new: Annotated[str, Form()],
 ) -> Response:
     rename_work(db, old, new)
     after_change(site, witness_by_id(db, witness_id)["work_id"])
@@ -51,13 +64,20 @@ def rename(
 
 @router.post("/remove")
 def remove(
-    site: Here, db: Db, _: Admin, witness_id: int, siglum: Annotated[str, Form()], corrections: Annotated[int, Form()]
+    site: Here,
+    db: Db,
+    _: Admin,
+    witness_id: int,
+    siglum: Annotated[str, Form()],
+    corrections: Annotated[int, Form()],
 ) -> Response:
     witness = witness_by_id(db, witness_id)
     if siglum.strip() != witness["siglum"]:
         raise GirsaError("that is not the witness's siglum, so nothing was removed")
     if count_corrections(db, [witness_id]) != corrections:
-        raise Conflict("the witness has been corrected since you opened the page, so nothing was removed")
+        raise Conflict(
+            "the witness has been corrected since you opened the page, so nothing was removed"
+        )
     remove_witnesses(db, [witness_id], with_corrections=bool(corrections))
     after_change(site, witness["work_id"])
     return see_other("/witnesses")

@@ -21,7 +21,9 @@ def _words(text: str, convention: str) -> list[Word]:
         raise GirsaError(f"the convention is one of {', '.join(conventions.convention_names())}")
     words = typed_words(text, conventions.convention(convention))
     if len(words) > _MOST_WORDS or sum(is_damaged(word.ink()) for word in words) > _MOST_LACUNAE:
-        raise GirsaError(f"the limit here is {_MOST_WORDS:,} words and {_MOST_LACUNAE} lacunae; upload a longer text")
+        raise GirsaError(
+            f"the limit here is {_MOST_WORDS:,} words and {_MOST_LACUNAE} lacunae; upload a longer text"
+        )
     return words
 
 
@@ -32,8 +34,17 @@ def restored(site: Site, text: str, convention: str, encoder: str) -> list[Resto
 
 
 def _page(request: Request, status: int = 200, **values: object) -> Response:
-    blank = {"text": "", "convention": "djd", "encoder": False, "words": [], "lacunae": None, "places": None}
-    return render(request, "scratch", status, conventions=conventions.convention_names(), **blank | values)
+    blank = {
+        "text": "",
+        "convention": "djd",
+        "encoder": False,
+        "words": [],
+        "lacunae": None,
+        "places": None,
+    }
+    return render(
+        request, "scratch", status, conventions=conventions.convention_names(), **blank | values
+    )
 
 
 @router.get("")
@@ -55,7 +66,10 @@ def answer(
         asked["words"] = words = _words(text, convention)
         if action == "restore":
             return _page(
-                request, 200, lacunae=restored(site, text, convention, "default" if encoder else "none"), **asked
+                request,
+                200,
+                lacunae=restored(site, text, convention, "default" if encoder else "none"),
+                **asked,
             )
         with site.analysing:
             return _page(request, 200, places=site.girsa.identify_words(words)[:10], **asked)

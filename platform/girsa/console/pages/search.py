@@ -31,14 +31,26 @@ def search(
     try:
         if query.strip():
             limit = _MOST_HITS + 1 if save else offset + PAGE + 1
-            hits = site.girsa.search(query, mode, evidence, limit, 6, **selected(request.query_params))
+            hits = site.girsa.search(
+                query, mode, evidence, limit, 6, **selected(request.query_params)
+            )
         if save and len(hits) > _MOST_HITS:
-            raise GirsaError(f"there are over {_MOST_HITS:,} hits; narrow the search, or use concordance() in SQL")
+            raise GirsaError(
+                f"there are over {_MOST_HITS:,} hits; narrow the search, or use concordance() in SQL"
+            )
     except GirsaError as refusal:
         hits, error = [], str(refusal)
     if save and hits:
-        write_table(file := io.BytesIO(), "xlsx", list(hits[0]), (list(hit.values()) for hit in hits))
+        write_table(
+            file := io.BytesIO(), "xlsx", list(hits[0]), (list(hit.values()) for hit in hits)
+        )
         return download(file.getvalue(), "concordance.xlsx")
     return render(
-        request, "search", 400 if error else 200, hits=hits[offset:], offset=offset, names=names(db), error=error
+        request,
+        "search",
+        400 if error else 200,
+        hits=hits[offset:],
+        offset=offset,
+        names=names(db),
+        error=error,
     )

@@ -25,7 +25,10 @@ def style(request: Request, db: Db, witness_id: int) -> Response:
         [witness_id],
     ).fetchall()
     count = min(len(segments), _BARS)
-    groups = [segments[len(segments) * at // count : len(segments) * (at + 1) // count] for at in range(count)]
+    groups = [
+        segments[len(segments) * at // count : len(segments) * (at + 1) // count]
+        for at in range(count)
+    ]
     sampled = [[id for id, *_ in group[:: -(-len(group) // _SAMPLED)]] for group in groups]
     bars: list[dict[str, Any]] = [
         {"passage_id": own[0][1], "refs": (own[0][2], own[-1][2]), "shares": {}} for own in groups
@@ -38,7 +41,10 @@ def style(request: Request, db: Db, witness_id: int) -> Response:
                     AND state IN ('current', 'improvable') AND NOT hidden OFFSET 0) c,
            LATERAL (SELECT label, score FROM store.prediction WHERE run_id = c.run_id AND unit_id = s.id OFFSET 0) x
            GROUP BY 1, 2 ORDER BY 1, 2""",
-        [[id for own in sampled for id in own], [at for at, own in enumerate(sampled) for _ in own]],
+        [
+            [id for own in sampled for id in own],
+            [at for at, own in enumerate(sampled) for _ in own],
+        ],
     ):
         sums[at][label or "unlike every class"] = total
     for at, own in sums.items():
@@ -49,7 +55,9 @@ def style(request: Request, db: Db, witness_id: int) -> Response:
         request,
         "style",
         witness=witness_by_id(db, witness_id),
-        fresh=freshness.of_witness(db, witness_id, ["style"], states.stale(db, ["style"], witness_id=witness_id)),
+        fresh=freshness.of_witness(
+            db, witness_id, ["style"], states.stale(db, ["style"], witness_id=witness_id)
+        ),
         bars=bars,
         means=means,
         segments=len(segments),

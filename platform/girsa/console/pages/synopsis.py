@@ -13,7 +13,7 @@ from girsa.console.paging import page_of
 from girsa.console.rendering import render, see_other
 from girsa.console.renewing import after_change, after_review
 from girsa.console.site import Db, Editor, Here, Row, rows, witness_by_id
-from girsa.corpus.reviews import CATEGORIES, Signature, Spot, review_alignment, review_pair
+from girsa.corpus.reviews.service import CATEGORIES, Signature, Spot, review_alignment, review_pair
 from girsa.corpus.texts import Passage, load_passages
 from girsa.db.database import column, value
 from girsa.errors import GirsaError
@@ -25,7 +25,10 @@ FILTERS = {
     "any variant": "alignment NOT IN ('same', 'damaged') AND category IS DISTINCT FROM 'same'",
     "more than spelling": "alignment NOT IN ('same', 'damaged') AND category IS DISTINCT FROM 'same' "
     "AND subcategory IS DISTINCT FROM 'orthographical'",
-    **{name: f"category = '{name}'" for name in ("lexical", "morphological", "plus_minus", "inversion")},
+    **{
+        name: f"category = '{name}'"
+        for name in ("lexical", "morphological", "plus_minus", "inversion")
+    },
 }
 
 # The collations that pair others with this witness, and the sets that give them their categories.
@@ -38,7 +41,9 @@ Column = tuple[int, int]
 """A position in the base, and 0 for that word itself or the number of a word added after it."""
 
 
-def _lines(passage: Passage, pairs: Sequence[Row]) -> Iterator[tuple[list[Column], dict[str, dict[Column, Row]]]]:
+def _lines(
+    passage: Passage, pairs: Sequence[Row]
+) -> Iterator[tuple[list[Column], dict[str, dict[Column, Row]]]]:
     """Pieces that fit the page, each with its columns and the cells of the witnesses that have it."""
     cells: dict[str, dict[Column, Row]] = defaultdict(dict)
     last: dict[str, Column] = {}
@@ -46,26 +51,49 @@ def _lines(passage: Passage, pairs: Sequence[Row]) -> Iterator[tuple[list[Column
         at, added = last.get(siglum := pair["witness_b"], (0, 0))
         last[siglum] = (pair["position_a"], 0) if pair["position_a"] else (at, added + 1)
         cells[siglum][last[siglum]] = pair
-    columns = sorted({(at, 0) for at, word in enumerate(passage.words, 1) if word.ink()}.union(*cells.values()))
+    columns = sorted(
+        {(at, 0) for at, word in enumerate(passage.words, 1) if word.ink()}.union(*cells.values())
+    )
     pieces = -(-len(columns) // _WIDTH)
     for piece in range(pieces):
         own = columns[len(columns) * piece // pieces : len(columns) * (piece + 1) // pieces]
-        yield own, {siglum: row for siglum, row in cells.items() if any(each in row for each in own)}
+        yield (
+            own,
+            {siglum: row for siglum, row in cells.items() if any(each in row for each in own)},
+        )
 
 
-def _chosen(db: Db, passages: Sequence[Passage], pairs: Sequence[Row], passage_id: int, position: int) -> Row | None:
+def _chosen(
+    db: Db, passages: Sequence[Passage], pairs: Sequence[Row], passage_id: int, position: int
+) -> Row | None:
     at = next(
-        (n for n, pair in enumerate(pairs) if (pair["passage_id"], pair["position_b"]) == (passage_id, position)), None
+        (
+            n
+            for n, pair in enumerate(pairs)
+            if (pair["passage_id"], pair["position_b"]) == (passage_id, position)
+        ),
+        None,
     )
     if at is None:
         return None
     pair = pairs[at]
-    words = [(passage, n, word) for passage in passages for n, word in enumerate(passage.words, 1) if word.ink()]
+    words = [
+        (passage, n, word)
+        for passage in passages
+        for n, word in enumerate(passage.words, 1)
+        if word.ink()
+    ]
     anchor = next(
-        (p["position_a"] for p in pairs[at::-1] if p["position_a"] and p["passage_id_a"] == pair["passage_id_a"]), 1
+        (
+            p["position_a"]
+            for p in pairs[at::-1]
+            if p["position_a"] and p["passage_id_a"] == pair["passage_id_a"]
+        ),
+        1,
     )
     middle = sum(
-        (passages.index(own), n) < ([p.id for p in passages].index(pair["passage_id_a"]), anchor) for own, n, _ in words
+        (passages.index(own), n) < ([p.id for p in passages].index(pair["passage_id_a"]), anchor)
+        for own, n, _ in words
     )
     query = """SELECT * FROM reviews WHERE NOT outdated AND topic IN ('variants', 'alignment')
                AND ((passage_id, position) = (%(passage_id)s, %(position_b)s)
@@ -94,9 +122,7 @@ def synopsis(
     ours = "witness_a = %(base)s" + " AND witness_b = ANY(%(sigla)s)" * bool(witness)
     start = start or (passage_named(db, base["work"], base["siglum"], ref) if ref else None)
     stored = "EXISTS (SELECT FROM store.word_pair WHERE passage_a = p.id OFFSET 0)"
-    wanted = (
-        f"EXISTS (SELECT FROM word_pairs WHERE passage_id_a = p.id AND {ours} AND {FILTERS.get(show, 'true')} OFFSET 0)"
-    )
+    wanted = f"EXISTS (SELECT FROM word_pairs WHERE passage_id_a = p.id AND {ours} AND {FILTERS.get(show, 'true')} OFFSET 0)"
     page = page_of(db, base_id, start, _WORDS, f"CASE WHEN {stored} THEN {wanted} END", values)
     passages = load_passages(db, "WHERE p.id = ANY(%(ids)s)", {"ids": page.ids})
     query = f"""SELECT *, ({FILTERS.get(show, "true")}) AS wanted FROM word_pairs
@@ -116,7 +142,14 @@ def synopsis(
         "others": value(db, others, [base_id]),
     }
     return render(
-        request, "synopsis", base=base, page=page, sigla=witness, filters=FILTERS, categories=CATEGORIES, **found
+        request,
+        "synopsis",
+        base=base,
+        page=page,
+        sigla=witness,
+        filters=FILTERS,
+        categories=CATEGORIES,
+        **found,
     )
 
 
@@ -140,7 +173,9 @@ def judge_pair(
     spot = Spot(passage, revision, position)
     signature = Signature(account.name, note.strip(), seen)
     if category:
-        after_change(site, review_pair(db, [spot], base["siglum"], category, signature, word_a).work_id)
+        after_change(
+            site, review_pair(db, [spot], base["siglum"], category, signature, word_a).work_id
+        )
         return see_other(back)
     if not counterpart:
         raise GirsaError("choose the word that it answers to")

@@ -13,8 +13,8 @@ from girsa import plugins
 from girsa.console.parameters import Posted
 from girsa.console.rendering import address, render, see_other
 from girsa.console.site import LARGEST_UPLOAD, Db, Editor, Here, Site, names
-from girsa.corpus.sources import Allowed, read_entry
-from girsa.corpus.witnesses import KINDS, present_identity
+from girsa.corpus.importing.sources import Allowed, read_entry
+from girsa.corpus.importing.witnesses import KINDS, present_identity
 from girsa.db.database import value
 from girsa.errors import GirsaError, InputError, NeedsConsent
 from girsa.readers.manifest import Entry
@@ -38,7 +38,11 @@ _SHOWN, _KEPT_SECONDS = 12, 86400
 
 
 def _page(request: Request, db: Db, status: int = 200, **values: object) -> Response:
-    choices = {"convention": convention_names(), "format": list(plugins.installed("reader")), "kind": KINDS}
+    choices = {
+        "convention": convention_names(),
+        "format": list(plugins.installed("reader")),
+        "kind": KINDS,
+    }
     blank: dict[str, object] = {
         "fields": dict.fromkeys(_FIELDS, ""),
         "file": None,
@@ -48,7 +52,13 @@ def _page(request: Request, db: Db, status: int = 200, **values: object) -> Resp
         "report": None,
     }
     return render(
-        request, "upload", status, names=names(db), choices=choices, limit=LARGEST_UPLOAD >> 20, **blank | values
+        request,
+        "upload",
+        status,
+        names=names(db),
+        choices=choices,
+        limit=LARGEST_UPLOAD >> 20,
+        **blank | values,
     )
 
 
@@ -65,7 +75,9 @@ def _keep(site: Site, upload: UploadFile) -> Path:
     for old in folder.parent.iterdir():
         if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
             shutil.rmtree(old, ignore_errors=True)
-    given = "".join(filter(str.isprintable, (upload.filename or "").replace("\\", "/").rpartition("/")[2]))
+    given = "".join(
+        filter(str.isprintable, (upload.filename or "").replace("\\", "/").rpartition("/")[2])
+    )
     # A page of ALTO takes its siglum from its folder.
     name = Path(given.lstrip(".~")[-100:] or "upload")
     (folder / name.stem).mkdir(parents=True)
@@ -92,9 +104,13 @@ def upload(
     fields = {name: str(form.get(name, "")).strip() for name in _FIELDS}
     if fields["convention"] not in ("", *convention_names()):
         raise GirsaError(f"the convention is one of {', '.join(convention_names())}")
-    path = _keep(site, file) if file and file.filename else next(_folder(site, key).glob("*/*"), None)
+    path = (
+        _keep(site, file) if file and file.filename else next(_folder(site, key).glob("*/*"), None)
+    )
     if path is None:
-        raise GirsaError("the upload has been imported already, or has expired; choose the file again")
+        raise GirsaError(
+            "the upload has been imported already, or has expired; choose the file again"
+        )
     entry, previews = Entry(path, **{name: text or None for name, text in fields.items()}), []
     previewed = repr([path.parents[1].name, *fields.values()])
     try:
@@ -103,7 +119,11 @@ def upload(
             counts = Counter[str](word.state for word in words) + Counter(
                 deleted=sum(word.deleted for word in words), added=sum(word.added for word in words)
             )
-            marked = [p for p in document.passages[3:] if any(word.marks or word.state != "extant" for word in p.words)]
+            marked = [
+                p
+                for p in document.passages[3:]
+                if any(word.marks or word.state != "extant" for word in p.words)
+            ]
             within, siglum = present_identity(db, entry, document)
             previews.append(
                 {

@@ -31,7 +31,9 @@ def examples() -> dict[str, str]:
     return dict(re.findall(r"^### ([^\n]+)\n.*?```sql\n(.*?)```", page, re.DOTALL | re.MULTILINE))
 
 
-def _page(request: Request, db: Db, statement: str, status: int = 200, **values: object) -> Response:
+def _page(
+    request: Request, db: Db, statement: str, status: int = 200, **values: object
+) -> Response:
     saved = rows(db, "SELECT * FROM store.saved_query ORDER BY name")
     found = {
         "statement": statement,
@@ -45,10 +47,17 @@ def _page(request: Request, db: Db, statement: str, status: int = 200, **values:
 
 
 @router.get("")
-def workbench(request: Request, db: Db, statement: str = "", example: str = "", saved: str = "") -> Response:
+def workbench(
+    request: Request, db: Db, statement: str = "", example: str = "", saved: str = ""
+) -> Response:
     """A link fills the query in, and never runs it."""
     own = rows(db, "SELECT statement FROM store.saved_query WHERE name = %s", [saved])
-    return _page(request, db, own[0]["statement"] if own else examples().get(example, statement), opened=saved)
+    return _page(
+        request,
+        db,
+        own[0]["statement"] if own else examples().get(example, statement),
+        opened=saved,
+    )
 
 
 @router.post("")
@@ -66,12 +75,25 @@ def run(
         if action == "save":
             _save(db, account, name.strip(), statement, opened)
             return see_other(address("/sql", {"saved": name.strip()}))
-        columns, found, cut = limited(site.girsa.database, statement, ON_A_PAGE if action == "run" else IN_A_FILE)
+        columns, found, cut = limited(
+            site.girsa.database, statement, ON_A_PAGE if action == "run" else IN_A_FILE
+        )
         if action == "run":
             void = void_notice(db, re.findall(r"\w+", statement.lower()), statement)
-            return _page(request, db, statement, columns=columns, rows=found, cut=cut, opened=opened, void=void)
+            return _page(
+                request,
+                db,
+                statement,
+                columns=columns,
+                rows=found,
+                cut=cut,
+                opened=opened,
+                void=void,
+            )
         if cut:
-            raise GirsaError(f"a download holds up to {IN_A_FILE.rows:,} rows and about 100 MB; narrow the query")
+            raise GirsaError(
+                f"a download holds up to {IN_A_FILE.rows:,} rows and about 100 MB; narrow the query"
+            )
         write_table(file := io.BytesIO(), action, columns, found)
         return download(file.getvalue(), f"{name.strip() or 'query'}.{action}")
     except GirsaError as error:
@@ -86,7 +108,9 @@ def _save(db: Db, account: Reader, name: str, statement: str, opened: str) -> No
                SET statement = excluded.statement, created_at = now()
                WHERE q.author = excluded.author AND q.name = %s"""
     if not db.execute(query, [name, statement, account.name, opened]).rowcount:
-        raise Conflict("a saved query has that name; choose another or, if it is yours, open it to change it")
+        raise Conflict(
+            "a saved query has that name; choose another or, if it is yours, open it to change it"
+        )
 
 
 @router.post("/forget")

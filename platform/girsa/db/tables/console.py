@@ -14,5 +14,10 @@ image = Table(
 )
 
 saved_query = Table(
-    "saved_query", metadata, required("name", primary_key=True), required("statement"), required("author"), moment()
+    "saved_query",
+    metadata,
+    required("name", primary_key=True),
+    required("statement"),
+    required("author"),
+    moment(),
 )

@@ -1,6 +1,16 @@
 """Runs, their chunks, the workers that take them and the models that they use."""
 
-from sqlalchemy import ARRAY, BigInteger, Boolean, DateTime, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Boolean,
+    DateTime,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+)
 from sqlalchemy.dialects.postgresql import JSONB
 
 from girsa.db.tables.columns import belongs_to, identity, metadata, moment, optional, required
@@ -26,13 +36,21 @@ run = Table(
     moment(),
     moment("active_at"),
     required("portions", JSONB, server_default="[]"),  # what was asked of each work
-    required("purpose", server_default=""),  # empty unless its results are kept aside for another analyzer
-    required("outside_files", server_default=""),  # a fingerprint of the files that its parameters name
+    required(
+        "purpose", server_default=""
+    ),  # empty unless its results are kept aside for another analyzer
+    required(
+        "outside_files", server_default=""
+    ),  # a fingerprint of the files that its parameters name
     optional("ledger", JSONB),  # what was read in choosing its models
     optional("renewal_of", Integer),  # the run whose results it renews
-    required("renews", ARRAY(BigInteger), server_default="{}"),  # the sets about works or witnesses that it renews
+    required(
+        "renews", ARRAY(BigInteger), server_default="{}"
+    ),  # the sets about works or witnesses that it renews
     required("kept", ARRAY(BigInteger), server_default="{}"),  # those that it found current
-    required("named_witnesses", JSONB, server_default="{}"),  # the sigla that its parameters name, by witness id
+    required(
+        "named_witnesses", JSONB, server_default="{}"
+    ),  # the sigla that its parameters name, by witness id
     required("current_units", Integer, server_default="0"),
 )
 

@@ -27,7 +27,9 @@ basis = Table(
     identity(),
     required("state", server_default="current"),
     optional("reason"),
-    required("reads_selection", Boolean),  # whether its results would differ under another selection
+    required(
+        "reads_selection", Boolean
+    ),  # whether its results would differ under another selection
 )
 
 basis_ground = Table(
@@ -36,7 +38,9 @@ basis_ground = Table(
     belongs_to("basis", primary_key=True),
     belongs_to("ground", primary_key=True, index=True),
     optional("seen"),  # the fingerprint when it was read; null until an upgrade has filled it in
-    required("voids", Boolean),  # whether a change may make the results false, and not only improvable
+    required(
+        "voids", Boolean
+    ),  # whether a change may make the results false, and not only improvable
 )
 
 # No foreign keys: workers store sets while holding the lock that changes to texts wait for.
@@ -63,10 +67,16 @@ result_set = Table(
     required("cited", ARRAY(Integer)),
     optional("basis_id", Integer),  # null once it is superseded
     optional("changed"),  # which of its passages has changed, if one has
-    required("hidden", Boolean, server_default="false"),  # kept aside, where the user has a set of the same unit
+    required(
+        "hidden", Boolean, server_default="false"
+    ),  # kept aside, where the user has a set of the same unit
     required("quick", Boolean, server_default="false"),
-    required("classifies", Boolean, server_default="false"),  # whether it gives word pairs their categories
-    required("overlays", Boolean, server_default="false"),  # whether it lies over earlier sets: see girsa.db.overlaying
+    required(
+        "classifies", Boolean, server_default="false"
+    ),  # whether it gives word pairs their categories
+    required(
+        "overlays", Boolean, server_default="false"
+    ),  # whether it lies over earlier sets: see girsa.db.overlaying
     optional("abstention"),
     UniqueConstraint("run_id", "unit_id", "of_parallels"),
     Index(None, "analyzer", "unit_id"),

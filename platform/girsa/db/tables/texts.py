@@ -59,7 +59,10 @@ witness = Table(
 )
 
 membership = Table(
-    "membership", metadata, belongs_to("collection", primary_key=True), belongs_to("witness", primary_key=True)
+    "membership",
+    metadata,
+    belongs_to("collection", primary_key=True),
+    belongs_to("witness", primary_key=True),
 )
 
 source = Table(
@@ -75,8 +78,12 @@ source = Table(
     optional("convention"),
     optional("licence"),
     optional("credit"),
-    required("start", Integer, server_default="0"),  # how many passages of the witness come before this file's
-    required("witness_count", Integer, server_default="1"),  # how many witnesses the import of the file gave
+    required(
+        "start", Integer, server_default="0"
+    ),  # how many passages of the witness come before this file's
+    required(
+        "witness_count", Integer, server_default="1"
+    ),  # how many witnesses the import of the file gave
     # What the last import said of the witness. A record that differs from it has been edited since.
     required("given", JSONB, server_default="{}"),
     Index(None, "path", postgresql_using="hash"),
@@ -97,7 +104,9 @@ passage = Table(
     optional("style_class"),
     required("word_count", Integer),
     required("ink"),  # one token a word, from which the corpus index is built
-    required("keys", server_default=""),  # for search: the key of each word read, and of the next passage's first three
+    required(
+        "keys", server_default=""
+    ),  # for search: the key of each word read, and of the next passage's first three
     Index("passage_keys_idx", text("string_to_array(keys, ' '::text)"), postgresql_using="gin"),
     Index(None, "source_id", "ordinal"),
     Index(None, "witness_id", "ref"),
@@ -130,7 +139,9 @@ word = Table(
     optional("marks", ARRAY(SmallInteger)),
     *(required(name, Boolean) for name in ("deleted", "added", "surplus")),
     optional("extent", Integer),
-    *map(optional, ("hand", "folio", "line", "language", "expansion", "lemma", "morphology", "qere")),
+    *map(
+        optional, ("hand", "folio", "line", "language", "expansion", "lemma", "morphology", "qere")
+    ),
     Index("word_annotated_idx", "passage_id", postgresql_where=text("lemma IS NOT NULL")),
 )
 
@@ -140,7 +151,9 @@ term = Table(
     metadata,
     required("key", index=True),
     required("loose", index=True),
-    Index("term_trigrams_idx", "key", postgresql_using="gin", postgresql_ops={"key": "gin_trgm_ops"}),
+    Index(
+        "term_trigrams_idx", "key", postgresql_using="gin", postgresql_ops={"key": "gin_trgm_ops"}
+    ),
 )
 
 lacuna = Table(

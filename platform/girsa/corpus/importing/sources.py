@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from girsa.corpus import versions
-from girsa.corpus.passages import Changes, NewVersion, Placed, Source
-from girsa.corpus.witnesses import identity, present_identity, store_witness
+from girsa.corpus.importing import versions
+from girsa.corpus.importing.witnesses import identity, present_identity, store_witness
+from girsa.corpus.storing.passages import Changes, NewVersion, Placed, Source
 from girsa.db.bulk import insert_row
 from girsa.db.database import Connection, value
 from girsa.errors import InputError, WouldDiscardCorrections, WouldWithdraw
@@ -75,11 +75,15 @@ class _Read(NamedTuple):
 
 def read_entry(entry: Entry) -> tuple[str, list[Document]]:
     """Of a file with several witnesses, the entry's siglum chooses one."""
-    format, documents = formats.read(entry.path, entry.format, Options(entry.convention, entry.encoding))
+    format, documents = formats.read(
+        entry.path, entry.format, Options(entry.convention, entry.encoding)
+    )
     if entry.witness and any(each.one_of_several for each in documents):
         sigla = [document.witness or "" for document in documents]
         if entry.witness not in sigla:
-            raise InputError(f"has the witnesses {', '.join(sigla)}; name one of them, or none", path=entry.path)
+            raise InputError(
+                f"has the witnesses {', '.join(sigla)}; name one of them, or none", path=entry.path
+            )
         return format, [documents[sigla.index(entry.witness)]]
     return format, documents
 
@@ -120,7 +124,9 @@ class Importer:
             overruled += [f"{siglum} {old.ref} by {old.author}" for old in version.overruled]
             lost = len(version.withdrawn) + (version.count_rewritten() if from_elsewhere else 0)
             if lost > MOST_WITHDRAWN or 2 * lost > version.had:
-                losses.append(f"{lost:,} of the {version.had:,} passages that {siglum} has from its last version")
+                losses.append(
+                    f"{lost:,} of the {version.had:,} passages that {siglum} has from its last version"
+                )
         if overruled and not self.allowed.discard_corrections:
             raise WouldDiscardCorrections(
                 f"has changed or dropped passages that were corrected since its last import ({len(overruled)}: "
@@ -131,18 +137,27 @@ class Importer:
         changes = {witness_id: version.store() for witness_id, version in new_versions.items()}
         if documents and documents[0].columns:
             log.info("%s: %s", entry.path.name, documents[0].columns)
-        return Stored(sum(len(passage.words) for each in documents for passage in each.passages), changes)
+        return Stored(
+            sum(len(passage.words) for each in documents for passage in each.passages), changes
+        )
 
     def _as_last_time(self, entry: Entry) -> Entry:
         """The convention and the names that the last import of this path gave, where this one gives none."""
         query = "SELECT given FROM store.source WHERE path = %s ORDER BY id DESC"
         last = value(self.connection, query, [str(entry.path.resolve())]) or {}
-        entry = replace(entry, convention=entry.convention or last.get("convention") or self._folder_convention(entry))
+        entry = replace(
+            entry,
+            convention=entry.convention or last.get("convention") or self._folder_convention(entry),
+        )
         if not last or (entry.work and title(entry.work).work != last.get("work")):
             return entry
         # A file from before schema 0009 has only the name that its work got, which for a catalogued one lacks the book.
-        named = last.get("work_option", None if is_catalogued(last.get("work") or "") else last.get("work"))
-        return replace(entry, work=entry.work or named, witness=entry.witness or last.get("witness_option"))
+        named = last.get(
+            "work_option", None if is_catalogued(last.get("work") or "") else last.get("work")
+        )
+        return replace(
+            entry, work=entry.work or named, witness=entry.witness or last.get("witness_option")
+        )
 
     def _folder_convention(self, entry: Entry) -> str | None:
         """That of the pages beside a page, if they all have the same."""
@@ -151,13 +166,21 @@ class Importer:
         query = "SELECT path, given ->> 'convention' FROM store.source WHERE starts_with(path, %s) AND format = ANY(%s)"
         folder = entry.path.resolve().parent
         pages = self.connection.execute(query, [str(folder), list(formats.PAGES)]).fetchall()
-        conventions: set[str | None] = {convention for path, convention in pages if Path(path).parent == folder}
+        conventions: set[str | None] = {
+            convention for path, convention in pages if Path(path).parent == folder
+        }
         return conventions.pop() if len(conventions) == 1 else None
 
-    def _new_version(self, read: _Read, within: Title, witness_id: int, siglum: str) -> tuple[NewVersion, bool]:
+    def _new_version(
+        self, read: _Read, within: Title, witness_id: int, siglum: str
+    ) -> tuple[NewVersion, bool]:
         """Also whether it takes the place of a file from another path."""
         entry, document = read.entry, read.document
-        placed = [Placed(each, reference(within, each.ref), None) for each in document.passages if each.words]
+        placed = [
+            Placed(each, reference(within, each.ref), None)
+            for each in document.passages
+            if each.words
+        ]
         known = self._known_files(witness_id)
         earlier = self._earlier_file(read, known, placed, siglum)
         given = _given(read, earlier)
@@ -166,9 +189,12 @@ class Importer:
         if (style_class := given.get("style_class")) not in (None, NO_STYLE_CLASS):
             sections = _sections(given.get("style_refs"), entry.path)
             placed = [
-                row._replace(style_class=style_class) if _is_in(row.reference, sections) else row for row in placed
+                row._replace(style_class=style_class) if _is_in(row.reference, sections) else row
+                for row in placed
             ]
-        source = Source(source_id, witness_id, read.format, document.convention, document.referenced)
+        source = Source(
+            source_id, witness_id, read.format, document.convention, document.referenced
+        )
         version = NewVersion(self.connection, source, placed, keep_classes=not style_class)
         return version, earlier is not None and earlier.path != str(entry.path.resolve())
 
@@ -182,7 +208,9 @@ class Importer:
         )
         return [_Known(*row) for row in rows]
 
-    def _earlier_file(self, read: _Read, known: list[_Known], placed: list[Placed], siglum: str) -> _Known | None:
+    def _earlier_file(
+        self, read: _Read, known: list[_Known], placed: list[Placed], siglum: str
+    ) -> _Known | None:
         """The file that this one is a version of. One from another path is replaced only on request."""
         path = read.entry.path.resolve()
         others = [file for file in known if file.path not in self.siblings]
@@ -196,7 +224,9 @@ class Importer:
         if like is None:
             apart = others and all(Path(file.path).parent != path.parent for file in others)
             if apart and read.format in formats.PAGES and not read.entry.witness:
-                raise InputError(f"another folder of pages is the witness {siglum!r}; name this one's with --witness")
+                raise InputError(
+                    f"another folder of pages is the witness {siglum!r}; name this one's with --witness"
+                )
             return None
         if like.path in self.companions:
             raise InputError(
@@ -211,11 +241,15 @@ class Importer:
             )
         return like
 
-    def _like_file(self, read: _Read, known: list[_Known], others: list[_Known], placed: list[Placed]) -> _Known | None:
+    def _like_file(
+        self, read: _Read, known: list[_Known], others: list[_Known], placed: list[Placed]
+    ) -> _Known | None:
         is_placed = versions.is_placed(placed)
         source_id = None
         if is_placed and others:
-            source_id = versions.with_same_references(self.connection, [file.id for file in others], placed)
+            source_id = versions.with_same_references(
+                self.connection, [file.id for file in others], placed
+            )
         # Two files that give other references for the same words are a text and its repetition.
         comparable = [file for file in known if not (is_placed and file.is_placed)]
         earlier = [file.id for file in comparable if file.path not in self.siblings]
@@ -224,7 +258,9 @@ class Importer:
         source_id = source_id or self._wordings.with_same_text(siblings, placed, surely=True)
         if source_id:
             return next(file for file in known if file.id == source_id)
-        namesakes = [file for file in others if Path(file.path).name == read.entry.path.resolve().name]
+        namesakes = [
+            file for file in others if Path(file.path).name == read.entry.path.resolve().name
+        ]
         is_named = bool(read.entry.witness or read.document.witness)
         if namesakes and not (is_placed and is_named):
             return namesakes[0]
@@ -233,7 +269,12 @@ class Importer:
         return None
 
     def _record_file(
-        self, read: _Read, witness_id: int, earlier: _Known | None, known: list[_Known], given: dict[str, str | None]
+        self,
+        read: _Read,
+        witness_id: int,
+        earlier: _Known | None,
+        known: list[_Known],
+        given: dict[str, str | None],
     ) -> int:
         row = {
             "witness_id": witness_id,
@@ -251,7 +292,9 @@ class Importer:
         if earlier is None:
             return insert_row(self.connection, "source", row)
         assignments = ", ".join(f"{name} = %({name})s" for name in row)
-        self.connection.execute(f"UPDATE store.source SET {assignments} WHERE id = %(id)s", row | {"id": earlier.id})
+        self.connection.execute(
+            f"UPDATE store.source SET {assignments} WHERE id = %(id)s", row | {"id": earlier.id}
+        )
         return earlier.id
 
     def _warn_of_copies(self, entry: Entry, documents: list[Document]) -> None:
@@ -300,7 +343,11 @@ def _unless_edited(
     """A file's licence or credit. Where the record has been edited, the edit stands."""
     said = given[field]
     if earlier is None:
-        alike = [getattr(file, field) for file in known if field in file.given and file.given[field] == said]
+        alike = [
+            getattr(file, field)
+            for file in known
+            if field in file.given and file.given[field] == said
+        ]
         return alike[0] if alike else said
     recorded: str | None = getattr(earlier, field)
     if recorded == earlier.given.get(field):

@@ -32,18 +32,28 @@ def _whole_words(ink: Sequence[str]) -> Sequence[int]:
 def recut(connection: Connection, source_id: int, passages: Sequence[Inked]) -> None:
     """Replaces the segments whose text changed, and leaves the others with their ids."""
     chapters = [passage.locator.rpartition(":")[0].partition(":")[0] for passage in passages]
-    joinable = [passage.continues and chapters[at] == chapters[at - 1] for at, passage in enumerate(passages)]
+    joinable = [
+        passage.continues and chapters[at] == chapters[at - 1]
+        for at, passage in enumerate(passages)
+    ]
     wanted = {}
-    for first, position, last, last_position, words in cut([_whole_words(each.ink) for each in passages], joinable):
+    for first, position, last, last_position, words in cut(
+        [_whole_words(each.ink) for each in passages], joinable
+    ):
         texts = [(passage.id, passage.revision) for passage in passages[first : last + 1]]
         row = (passages[first].id, position, passages[last].id, last_position, words)
         wanted[digest(f"{texts}{row}")] = row
     present = set(
-        column(connection, "SELECT replace(digest::text, '-', '') FROM store.segment WHERE source_id = %s", [source_id])
+        column(
+            connection,
+            "SELECT replace(digest::text, '-', '') FROM store.segment WHERE source_id = %s",
+            [source_id],
+        )
     )
     if stale := list(present - wanted.keys()):
         connection.execute(
-            "DELETE FROM store.segment WHERE source_id = %s AND digest = ANY(%s::uuid[])", [source_id, stale]
+            "DELETE FROM store.segment WHERE source_id = %s AND digest = ANY(%s::uuid[])",
+            [source_id, stale],
         )
     copy_rows(
         connection,

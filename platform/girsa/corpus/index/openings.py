@@ -13,7 +13,9 @@ _VAV, _YOD = code("ו"), code("י")
 @compiled
 def consonants(codes: Codes) -> NDArray[np.uint8]:
     letters = codes.ravel()
-    kept: NDArray[np.bool_] = (letters > 0) & (letters <= LAST_LETTER) & (letters != _VAV) & (letters != _YOD)
+    kept: NDArray[np.bool_] = (
+        (letters > 0) & (letters <= LAST_LETTER) & (letters != _VAV) & (letters != _YOD)
+    )
     return letters[kept]
 
 

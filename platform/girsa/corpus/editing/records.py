@@ -9,9 +9,9 @@ from psycopg.errors import UniqueViolation
 from psycopg.types.json import Jsonb
 
 from girsa.corpus import changes
-from girsa.corpus.anchors import adopt, follow_words
+from girsa.corpus.importing.witnesses import KINDS, named_row
+from girsa.corpus.reviews.anchors import adopt, follow_words
 from girsa.corpus.scope import passages_in
-from girsa.corpus.witnesses import KINDS, named_row
 from girsa.db.database import Connection, column, value
 from girsa.errors import Conflict, GirsaError, Missing
 from girsa.text.language import language_code
@@ -72,14 +72,17 @@ def _rename_in_portions(connection: Connection, work_id: int, old: str, new: str
     def renamed(portion: dict[str, Any]) -> dict[str, Any]:
         if portion["work_id"] != work_id:
             return portion
-        return portion | {"sigla": sorted(new if siglum == old else siglum for siglum in portion["sigla"])}
+        return portion | {
+            "sigla": sorted(new if siglum == old else siglum for siglum in portion["sigla"])
+        }
 
     naming = Jsonb([{"work_id": work_id, "sigla": [old]}])
     for run_id, portions in connection.execute(
         "SELECT id, portions FROM store.run WHERE portions @> %s", [naming]
     ).fetchall():
         connection.execute(
-            "UPDATE store.run SET portions = %s WHERE id = %s", [Jsonb([*map(renamed, portions)]), run_id]
+            "UPDATE store.run SET portions = %s WHERE id = %s",
+            [Jsonb([*map(renamed, portions)]), run_id],
         )
     changes.lock_result_sets(connection)  # after the runs, as workers do
     query = "SELECT id, portion, question FROM store.result_set WHERE portion IS NOT NULL AND work_id = %s"
@@ -100,15 +103,15 @@ def save_record(connection: Connection, witness_id: int, new: Record, seen: str)
         query = "SELECT work_id, manuscript_id FROM store.witness WHERE id = %s FOR UPDATE"
         work_id, manuscript = connection.execute(query, [witness_id]).fetchone() or (0, None)
         if (old := load_record(connection, witness_id)).digest != seen:
-            raise Conflict("someone changed this record after you opened it, so yours was not saved")
+            raise Conflict(
+                "someone changed this record after you opened it, so yours was not saved"
+            )
         facts = [new.library or None, _listed(new.shelfmarks), new.date or None, new.image or None]
         if manuscript:
             query = "UPDATE store.manuscript SET (library, shelfmarks, date, image) = (%s, %s, %s, %s) WHERE id = %s"
             connection.execute(query, [*facts, manuscript])
         elif any(facts):
-            query = (
-                "INSERT INTO store.manuscript (library, shelfmarks, date, image) VALUES (%s, %s, %s, %s) RETURNING id"
-            )
+            query = "INSERT INTO store.manuscript (library, shelfmarks, date, image) VALUES (%s, %s, %s, %s) RETURNING id"
             manuscript = value(connection, query, facts)
         try:
             connection.execute(
@@ -140,7 +143,9 @@ def save_record(connection: Connection, witness_id: int, new: Record, seen: str)
         connection.execute("DELETE FROM store.membership WHERE witness_id = %s", [witness_id])
         for name in _listed(new.collections):
             collection_id = named_row(connection, "collection", name)
-            connection.execute("INSERT INTO store.membership VALUES (%s, %s)", [collection_id, witness_id])
+            connection.execute(
+                "INSERT INTO store.membership VALUES (%s, %s)", [collection_id, witness_id]
+            )
         changes.witnesses_changed(connection, [work_id], [witness_id])
     return int(work_id)
 
@@ -155,12 +160,16 @@ def rename_work(connection: Connection, old: str, new: str) -> None:
     if new == old:
         return
     with connection.transaction():
-        work_id = value(connection, "SELECT id FROM store.work WHERE name = %s FOR NO KEY UPDATE", [old])
+        work_id = value(
+            connection, "SELECT id FROM store.work WHERE name = %s FOR NO KEY UPDATE", [old]
+        )
         if work_id is None:
             raise Conflict("someone renamed this work after you opened it")
         query = "SELECT id FROM store.work WHERE name = %s AND id NOT IN (SELECT work_id FROM store.witness)"
         if emptied := value(connection, query, [new]):
-            connection.execute("UPDATE store.anchor SET work_id = %s WHERE work_id = %s", [work_id, emptied])
+            connection.execute(
+                "UPDATE store.anchor SET work_id = %s WHERE work_id = %s", [work_id, emptied]
+            )
             connection.execute("DELETE FROM store.work WHERE id = %s", [emptied])
         try:
             query = "UPDATE store.work SET name = %(new)s, former_names = array_remove(name || former_names, %(new)s)"
@@ -169,6 +178,8 @@ def rename_work(connection: Connection, old: str, new: str) -> None:
             raise GirsaError(f"there is a work named {new!r} already") from None
         query = "UPDATE store.witness SET stamp = gen_random_uuid() WHERE work_id = %s RETURNING id"
         witness_ids = column(connection, query, [work_id])
-        changes.passages_changed(connection, [], renamed=passages_in(connection, dict.fromkeys(witness_ids)))
+        changes.passages_changed(
+            connection, [], renamed=passages_in(connection, dict.fromkeys(witness_ids))
+        )
         changes.witnesses_changed(connection, [work_id], witness_ids)
         connection.execute("SELECT store.show_collations()")

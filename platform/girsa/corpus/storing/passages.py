@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from unicodedata import category
 
-from girsa.corpus import matching, texts, word_rows
-from girsa.corpus.recutting import Inked, digest, recut
-from girsa.corpus.running_text import renew_keys
-from girsa.corpus.terms import add_terms, read_words, running_keys
+from girsa.corpus import texts, word_rows
+from girsa.corpus.storing import matching
+from girsa.corpus.storing.recutting import Inked, digest, recut
+from girsa.corpus.storing.running_text import renew_keys
+from girsa.corpus.storing.terms import add_terms, read_words, running_keys
 from girsa.db.bulk import copy_rows, copy_text, new_ids
 from girsa.db.database import Connection, value
-from girsa.readers.document import Passage
+from girsa.readers.document import ReadPassage
 from girsa.text.carrying import written
 from girsa.text.references import Reference, follows
 from girsa.text.word import Word, is_damaged
@@ -30,7 +31,7 @@ class Source(NamedTuple):
 
 
 class Placed(NamedTuple):
-    passage: Passage
+    passage: ReadPassage
     reference: Reference
     style_class: str | None
 
@@ -93,7 +94,9 @@ def _drafts(passages: Sequence[Placed]) -> Iterator[_Draft]:
             cells,
             ink,
             digest("\n".join((placed.passage.source, *cells))),
-            before is not None and not placed.passage.after_break and follows(before, placed.reference),
+            before is not None
+            and not placed.passage.after_break
+            and follows(before, placed.reference),
         )
         before = placed.reference
 
@@ -118,7 +121,9 @@ def _matches(drafts: list[_Draft], stored: list[_Stored], referenced: bool) -> d
     if not stored:
         return {}
     if referenced:
-        found = matching.by_reference([old.ref for old in stored], [str(draft.placed.reference) for draft in drafts])
+        found = matching.by_reference(
+            [old.ref for old in stored], [str(draft.placed.reference) for draft in drafts]
+        )
     else:
         live = [old.source for old in stored if old.ordinal]
         withdrawn = [old.source for old in stored if not old.ordinal]
@@ -129,7 +134,9 @@ def _matches(drafts: list[_Draft], stored: list[_Stored], referenced: bool) -> d
 class NewVersion:
     """What a file would do to the passages that it had before. Nothing is stored until `store`."""
 
-    def __init__(self, connection: Connection, source: Source, passages: Sequence[Placed], keep_classes: bool) -> None:
+    def __init__(
+        self, connection: Connection, source: Source, passages: Sequence[Placed], keep_classes: bool
+    ) -> None:
         """With `keep_classes`, a passage that is given no style class keeps the one that it has."""
         self._connection = connection
         self._source = source
@@ -149,7 +156,9 @@ class NewVersion:
             draft.id = old.id
             draft.revision = old.revision + 1 if draft.changed else old.revision
             if keep_classes:
-                draft.placed = draft.placed._replace(style_class=draft.placed.style_class or old.style_class)
+                draft.placed = draft.placed._replace(
+                    style_class=draft.placed.style_class or old.style_class
+                )
             if old.author:
                 self._meet_correction(draft, old)
 
@@ -157,23 +166,35 @@ class NewVersion:
         """Where the file's own text of a corrected passage is as it was, the correction stays."""
         corrected = texts.load_passage(self._connection, old.id).words
         if not draft.changed:
-            draft.placed = draft.placed._replace(passage=draft.placed.passage._replace(words=corrected))
+            draft.placed = draft.placed._replace(
+                passage=draft.placed.passage._replace(words=corrected)
+            )
             draft.ink = [word_rows.encode(word)[1] for word in corrected]
         elif not self._has_correction(draft.placed.passage, old, corrected):
             self.overruled.append(old)
 
-    def _has_correction(self, passage: Passage, old: _Stored, corrected: Sequence[Word]) -> bool:
+    def _has_correction(
+        self, passage: ReadPassage, old: _Stored, corrected: Sequence[Word]
+    ) -> bool:
         if _as_transcribed(passage.words) != _as_transcribed(corrected):
             return False
         if self._source.format != "text":
             return True  # It was corrected as bare words, without its punctuation.
-        before, wanted, offered = map(_punctuation, (old.source, old.present_source, passage.source))
-        return all(offered[sign] == wanted[sign] for sign in before + wanted if before[sign] != wanted[sign])
+        before, wanted, offered = map(
+            _punctuation, (old.source, old.present_source, passage.source)
+        )
+        return all(
+            offered[sign] == wanted[sign]
+            for sign in before + wanted
+            if before[sign] != wanted[sign]
+        )
 
     def count_rewritten(self) -> int:
         """The passages that it would replace with unrelated text."""
         pairs = [(old, self._drafts[at]) for at, old in self._matches.items() if old.ordinal]
-        changed = [(old.source, draft.placed.passage.source) for old, draft in pairs if draft.changed]
+        changed = [
+            (old.source, draft.placed.passage.source) for old, draft in pairs if draft.changed
+        ]
         return sum(not matching.are_alike(before, after) for before, after in changed)
 
     def store(self) -> Changes:
@@ -184,7 +205,10 @@ class NewVersion:
         changes = self._changes(new)
         _write_passages(connection, source, drafts, self._matches, self.withdrawn)
         changed = [draft for draft in drafts if draft.changed]
-        revisions = [(draft.id, draft.revision, draft.placed.passage.source, draft.digest) for draft in changed]
+        revisions = [
+            (draft.id, draft.revision, draft.placed.passage.source, draft.digest)
+            for draft in changed
+        ]
         revisions += [(old.id, old.revision + 1, "", digest("")) for old in self.withdrawn]
         copy_rows(
             connection,
@@ -193,12 +217,16 @@ class NewVersion:
             ((*row, source.format, source.convention) for row in revisions),
         )
         _replace_words(connection, changed, changes.changed + changes.withdrawn)
-        inked = [Inked(d.id, d.revision, d.ink, d.continues, d.placed.reference.locator) for d in drafts]
+        inked = [
+            Inked(d.id, d.revision, d.ink, d.continues, d.placed.reference.locator) for d in drafts
+        ]
         recut(connection, source.id, inked)
         return changes
 
     def _changes(self, new: list[_Draft]) -> Changes:
-        changes = Changes(added=[draft.id for draft in new], withdrawn=[old.id for old in self.withdrawn])
+        changes = Changes(
+            added=[draft.id for draft in new], withdrawn=[old.id for old in self.withdrawn]
+        )
         for at, old in self._matches.items():
             draft = self._drafts[at]
             if old.ordinal is None:
@@ -208,7 +236,11 @@ class NewVersion:
                 changes.former_ink.append((old.id, old.ink))
             elif old.ref != str(draft.placed.reference):
                 changes.renumbered.append(old.id)
-            elif (old.ordinal, old.continues, old.style_class) != (at + 1, draft.continues, draft.placed.style_class):
+            elif (old.ordinal, old.continues, old.style_class) != (
+                at + 1,
+                draft.continues,
+                draft.placed.style_class,
+            ):
                 changes.rearranged.append(old.id)
         return changes
 
@@ -225,12 +257,20 @@ def _punctuation(source: str) -> Counter[str]:
 def _replace_words(connection: Connection, drafts: list[_Draft], outdated: list[int]) -> None:
     for table in ("word", "lacuna") if outdated else ():
         connection.execute(f"DELETE FROM store.{table} WHERE passage_id = ANY(%s)", [outdated])
-    copy_text(connection, "word", f"passage_id, position, {word_rows.COLUMNS}", _word_blocks(drafts))
-    copy_rows(connection, "lacuna", "passage_id, position, surviving, extent, proposal", _lacunae(drafts))
+    copy_text(
+        connection, "word", f"passage_id, position, {word_rows.COLUMNS}", _word_blocks(drafts)
+    )
+    copy_rows(
+        connection, "lacuna", "passage_id, position, surviving, extent, proposal", _lacunae(drafts)
+    )
 
 
 def _write_passages(
-    connection: Connection, source: Source, drafts: list[_Draft], matches: dict[int, _Stored], withdrawn: list[_Stored]
+    connection: Connection,
+    source: Source,
+    drafts: list[_Draft],
+    matches: dict[int, _Stored],
+    withdrawn: list[_Stored],
 ) -> None:
     columns = "ordinal, division, ref, continues, revision, style_class, word_count, ink, keys"
     letters = [read_words(draft.placed.passage.words) for draft in drafts]
@@ -241,9 +281,19 @@ def _write_passages(
         draft = drafts[at]
         _, reference, style_class = draft.placed
         place = (at + 1, reference.division, str(reference), draft.continues)
-        return (*place, draft.revision, style_class, len(draft.ink), " ".join(draft.ink), keys[at], draft.id)
+        return (
+            *place,
+            draft.revision,
+            style_class,
+            len(draft.ink),
+            " ".join(draft.ink),
+            keys[at],
+            draft.id,
+        )
 
-    new = ((*row(at), source.witness_id, source.id) for at in range(len(drafts)) if at not in matches)
+    new = (
+        (*row(at), source.witness_id, source.id) for at in range(len(drafts)) if at not in matches
+    )
     copy_rows(connection, "passage", f"{columns}, id, witness_id, source_id", new)
     if matches:
         connection.cursor().executemany(
@@ -272,17 +322,24 @@ def _word_blocks(drafts: list[_Draft]) -> Iterator[str]:
 def _lacunae(drafts: list[_Draft]) -> Iterator[tuple[object, ...]]:
     for draft in drafts:
         if is_damaged("".join(draft.ink)):
-            for position, (word, ink) in enumerate(zip(draft.placed.passage.words, draft.ink, strict=True), 1):
+            for position, (word, ink) in enumerate(
+                zip(draft.placed.passage.words, draft.ink, strict=True), 1
+            ):
                 if is_damaged(ink):
                     yield draft.id, position, ink, word.extent, word.proposal
 
 
 def revise_passage(
-    connection: Connection, passage: texts.Passage, words: list[Word], revision: tuple[str, str, str, str | None]
+    connection: Connection,
+    passage: texts.Passage,
+    words: list[Word],
+    revision: tuple[str, str, str, str | None],
 ) -> None:
     """Gives one passage new words. `revision` is their source text, its convention, the author and a note."""
     source_id = value(connection, "SELECT source_id FROM store.passage WHERE id = %s", [passage.id])
-    (draft,) = _drafts([Placed(Passage(passage.ref, revision[0], words), Reference("", ""), None)])
+    (draft,) = _drafts(
+        [Placed(ReadPassage(passage.ref, revision[0], words), Reference("", ""), None)]
+    )
     draft.id, draft.revision = passage.id, passage.revision + 1
     connection.execute(
         """INSERT INTO store.revision (passage_id, number, digest, format, source, convention, author, note)
@@ -300,4 +357,8 @@ def revise_passage(
            WHERE source_id = %s AND ordinal IS NOT NULL ORDER BY ordinal""",
         [source_id],
     )
-    recut(connection, source_id, [Inked(id, number, ink.split(" "), *rest) for id, number, ink, *rest in rows])
+    recut(
+        connection,
+        source_id,
+        [Inked(id, number, ink.split(" "), *rest) for id, number, ink, *rest in rows],
+    )

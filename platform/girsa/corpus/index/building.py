@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from girsa.corpus import openings
+from girsa.corpus.index import openings
 from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection
 from girsa.text import letter_codes
@@ -33,12 +33,18 @@ def loose_spelling(form: str) -> str:
 
 
 def place_hash(work: str, ref: str) -> np.int64:
-    return np.int64(int.from_bytes(hashlib.blake2b(f"{work}\t{ref}".encode(), digest_size=8).digest(), signed=True))
+    return np.int64(
+        int.from_bytes(
+            hashlib.blake2b(f"{work}\t{ref}".encode(), digest_size=8).digest(), signed=True
+        )
+    )
 
 
 def rules_digest() -> str:
     """Changes when a scholar extends the table of abbreviations."""
-    return hashlib.sha256((files("girsa.text") / "data" / "abbreviations.tsv").read_bytes()).hexdigest()
+    return hashlib.sha256(
+        (files("girsa.text") / "data" / "abbreviations.tsv").read_bytes()
+    ).hexdigest()
 
 
 def _lines(texts: Iterable[str]) -> NDArray[np.uint8]:
@@ -74,11 +80,18 @@ def build(connection: Connection, witnesses: Sequence[tuple[int, str, str]], fol
     present = written != numbers[ABSENT]
     arrays = _vocabulary(list(numbers), written[present])
     offsets = np.array([*starts, len(raw) - 1], np.int32)
-    arrays["passage_starts"] = (offsets - np.flatnonzero(~present).searchsorted(offsets)).astype(np.int32)
-    arrays["passage_ids"], arrays["passage_witnesses"] = np.array(ids, np.int32), np.array(owners, np.int32)
+    arrays["passage_starts"] = (offsets - np.flatnonzero(~present).searchsorted(offsets)).astype(
+        np.int32
+    )
+    arrays["passage_ids"], arrays["passage_witnesses"] = (
+        np.array(ids, np.int32),
+        np.array(owners, np.int32),
+    )
     arrays["revisions"], arrays["word_starts"] = np.array(revisions, np.int32), offsets
     arrays["left_out"] = np.flatnonzero(~present) - np.arange(np.count_nonzero(~present))
-    firsts = [at for at, witness in enumerate(witnesses) if not at or witness[1] != witnesses[at - 1][1]]
+    firsts = [
+        at for at, witness in enumerate(witnesses) if not at or witness[1] != witnesses[at - 1][1]
+    ]
     arrays["work_starts"] = arrays["passage_starts"][
         arrays["passage_witnesses"].searchsorted([*firsts, len(witnesses)])
     ]
@@ -89,11 +102,13 @@ def build(connection: Connection, witnesses: Sequence[tuple[int, str, str]], fol
     first_copy = np.zeros(len(places), np.bool_)
     first_copy[np.unique(np.array(places, np.int64), return_index=True)[1]] = True
     counted = np.repeat(first_copy, np.diff(arrays["passage_starts"]))
-    stems = arrays["stems"][arrays["passage_starts"][0] : -1]
-    arrays["stem_counts"] = np.bincount(stems[counted], minlength=arrays["form_stems"].max() + 1).astype(np.int32)
+    skeletons = arrays["skeletons"][arrays["passage_starts"][0] : -1]
+    arrays["skeleton_counts"] = np.bincount(
+        skeletons[counted], minlength=arrays["form_skeletons"].max() + 1
+    ).astype(np.int32)
     arrays["refs"] = np.frombuffer(b"".join(refs), np.uint8)
     arrays["ref_starts"] = np.cumsum([0, *map(len, refs)])
-    for name, values in (arrays | _postings(arrays["stems"])).items():
+    for name, values in (arrays | _postings(arrays["skeletons"])).items():
         np.save(folder / f"{name}.npy", values)
     (folder / "witnesses.json").write_text(json.dumps(witnesses), "utf-8")
 
@@ -101,47 +116,55 @@ def build(connection: Connection, witnesses: Sequence[tuple[int, str, str]], fol
 def _vocabulary(seen: list[str], written: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
     """Renumbers forms by frequency, with every damaged word as one."""
     counts = np.bincount(written, minlength=len(seen))
-    ranked = [n for n in np.argsort(-counts, kind="stable").tolist() if seen[n] != ABSENT and not is_damaged(seen[n])]
+    ranked = [
+        n
+        for n in np.argsort(-counts, kind="stable").tolist()
+        if seen[n] != ABSENT and not is_damaged(seen[n])
+    ]
     renumbered = np.full(len(seen), UNREAD_FORM, np.int32)
     renumbered[BREAK] = BREAK
     renumbered[ranked] = np.arange(2, len(ranked) + 2)
     forms = [LOST, GAP, *(seen[n] for n in ranked)]
-    stem_ids: dict[str, int] = defaultdict(count().__next__)
-    form_stems = np.array([stem_ids[loose_spelling(form)] for form in forms], np.int32)
+    skeleton_ids: dict[str, int] = defaultdict(count().__next__)
+    form_skeletons = np.array([skeleton_ids[loose_spelling(form)] for form in forms], np.int32)
     tokens = renumbered[written]
     codes = letter_codes.encode(forms)
     codes[UNREAD_FORM, 0] = letter_codes.ANYTHING
-    _, first, same = np.unique(codes.view(f"S{letter_codes.WIDTH}")[:, 0], return_index=True, return_inverse=True)
+    _, first, same = np.unique(
+        codes.view(f"S{letter_codes.WIDTH}")[:, 0], return_index=True, return_inverse=True
+    )
     usual = first[same].astype(np.int32)
     usual[BREAK] = BREAK
     return {
         "form_codes": codes,
         "form_letters": letter_codes.letter_sets(codes),
         "usual_forms": usual,
-        "forms_by_stem": np.argsort(form_stems, kind="stable").astype(np.int32),
-        "stem_form_starts": np.cumsum([0, *np.bincount(form_stems)]).astype(np.int32),
+        "forms_by_skeleton": np.argsort(form_skeletons, kind="stable").astype(np.int32),
+        "skeleton_form_starts": np.cumsum([0, *np.bincount(form_skeletons)]).astype(np.int32),
         "tokens": tokens,
-        "stems": form_stems[tokens],
+        "skeletons": form_skeletons[tokens],
         "forms": _lines(forms),
-        "stem_names": _lines(stem_ids),
-        "form_stems": form_stems,
-        "form_counts": np.bincount(usual, np.append([0, 0], counts[ranked]), len(forms)).astype(np.int32),
+        "skeleton_names": _lines(skeleton_ids),
+        "form_skeletons": form_skeletons,
+        "form_counts": np.bincount(usual, np.append([0, 0], counts[ranked]), len(forms)).astype(
+            np.int32
+        ),
     }
 
 
-def _postings(stems: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
-    # Two sorts of packed integers, by next stem and then by stem, are several times faster than one argsort.
-    order = np.arange(len(stems), dtype=np.int32)
-    following = np.append(stems[1:], np.int32(BREAK))
-    for key in (following, stems):
+def _postings(skeletons: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
+    # Two sorts of packed integers, by next skeleton and then by skeleton, are several times faster than one argsort.
+    order = np.arange(len(skeletons), dtype=np.int32)
+    following = np.append(skeletons[1:], np.int32(BREAK))
+    for key in (following, skeletons):
         packed = key[order].astype(np.int64)
         packed <<= 32
-        packed |= np.arange(len(stems))
+        packed |= np.arange(len(skeletons))
         packed.sort()
         packed &= 0xFFFFFFFF
         order = order[packed]
     return {
         "postings": order,
-        "next_stems": following[order],
-        "stem_starts": np.cumsum([0, *np.bincount(stems, minlength=2)]).astype(np.int32),
+        "next_skeletons": following[order],
+        "skeleton_starts": np.cumsum([0, *np.bincount(skeletons, minlength=2)]).astype(np.int32),
     }

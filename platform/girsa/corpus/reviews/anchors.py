@@ -43,7 +43,9 @@ class Followed:
         gone_and_back = self.outdated & later.returned
         self.outdated = (self.outdated - later.returned) | later.outdated
         self.returned = ((self.returned | later.returned) - gone_and_back) - self.outdated
-        self.carried = (self.carried | later.carried | gone_and_back) - self.outdated - self.returned
+        self.carried = (
+            (self.carried | later.carried | gone_and_back) - self.outdated - self.returned
+        )
 
 
 class _Stretch:
@@ -61,7 +63,10 @@ class _Stretch:
     def window(self, passage: Passage, length: int) -> range:
         """The passage with its margins, which leave room for `length` words that begin at its end."""
         start = self.starts[passage.id]
-        return range(max(start - NEAR, 0), min(start + len(passage.words) + length - 1 + NEAR, len(self.words)))
+        return range(
+            max(start - NEAR, 0),
+            min(start + len(passage.words) + length - 1 + NEAR, len(self.words)),
+        )
 
     def written(self, window: range) -> list[Written]:
         return [carrying.written(self.words[at]) for at in window]
@@ -88,7 +93,9 @@ class _Location(NamedTuple):
         after = self.stretch.signs(range(end, min(window.stop, end + _MOST_KEPT)))
         own_before = min(self.position - 1, len(before))
         own_after = min(max(len(self.passage.words) - self.position + 1 - length, 0), len(after))
-        return Excerpt(before, self.stretch.written(range(self.start, end)), after, own_before, own_after)
+        return Excerpt(
+            before, self.stretch.written(range(self.start, end)), after, own_before, own_after
+        )
 
 
 class _Passages:
@@ -99,7 +106,9 @@ class _Passages:
         self.passages: dict[int, Passage] = {}
         asked = set(passage_ids)
         # Words may be found in a margin, and then need margins of their own.
-        for passages in stretches(load_around(connection, asked, longest + 4 * NEAR) if asked else []):
+        for passages in stretches(
+            load_around(connection, asked, longest + 4 * NEAR) if asked else []
+        ):
             stretch = _Stretch(passages)
             for passage in passages:
                 self._stretches[passage.id] = stretch
@@ -125,10 +134,14 @@ def _stored(excerpt: Excerpt) -> Jsonb:
 
 def _excerpt(stored: dict[str, Any]) -> Excerpt:
     words = [Written(signs, tuple(marks), extent) for signs, marks, extent in stored["words"]]
-    return Excerpt(stored["before"], words, stored["after"], stored["own_before"], stored["own_after"])
+    return Excerpt(
+        stored["before"], words, stored["after"], stored["own_before"], stored["own_after"]
+    )
 
 
-def _excerpt_at(connection: Connection, passage_id: int, position: int, inked_words: int) -> Excerpt:
+def _excerpt_at(
+    connection: Connection, passage_id: int, position: int, inked_words: int
+) -> Excerpt:
     text = _Passages(connection, [passage_id], 2 * inked_words)
     stretch = text.stretch_of(text.passages[passage_id])
     start = stretch.starts[passage_id] + position - 1
@@ -139,7 +152,9 @@ def _excerpt_at(connection: Connection, passage_id: int, position: int, inked_wo
 
 def fill_in_excerpts(connection: Connection) -> None:
     """Of anchors that a migration has placed by their positions alone."""
-    rows = connection.execute("SELECT id, passage_id, position, length FROM store.anchor WHERE excerpt = 'null'")
+    rows = connection.execute(
+        "SELECT id, passage_id, position, length FROM store.anchor WHERE excerpt = 'null'"
+    )
     for anchor_id, *place in rows.fetchall():
         excerpt = _excerpt_at(connection, *place)
         query = "UPDATE store.anchor SET (excerpt, length) = (%s, %s) WHERE id = %s"
@@ -176,7 +191,9 @@ def _in_own_passage(anchor: _Anchor, text: _Passages, passage: Passage) -> _Cand
             # Words that went, and then come in at another place, are other words.
             is_credible = anchor.holds or not found.transposed
         else:
-            is_credible = not found.transposed and carrying.is_among_neighbours(anchor.excerpt, found, anchor.holds)
+            is_credible = not found.transposed and carrying.is_among_neighbours(
+                anchor.excerpt, found, anchor.holds
+            )
         if is_credible:
             return _Candidate(found.neighbours, location)
     return _Candidate(carrying.surroundings_left(anchor.excerpt, stretch.signs(window)), None)
@@ -185,7 +202,10 @@ def _in_own_passage(anchor: _Anchor, text: _Passages, passage: Passage) -> _Cand
 def _was_there_before(location: _Location, former_ink: str) -> bool:
     """Whether a passage had this phrase before it changed. It is then a twin of the reviewed one, and not that one."""
     at = location.position - 1
-    phrase = [word.ink() or ABSENT for word in location.passage.words[max(at - _PHRASE, 0) : at + _PHRASE + 1]]
+    phrase = [
+        word.ink() or ABSENT
+        for word in location.passage.words[max(at - _PHRASE, 0) : at + _PHRASE + 1]
+    ]
     return f" {' '.join(phrase)} " in f" {former_ink} "
 
 
@@ -201,7 +221,9 @@ def _in_other_passages(
         expected = anchor.holds or (anchor.passage_id is None and not passage.referenced)
         for found in carrying.elsewhere(anchor.excerpt, stretch.written(window), expected):
             location = _Location(stretch, window.start + found.start)
-            if location.passage is passage and not _was_there_before(location, former_ink.get(passage.id, "")):
+            if location.passage is passage and not _was_there_before(
+                location, former_ink.get(passage.id, "")
+            ):
                 yield _Candidate(found.neighbours, location)
 
 
@@ -219,11 +241,17 @@ def _reviews_standing(connection: Connection, anchor_ids: Collection[int]) -> di
 
 
 def reviews_standing_in(connection: Connection, passage_ids: Collection[int]) -> set[int]:
-    anchor_ids = column(connection, "SELECT id FROM store.anchor WHERE passage_id = ANY(%s)", [list(passage_ids)])
-    return {review for review, stands in _reviews_standing(connection, anchor_ids).items() if stands}
+    anchor_ids = column(
+        connection, "SELECT id FROM store.anchor WHERE passage_id = ANY(%s)", [list(passage_ids)]
+    )
+    return {
+        review for review, stands in _reviews_standing(connection, anchor_ids).items() if stands
+    }
 
 
-def _anchors_to_follow(connection: Connection, witness_id: int, changed_ids: Collection[int]) -> list[_Anchor]:
+def _anchors_to_follow(
+    connection: Connection, witness_id: int, changed_ids: Collection[int]
+) -> list[_Anchor]:
     # Several words may run on into another passage than their own.
     rows = connection.execute(
         """SELECT a.id, passage_id, ref, position, holds, excerpt, coalesce(r.value, '')
@@ -241,11 +269,16 @@ def _own_passages(connection: Connection, witness_id: int, anchor: _Anchor) -> l
     """Its passage or, if that went with a removed witness, those that have its reference now."""
     query = """SELECT id FROM store.passage WHERE ordinal IS NOT NULL
                AND (id = %(id)s OR (%(id)s::int IS NULL AND witness_id = %(witness)s AND ref = %(ref)s))"""
-    return column(connection, query, {"id": anchor.passage_id, "witness": witness_id, "ref": anchor.ref})
+    return column(
+        connection, query, {"id": anchor.passage_id, "witness": witness_id, "ref": anchor.ref}
+    )
 
 
 def follow_words(
-    connection: Connection, witness_id: int, changed_ids: Collection[int], former_ink: Mapping[int, str] | None = None
+    connection: Connection,
+    witness_id: int,
+    changed_ids: Collection[int],
+    former_ink: Mapping[int, str] | None = None,
 ) -> Followed:
     """Moves a witness's anchors to where their words are now that these passages have come, changed or gone.
 
@@ -256,13 +289,17 @@ def follow_words(
     stood = _reviews_standing(connection, [anchor.id for anchor in anchors])
     longest = max(len(anchor.excerpt.words) for anchor in anchors)
     own_ids = {anchor.id: _own_passages(connection, witness_id, anchor) for anchor in anchors}
-    own_text = _Passages(connection, {passage_id for ids in own_ids.values() for passage_id in ids}, longest)
+    own_text = _Passages(
+        connection, {passage_id for ids in own_ids.values() for passage_id in ids}, longest
+    )
     changed_text: _Passages | None = None
     changed = set(changed_ids)
     touched = []
     for anchor in anchors:
         own = own_ids[anchor.id]
-        best = _best([_in_own_passage(anchor, own_text, own_text.passages[passage_id]) for passage_id in own])
+        best = _best(
+            [_in_own_passage(anchor, own_text, own_text.passages[passage_id]) for passage_id in own]
+        )
         if not (best.location and best.neighbours == carrying.count_neighbours(anchor.excerpt)):
             changed_text = changed_text or _Passages(connection, changed, longest)
             other = _best(list(_in_other_passages(anchor, changed_text, own, former_ink or {})))
@@ -274,7 +311,11 @@ def follow_words(
 
     stand = _reviews_standing(connection, [anchor.id for anchor in anchors])
     return Followed(
-        carried={review for review in _reviews_standing(connection, touched) if stood.get(review) and stand[review]},
+        carried={
+            review
+            for review in _reviews_standing(connection, touched)
+            if stood.get(review) and stand[review]
+        },
         outdated={review for review, stands in stand.items() if stood.get(review) and not stands},
         returned={review for review, stands in stand.items() if stands and not stood.get(review)},
     )
@@ -282,7 +323,11 @@ def follow_words(
 
 def _move(connection: Connection, anchor: _Anchor, location: _Location | None) -> None:
     excerpt = location.excerpt(len(anchor.excerpt.words)) if location else None
-    if location is None or excerpt is None or carrying.has_been_read(anchor.reading, anchor.excerpt, excerpt):
+    if (
+        location is None
+        or excerpt is None
+        or carrying.has_been_read(anchor.reading, anchor.excerpt, excerpt)
+    ):
         connection.execute("UPDATE store.anchor SET holds = false WHERE id = %s", [anchor.id])
         return
     connection.execute(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from girsa.corpus.passages import Placed
+from girsa.corpus.storing.passages import Placed
 from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection
 from girsa.text.letters import fold_finals
@@ -19,7 +19,9 @@ def is_placed(passages: Sequence[Placed]) -> bool:
     return any(is_full_reference(row.reference) for row in passages)
 
 
-def with_same_references(connection: Connection, source_ids: Sequence[int], passages: Sequence[Placed]) -> int | None:
+def with_same_references(
+    connection: Connection, source_ids: Sequence[int], passages: Sequence[Placed]
+) -> int | None:
     """The file that shares most references with these passages, if that is over half of the shorter one's."""
     overlap = connection.execute(
         """SELECT source_id, count(*), (SELECT count(ordinal) FROM store.passage WHERE source_id = p.source_id)
@@ -50,14 +52,22 @@ class Wordings:
     def forget(self, source_id: int) -> None:
         self._phrases.pop(source_id, None)
 
-    def with_same_text(self, source_ids: Sequence[int], passages: Sequence[Placed], surely: bool = False) -> int | None:
+    def with_same_text(
+        self, source_ids: Sequence[int], passages: Sequence[Placed], surely: bool = False
+    ) -> int | None:
         """The file that these passages are mostly a copy of. With `surely`, a few shared phrases are not enough."""
-        inks = [ink for row in passages for word in row.passage.words if (ink := word.ink())] if source_ids else []
+        inks = (
+            [ink for row in passages for word in row.passage.words if (ink := word.ink())]
+            if source_ids
+            else []
+        )
         if sum(not is_damaged(ink) for ink in inks) < 2:
             return None
         unread = [source_id for source_id in source_ids if source_id not in self._phrases]
         stored: dict[int, list[str]] = defaultdict(list)
-        query = "SELECT source_id, ink FROM store.passage WHERE source_id = ANY(%s) ORDER BY ordinal"
+        query = (
+            "SELECT source_id, ink FROM store.passage WHERE source_id = ANY(%s) ORDER BY ordinal"
+        )
         for source_id, ink in self._connection.execute(query, [unread]):
             stored[source_id] += ink.split(" ")
         self._phrases |= {source_id: _phrases(stored[source_id]) for source_id in unread}

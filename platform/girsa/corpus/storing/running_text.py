@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import PurePath
 
-from girsa.corpus.terms import OVERLAP, add_terms, read_words, running_keys
+from girsa.corpus.storing.terms import OVERLAP, add_terms, read_words, running_keys
 from girsa.corpus.texts import load_around
 from girsa.db.database import Connection
 from girsa.text.pages import Pages, in_reading_order, runs_on
@@ -42,7 +42,9 @@ def join_files(connection: Connection, witness_id: int, work: str) -> bool:
             changed = True
         first_id, continued = openings[file.id]
         if (continues := before is not None and runs_on(before, file)) != continued:
-            connection.execute("UPDATE store.passage SET continues = %s WHERE id = %s", [continues, first_id])
+            connection.execute(
+                "UPDATE store.passage SET continues = %s WHERE id = %s", [continues, first_id]
+            )
             changed = True
         start += lengths[file.id]
         before = file
@@ -55,7 +57,9 @@ def renew_keys(connection: Connection, passage_ids: Collection[int]) -> None:
     """The search keys of these passages, and of the earlier ones whose keys run on into them."""
     # The reach counts deleted words too, which have no keys.
     near = load_around(connection, passage_ids, 10 * OVERLAP)
-    keys = running_keys([read_words(each.words) for each in near], [each.continues for each in near])
+    keys = running_keys(
+        [read_words(each.words) for each in near], [each.continues for each in near]
+    )
     renewed, asked, reaching = {}, set(passage_ids), 0
     for passage, own in zip(reversed(near), reversed(keys), strict=True):
         if passage.id in asked or reaching > 0:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from girsa.corpus.concluding import conclude
-from girsa.corpus.passages import Changes, revise_passage
+from girsa.corpus.storing.concluding import conclude
+from girsa.corpus.storing.passages import Changes, revise_passage
 from girsa.corpus.texts import Passage, load_passage
 from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection, value
@@ -39,7 +39,9 @@ def _carried_over(old: Sequence[Word], before: Editable, new: Sequence[Word]) ->
     """An untouched word keeps its hand, lemma and the rest. A new one takes the page and line of its place."""
     shown = parse(*before)
     shown = shown if len(shown) == len(old) else list(old)
-    for kind, start, end, first, last in SequenceMatcher(None, shown, new, autojunk=False).get_opcodes():
+    for kind, start, end, first, last in SequenceMatcher(
+        None, shown, new, autojunk=False
+    ).get_opcodes():
         if kind == "equal":
             yield from old[start:end]
             continue
@@ -48,24 +50,35 @@ def _carried_over(old: Sequence[Word], before: Editable, new: Sequence[Word]) ->
             yield word._replace(folio=near.folio, line=near.line, language=near.language)
 
 
-def correct(connection: Connection, passage_id: int, revision: int, text: str, author: str, note: str | None) -> bool:
+def correct(
+    connection: Connection, passage_id: int, revision: int, text: str, author: str, note: str | None
+) -> bool:
     """`revision` is the one that the editor saw. Returns whether anything changed."""
     check_length(text := " ".join(text.split()))
     with connection.transaction():
         # An import takes the same lock.
         witness = """SELECT id FROM store.witness WHERE id = (SELECT witness_id FROM store.passage WHERE id = %s)
                      FOR NO KEY UPDATE"""
-        witness_id, passage = value(connection, witness, [passage_id]), load_passage(connection, passage_id)
+        witness_id, passage = (
+            value(connection, witness, [passage_id]),
+            load_passage(connection, passage_id),
+        )
         if passage.revision != revision:
             query = "SELECT coalesce(author, 'an import') FROM store.revision WHERE passage_id = %s AND number = %s"
             other = value(connection, query, [passage_id, passage.revision])
-            raise Conflict(f"{other} changed this passage after you opened it, so your text was not saved")
+            raise Conflict(
+                f"{other} changed this passage after you opened it, so your text was not saved"
+            )
         before = editable(connection, passage)
         if text == " ".join(before.text.split()):
             return False
-        if not (words := list(_carried_over(passage.words, before, parse(text, before.convention)))):
+        if not (
+            words := list(_carried_over(passage.words, before, parse(text, before.convention)))
+        ):
             raise GirsaError("a passage needs at least one word or gap")
         revise_passage(connection, passage, words, (text, before.convention.name, author, note))
         ink = " ".join(word.ink() or ABSENT for word in passage.words)
-        conclude(connection, {witness_id: Changes(changed=[passage.id], former_ink=[(passage.id, ink)])})
+        conclude(
+            connection, {witness_id: Changes(changed=[passage.id], former_ink=[(passage.id, ink)])}
+        )
     return True

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from girsa.corpus import changes
-from girsa.corpus.anchors import Followed, follow_words, reviews_standing_in
-from girsa.corpus.passages import Changes
-from girsa.corpus.running_text import join_files
+from girsa.corpus.reviews.anchors import Followed, follow_words, reviews_standing_in
+from girsa.corpus.storing.passages import Changes
+from girsa.corpus.storing.running_text import join_files
 from girsa.db.database import Connection
 
 _SUMMARY = """UPDATE store.witness w SET stamp = gen_random_uuid(), (words, labelled) = (
@@ -16,7 +16,9 @@ _SUMMARY = """UPDATE store.witness w SET stamp = gen_random_uuid(), (words, labe
               WHERE id = %s"""
 
 
-def conclude(connection: Connection, by_witness: Mapping[int, Changes], more_to_come: bool = False) -> Followed:
+def conclude(
+    connection: Connection, by_witness: Mapping[int, Changes], more_to_come: bool = False
+) -> Followed:
     """Within the transaction that made the changes. `more_to_come` promises a call of `changes.settle`."""
     works = connection.execute(
         "SELECT w.id, work_id, name FROM store.witness w JOIN store.work ON work.id = work_id WHERE w.id = ANY(%s)",
@@ -37,5 +39,7 @@ def conclude(connection: Connection, by_witness: Mapping[int, Changes], more_to_
         followed.include(Followed(carried=reviews_standing_in(connection, renamed)))
     changes.passages_changed(connection, revised, renamed)
     changes.segments_changed(connection, list(by_witness))
-    changes.witnesses_changed(connection, [work_id for _, work_id, _ in works], list(by_witness), more_to_come)
+    changes.witnesses_changed(
+        connection, [work_id for _, work_id, _ in works], list(by_witness), more_to_come
+    )
     return followed

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from girsa.corpus import changes
-from girsa.corpus.anchors import let_go
 from girsa.corpus.catalogue import Catalogue, Listed
+from girsa.corpus.reviews.anchors import let_go
 from girsa.corpus.scope import passages_in
 from girsa.corpus.selection import Selection
 from girsa.db.database import Connection, column, value
@@ -25,10 +25,14 @@ def witnesses_to_remove(connection: Connection, selection: Selection) -> list[Li
     selection.check(catalogue)
     if strangers := selection.strangers(catalogue):
         collections = " or ".join(selection.collections)
-        raise GirsaError(f"nothing was removed, since {', '.join(strangers)} is not in the collection {collections}")
+        raise GirsaError(
+            f"nothing was removed, since {', '.join(strangers)} is not in the collection {collections}"
+        )
     chosen = selection.listed(catalogue)
     if not chosen or set(selection.witnesses) - {witness.siglum for witness in chosen}:
-        raise GirsaError("nothing was removed, since not every witness named is in the collections and works named")
+        raise GirsaError(
+            "nothing was removed, since not every witness named is in the collections and works named"
+        )
     return chosen
 
 
@@ -45,13 +49,17 @@ def count_reviews(connection: Connection, witness_ids: Collection[int]) -> int:
     return int(value(connection, query, [list(witness_ids)]))
 
 
-def remove_witnesses(connection: Connection, witness_ids: Collection[int], with_corrections: bool = False) -> None:
+def remove_witnesses(
+    connection: Connection, witness_ids: Collection[int], with_corrections: bool = False
+) -> None:
     ids = list(witness_ids)
     with connection.transaction():
         query = "SELECT work_id FROM store.witness WHERE id = ANY(%s) ORDER BY id FOR UPDATE"
         work_ids = column(connection, query, [ids])
         if (corrections := count_corrections(connection, ids)) and not with_corrections:
-            raise GirsaError(f"nothing was removed, since {corrections} corrections of the text would go with it")
+            raise GirsaError(
+                f"nothing was removed, since {corrections} corrections of the text would go with it"
+            )
         changes.lock_result_sets(connection)
         their_sets = """SELECT id FROM store.result_set s WHERE witness_id = ANY(%(ids)s) OR (
                             portion IS NOT NULL AND witness_id IS NULL AND work_id = ANY(%(works)s) AND NOT EXISTS (

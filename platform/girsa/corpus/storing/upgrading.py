@@ -1,10 +1,10 @@
 """Completes a migration. What takes today's code to work out, a migration leaves empty for this step to fill."""
 
 from girsa.corpus import changes
-from girsa.corpus.anchors import fill_in_excerpts, follow_words
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.grounds import stored_ground
-from girsa.corpus.running_text import join_files
+from girsa.corpus.reviews.anchors import fill_in_excerpts, follow_words
+from girsa.corpus.storing.running_text import join_files
 from girsa.db.database import Connection
 
 
@@ -26,13 +26,17 @@ def _join_all_files(connection: Connection) -> None:
     )
     for witness_id, work in rows.fetchall():
         if join_files(connection, witness_id, work):
-            connection.execute("UPDATE store.witness SET stamp = gen_random_uuid() WHERE id = %s", [witness_id])
+            connection.execute(
+                "UPDATE store.witness SET stamp = gen_random_uuid() WHERE id = %s", [witness_id]
+            )
 
 
 def _take_fingerprints(connection: Connection) -> None:
     """A set whose migration left `seen` empty is taken to rest on the ground as it is now."""
     catalogue = Catalogue(connection)
-    rows = connection.execute("SELECT id, kind, subject::text FROM store.ground WHERE digest LIKE 'migrated %'")
+    rows = connection.execute(
+        "SELECT id, kind, subject::text FROM store.ground WHERE digest LIKE 'migrated %'"
+    )
     for migrated_id, kind, subject in rows.fetchall():
         ground_id = changes.watch_ground(catalogue, stored_ground(kind, subject))
         connection.execute(

@@ -30,7 +30,9 @@ def by_reference(old_refs: Sequence[str], new_refs: Sequence[str]) -> dict[int, 
     return {at: waiting[ref].pop() for at, ref in enumerate(new_refs) if waiting[ref]}
 
 
-def _edited(old: Sequence[str], new: Sequence[str], olds: list[int], news: list[int]) -> dict[int, int]:
+def _edited(
+    old: Sequence[str], new: Sequence[str], olds: list[int], news: list[int]
+) -> dict[int, int]:
     """Within one stretch of differing lines: the likest pairs first, and then the rest if as many went as came."""
     reach = min(_NEAREST + abs(len(olds) - len(news)), _FARTHEST)
     scored = []
@@ -50,7 +52,9 @@ def _edited(old: Sequence[str], new: Sequence[str], olds: list[int], news: list[
     return matches
 
 
-def by_text(old_lines: Sequence[str], withdrawn_lines: Sequence[str], new_lines: Sequence[str]) -> dict[int, int]:
+def by_text(
+    old_lines: Sequence[str], withdrawn_lines: Sequence[str], new_lines: Sequence[str]
+) -> dict[int, int]:
     """For a file whose references only count its lines. Withdrawn lines are numbered after the old ones."""
     old = [letters_of(line) for line in (*old_lines, *withdrawn_lines)]
     new = [letters_of(line) for line in new_lines]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from girsa.corpus import changes
-from girsa.corpus.anchors import new_anchor
+from girsa.corpus.reviews.anchors import new_anchor
 from girsa.corpus.texts import load_passage
 from girsa.db.bulk import insert_row
 from girsa.db.database import Connection, column, value
@@ -47,7 +47,9 @@ class Review:
     """This and the id are known once it is recorded."""
 
 
-def spots_at(connection: Connection, work: str, witness: str | None, ref: str, position: int) -> list[Spot]:
+def spots_at(
+    connection: Connection, work: str, witness: str | None, ref: str, position: int
+) -> list[Spot]:
     """A witness may repeat a reference, so there may be several."""
     named = title(work)
     rows = connection.execute(
@@ -67,7 +69,10 @@ def _hold_still(connection: Connection, spots: list[Spot]) -> int:
         [[spot.passage_id for spot in spots]],
     )
     for spot in spots:
-        if value(connection, "SELECT revision FROM store.passage WHERE id = %s", [spot.passage_id]) != spot.revision:
+        if (
+            value(connection, "SELECT revision FROM store.passage WHERE id = %s", [spot.passage_id])
+            != spot.revision
+        ):
             raise Conflict(_CORRECTED)
     if len(set(work_ids)) > 1:
         raise GirsaError("the two words are of different works")
@@ -99,7 +104,9 @@ def _record(connection: Connection, review: Review, signature: Signature) -> Rev
         _refuse_if_overtaken(connection, review, signature.seen)
         row = {
             "anchor_id": _anchor(connection, review.spot, review.quoted),
-            "counterpart_anchor_id": _anchor(connection, other, review.counterpart) if other else None,
+            "counterpart_anchor_id": _anchor(connection, other, review.counterpart)
+            if other
+            else None,
             "topic": review.topic,
             "verdict": review.verdict,
             "quoted": review.quoted,
@@ -123,7 +130,9 @@ def withdraw(connection: Connection, review_id: int, author: str) -> int:
             [review_id],
         ).fetchone()
         if found is None:
-            raise Missing(f"there is no review {review_id}; the view reviews has their numbers as review_id")
+            raise Missing(
+                f"there is no review {review_id}; the view reviews has their numbers as review_id"
+            )
         work_id, withdrawn_by = found
         if withdrawn_by is None:
             query = "UPDATE store.review SET withdrawn_by = %s, withdrawn_at = now() WHERE id = %s"
@@ -141,7 +150,9 @@ def _word_at(connection: Connection, spot: Spot) -> Word:
     return passage.words[spot.position - 1]
 
 
-def review_reading(connection: Connection, spot: Spot, reading: str, accepted: bool, signature: Signature) -> Review:
+def review_reading(
+    connection: Connection, spot: Spot, reading: str, accepted: bool, signature: Signature
+) -> Review:
     """Accepts or rejects a reading for a lacuna. One that no run proposed is the author's own."""
     word = _word_at(connection, spot)
     reading = " ".join(unpointed(reading).split())
@@ -174,32 +185,50 @@ def review_pair(
                AND witness_a = coalesce(%s, witness_a) AND alignment = 'different'"""
     found = []
     for spot in spots:
-        for word_b, word_a, before, *other in connection.execute(query, [spot.passage_id, spot.position, against]):
+        for word_b, word_a, before, *other in connection.execute(
+            query, [spot.passage_id, spot.position, against]
+        ):
             verdict = "accepted" if category == before else "corrected"
             found.append(Review("variants", verdict, spot, word_b, category, word_a, Spot(*other)))
     if not found:
-        raise GirsaError("the witness has no pair of differing words there; if its text has changed, `girsa refresh`")
+        raise GirsaError(
+            "the witness has no pair of differing words there; if its text has changed, `girsa refresh`"
+        )
     if len(found) > 1:
-        raise GirsaError("the witness has several pairs there; name the other witness with --against")
+        raise GirsaError(
+            "the witness has several pairs there; name the other witness with --against"
+        )
     if shown not in (None, found[0].counterpart):
-        raise Conflict("the word has been aligned with another since you opened it, so nothing was recorded")
+        raise Conflict(
+            "the word has been aligned with another since you opened it, so nothing was recorded"
+        )
     return _record(connection, found[0], signature)
 
 
-def review_alignment(connection: Connection, spot: Spot, other: Spot | None, signature: Signature) -> Review:
+def review_alignment(
+    connection: Connection, spot: Spot, other: Spot | None, signature: Signature
+) -> Review:
     """Says which word of another witness this one answers to, or that it answers to none. Collations then obey."""
     quoted = _word_at(connection, spot).text
     counterpart = _word_at(connection, other).text if other else None
     return _record(
-        connection, Review("alignment", "corrected", spot, quoted, counterpart, counterpart, other), signature
+        connection,
+        Review("alignment", "corrected", spot, quoted, counterpart, counterpart, other),
+        signature,
     )
 
 
 def review_lost(
-    connection: Connection, spots: list[Spot], style_class: str, accepted: bool, signature: Signature
+    connection: Connection,
+    spots: list[Spot],
+    style_class: str,
+    accepted: bool,
+    signature: Signature,
 ) -> list[Review]:
     """Records whether the candidate that begins at one of these words is lost material of its class."""
-    query = "SELECT text FROM lost_candidates WHERE (passage_id, position, style_class) = (%s, %s, %s)"
+    query = (
+        "SELECT text FROM lost_candidates WHERE (passage_id, position, style_class) = (%s, %s, %s)"
+    )
     verdict = "accepted" if accepted else "rejected"
     found = []
     for spot in spots:

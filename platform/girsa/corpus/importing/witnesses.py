@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from girsa.corpus.anchors import adopt
+from girsa.corpus.reviews.anchors import adopt
 from girsa.db.database import Connection, value
 from girsa.errors import InputError
 from girsa.readers.document import Document, Manuscript
@@ -48,7 +48,9 @@ def witness_named(connection: Connection, work: str, siglum: str) -> int | None:
 
 
 def named_row(connection: Connection, table: str, name: str) -> int:
-    connection.execute(f"INSERT INTO store.{table} (name) VALUES (%s) ON CONFLICT DO NOTHING", [name])
+    connection.execute(
+        f"INSERT INTO store.{table} (name) VALUES (%s) ON CONFLICT DO NOTHING", [name]
+    )
     found: int = value(connection, f"SELECT id FROM store.{table} WHERE name = %s", [name])
     return found
 
@@ -59,7 +61,9 @@ def _language(document: Document) -> str:
         return declared
     # Files say "Hebrew" of anything in Hebrew script, so most passages must look the part too.
     sample = document.passages[:: len(document.passages) // 40 + 1]
-    seen = [apparent_language([word.letters for word in p.words[:60] if word.letters]) for p in sample]
+    seen = [
+        apparent_language([word.letters for word in p.words[:60] if word.letters]) for p in sample
+    ]
     commonest = max(sorted(set(seen)), key=seen.count)
     return commonest if seen.count(commonest) > len(seen) / 2 else HEBREW
 
@@ -68,7 +72,9 @@ def _news(connection: Connection, witness_id: int | None, entry: Entry) -> Entry
     """The entry, less what earlier imports said already: if the record differs from that, it has been edited."""
     if witness_id is None:
         return entry
-    rows = connection.execute("SELECT path, given FROM store.source WHERE witness_id = %s", [witness_id]).fetchall()
+    rows = connection.execute(
+        "SELECT path, given FROM store.source WHERE witness_id = %s", [witness_id]
+    ).fetchall()
     own_path = str(entry.path.resolve())
     earlier = [given for path, given in rows if path == own_path] or [given for _, given in rows]
 
@@ -76,10 +82,14 @@ def _news(connection: Connection, witness_id: int | None, entry: Entry) -> Entry
         said: str | None = getattr(entry, name)
         return None if any(given.get(name) == said for given in earlier) else said
 
-    return replace(entry, kind=if_new("kind"), language=if_new("language"), collection=if_new("collection"))
+    return replace(
+        entry, kind=if_new("kind"), language=if_new("language"), collection=if_new("collection")
+    )
 
 
-def store_witness(connection: Connection, work: str, siglum: str, entry: Entry, document: Document) -> int:
+def store_witness(
+    connection: Connection, work: str, siglum: str, entry: Entry, document: Document
+) -> int:
     """The witness's id. Its row stays locked until the transaction ends."""
     known_id = witness_named(connection, work, siglum)
     entry = _news(connection, known_id, entry)
@@ -109,12 +119,21 @@ def store_witness(connection: Connection, work: str, siglum: str, entry: Entry, 
             """WITH new AS (INSERT INTO store.manuscript (library, shelfmarks, date, image)
                             VALUES (%s, %s, %s, %s) RETURNING id)
                UPDATE store.witness w SET manuscript_id = new.id FROM new WHERE w.id = %s""",
-            [manuscript.library, list(manuscript.shelfmarks), manuscript.date, manuscript.image, witness_id],
+            [
+                manuscript.library,
+                list(manuscript.shelfmarks),
+                manuscript.date,
+                manuscript.image,
+                witness_id,
+            ],
         )
-    joined = value(connection, "SELECT true FROM store.membership WHERE witness_id = %s", [witness_id])
+    joined = value(
+        connection, "SELECT true FROM store.membership WHERE witness_id = %s", [witness_id]
+    )
     if entry.collection or not joined:
         collection_id = named_row(connection, "collection", entry.collection or DEFAULT_COLLECTION)
         connection.execute(
-            "INSERT INTO store.membership VALUES (%s, %s) ON CONFLICT DO NOTHING", [collection_id, witness_id]
+            "INSERT INTO store.membership VALUES (%s, %s) ON CONFLICT DO NOTHING",
+            [collection_id, witness_id],
         )
     return int(witness_id)

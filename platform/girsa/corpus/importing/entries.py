@@ -10,11 +10,11 @@ from pathlib import Path
 import psycopg
 
 from girsa.allocation import many_objects
-from girsa.corpus.anchors import Followed
 from girsa.corpus.changes import settle
-from girsa.corpus.concluding import conclude
-from girsa.corpus.passages import Changes
-from girsa.corpus.sources import Allowed, Fingerprint, Importer, is_stored
+from girsa.corpus.importing.sources import Allowed, Fingerprint, Importer, is_stored
+from girsa.corpus.reviews.anchors import Followed
+from girsa.corpus.storing.concluding import conclude
+from girsa.corpus.storing.passages import Changes
 from girsa.db.database import Connection, Database, column
 from girsa.errors import InputError, WouldWithdraw
 from girsa.readers import formats
@@ -54,12 +54,20 @@ class ImportReport:
 
     def lines(self) -> list[str]:
         """What the import did, in words."""
-        lines = [f"Files imported: {self.files:,} ({self.words:,} words). Unchanged: {self.unchanged:,}."]
+        lines = [
+            f"Files imported: {self.files:,} ({self.words:,} words). Unchanged: {self.unchanged:,}."
+        ]
         if self.files:
-            lines.append(f"Passages added: {self.added:,}. Changed: {self.changed:,}. Withdrawn: {self.withdrawn:,}.")
+            lines.append(
+                f"Passages added: {self.added:,}. Changed: {self.changed:,}. Withdrawn: {self.withdrawn:,}."
+            )
         if self.renumbered:
             lines.append(f"Passages with a new number: {self.renumbered:,}.")
-        carried, outdated, returned = self.reviews.carried, self.reviews.outdated, self.reviews.returned
+        carried, outdated, returned = (
+            self.reviews.carried,
+            self.reviews.outdated,
+            self.reviews.returned,
+        )
         if carried or outdated or returned:
             lines.append(
                 f"Reviews that followed their words: {len(carried):,}. Outdated: {len(outdated):,}. "
@@ -73,7 +81,11 @@ def _by_witness(entries: Iterable[Entry]) -> list[list[Entry]]:
     for entry in entries:
         for path in formats.documents_in(entry.path):
             work = entry.work and title(entry.work).work
-            key = (work, entry.witness or (path.parent if formats.is_page(path, entry.format) else len(groups)))
+            key = (
+                work,
+                entry.witness
+                or (path.parent if formats.is_page(path, entry.format) else len(groups)),
+            )
             groups.setdefault(key, []).append(replace(entry, path=path))
     return list(groups.values())
 
@@ -83,14 +95,21 @@ def _rules() -> str:
     """Changes with any reader or table, so that a file imported before a fix is read again."""
     package = Path(formats.__file__).parents[1]
     rules = sorted(
-        p for part in ("text", "readers") for p in (package / part).rglob("*") if p.suffix in (".py", ".toml")
+        p
+        for part in ("text", "readers")
+        for p in (package / part).rglob("*")
+        if p.suffix in (".py", ".toml")
     )
     return hashlib.sha256(b"".join(map(Path.read_bytes, rules))).hexdigest()
 
 
 def _fingerprint(entry: Entry) -> Fingerprint:
     content = formats.digest(entry.path)
-    own_rules = formats.digest(Path(str(entry.convention))) if (entry.convention or "").endswith(".toml") else ""
+    own_rules = (
+        formats.digest(Path(str(entry.convention)))
+        if (entry.convention or "").endswith(".toml")
+        else ""
+    )
     request = f"{content}{own_rules}{_rules()}{replace(entry, path=entry.path.resolve())!r}"
     return Fingerprint(content, hashlib.sha256(request.encode()).hexdigest())
 
@@ -116,7 +135,9 @@ def _import_witness(
             except InputError as error:
                 report.errors.append(error.at(entry.path))
             except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, UnicodeError) as error:
-                report.errors.append(InputError(f"cannot be stored: {error}".splitlines()[0], path=entry.path))
+                report.errors.append(
+                    InputError(f"cannot be stored: {error}".splitlines()[0], path=entry.path)
+                )
             advance(entry.path)
         if report.errors:
             if report.files:
@@ -135,7 +156,9 @@ def _import_witness(
     return report
 
 
-def _import_file(importer: Importer, entry: Entry, report: ImportReport, by_witness: dict[int, Changes]) -> None:
+def _import_file(
+    importer: Importer, entry: Entry, report: ImportReport, by_witness: dict[int, Changes]
+) -> None:
     fingerprint = _fingerprint(entry)
     if is_stored(importer.connection, fingerprint):
         report.unchanged += 1
@@ -161,7 +184,11 @@ def _warn_of_missing_pages(connection: Connection, imported: Collection[str]) ->
     folders = {Path(path).parent for path in imported}
     for path, siglum in rows.fetchall():
         if Path(path).parent in folders and not Path(path).exists():
-            log.warning("%s is gone, but its passages stay in %r until that witness is removed.", path, siglum)
+            log.warning(
+                "%s is gone, but its passages stay in %r until that witness is removed.",
+                path,
+                siglum,
+            )
 
 
 def _has_consent(report: ImportReport, consent: Callable[[WouldWithdraw], bool]) -> bool:
@@ -195,14 +222,24 @@ def import_entries(
         for group in witnesses:
             one = _import_witness(connection, group, allowed, companions, advance)
             if consent and _has_consent(one, consent):
-                one = _import_witness(connection, group, allowed._replace(withdraw=True), companions, lambda path: None)
+                one = _import_witness(
+                    connection,
+                    group,
+                    allowed._replace(withdraw=True),
+                    companions,
+                    lambda path: None,
+                )
             report.include(one)
         settle(connection)
         _warn_of_missing_pages(connection, companions)
         if report.words > 20_000:
             # Until autovacuum gets to them, the planner would take these tables to be empty.
-            connection.execute("ANALYZE store.work, store.witness, store.source, store.passage, store.lacuna")
-            connection.execute("ANALYZE store.segment, store.term, store.word (passage_id, position, state)")
+            connection.execute(
+                "ANALYZE store.work, store.witness, store.source, store.passage, store.lacuna"
+            )
+            connection.execute(
+                "ANALYZE store.segment, store.term, store.word (passage_id, position, state)"
+            )
             for index in ("passage_keys_idx", "term_trigrams_idx"):
                 connection.execute("SELECT gin_clean_pending_list(%s)", [f"store.{index}"])
     return report

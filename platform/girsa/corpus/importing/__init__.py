@@ -1,0 +1,1 @@
+"""Brings files into the database, and fetches public ones."""

@@ -1,0 +1,1 @@
+"""Scholars' decisions, and how they hold on to their words."""

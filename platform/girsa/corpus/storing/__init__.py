@@ -1,0 +1,1 @@
+"""Writes passages, and keeps all that is derived from them in step."""
