@@ -11,12 +11,12 @@ import torch
 from scipy.special import expit
 
 from girsa import Context, Girsa
-from girsa_analyzers import network
+from girsa_analyzers.networks import dense as network
+from girsa_analyzers.networks import fitting as networks
 from girsa_analyzers.quotations.analyzer import FITTED_ON, WEIGHTS, read_gold, witness_with
 from girsa_analyzers.quotations.candidates import gather
 from girsa_analyzers.reuse.query import RunningText
 from girsa_analyzers.reuse.sources import bible_index
-from girsa_training import networks
 
 _MOST_A_PAIR = 4
 

@@ -15,7 +15,8 @@ import torch
 from girsa import Context, Girsa, Selection
 from girsa.text.letters import fold_finals, skeleton
 from girsa.text.word import GAP, LOST
-from girsa_analyzers import network
+from girsa_analyzers.networks import dense as network
+from girsa_analyzers.networks import fitting as networks
 from girsa_analyzers.restore.candidates import Gatherer
 from girsa_analyzers.restore.parallels import find_parallels
 from girsa_analyzers.restore.phrases import gather_phrases
@@ -23,7 +24,6 @@ from girsa_analyzers.restore.question import NOWHERE, as_one_word, ask
 from girsa_analyzers.restore.ranking import FOLDER
 from girsa_analyzers.restore.setting import Surroundings
 from girsa_analyzers.restore.trials import partly_lost, spots, wear
-from girsa_training import networks
 
 BIBLE = "Hebrew Bible"
 WITH_PARALLELS = [

@@ -12,17 +12,17 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from girsa import Context, Girsa
-from girsa_analyzers import network
 from girsa_analyzers.held_out import FOLDS, fold_of
 from girsa_analyzers.morphology.annotated import annotated_words, records
 from girsa_analyzers.morphology.lexicon import Lexicon
+from girsa_analyzers.networks import dense as network
+from girsa_analyzers.networks import fitting as networks
 from girsa_analyzers.variants.classifier import LEXICAL, MORPHOLOGICAL, WEIGHTS, Labelled
 from girsa_analyzers.variants.evaluation import distinct
 from girsa_analyzers.variants.features import features
 from girsa_analyzers.variants.labels import read_labels
 from girsa_analyzers.variants.synthetic import Synthesis
-from girsa_training import networks
-from girsa_training.variants import fit_pairs
+from girsa_analyzers.variants.training import fit_pairs
 
 
 def fit(examples: list[tuple[np.ndarray, list[bool]]]) -> network.Layers:

@@ -4,7 +4,7 @@ import pytest
 
 from girsa import Context, GirsaError
 from girsa_analyzers.style.preparation import labelled_blocks, levelled_words, without_mishnah
-from girsa_training.style import train_style
+from girsa_analyzers.style.training import train_style
 
 WORDS = {
     "law": "חייב פטור טמא טהור מותר אסור שבת תרומה מעשר עדים שבועה נזק שור בור קנס פסול כשר גט",

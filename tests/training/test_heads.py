@@ -6,9 +6,9 @@ import pytest
 
 from girsa import Context, GirsaError
 from girsa_analyzers.encoder.inference import Encoder
-from girsa_training.quotations import train_quotations
-from girsa_training.style import train_style
-from girsa_training.variants import train_variants
+from girsa_analyzers.quotations.training import train_quotations
+from girsa_analyzers.style.training import train_style
+from girsa_analyzers.variants.training import train_variants
 
 QUOTED = ["ירד הגשם על השדה", "עלה הכהן אל המזבח", "באה האשה אל הבאר"]
 SAID = ["אמר רבי לתלמידיו", "שאלו תלמידיו את רבן גמליאל", "וחכמים אומ' אינו חייב"]

@@ -12,7 +12,7 @@ from girsa.analysis.context import FITTED
 from girsa.corpus.grounds import CorpusSize
 from girsa_analyzers.embed.latent import Latent, fit_latent
 from girsa_analyzers.encoder.locating import NONE, EncoderName, files_of, folder_of, pin
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 
 
 class Embed(Analyzer):

@@ -9,7 +9,7 @@ from scipy import sparse
 from girsa import GirsaError
 from girsa.corpus.index.building import BREAK, loose_spelling
 from girsa.corpus.index.tokens import CorpusIndex
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 
 DIMENSIONS = 192
 _WINDOW, _MOST_WINDOWS, _MOST_WORDS = 50, 80_000, 60_000

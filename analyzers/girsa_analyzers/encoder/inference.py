@@ -12,7 +12,7 @@ import torch
 from girsa_analyzers.encoder import loading
 from girsa_analyzers.encoder.batches import by_length, padded, tokens_at_once
 from girsa_analyzers.encoder.vocabulary import LARGE_GAP, REACH, Vocabulary, with_gap_tokens
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 
 _CLOSE_CALL = 0.06
 """In reduced precision, two first choices whose logits are this near may have changed places."""

@@ -14,7 +14,7 @@ from girsa import Abstention, Analyzer, Context, GirsaError, Prediction, Report,
 from girsa.analysis.context import ready
 from girsa.readers.manifest import table_rows
 from girsa.text.references import reference, title
-from girsa_analyzers import network
+from girsa_analyzers.networks import dense as network
 from girsa_analyzers.quotations.candidates import gather
 from girsa_analyzers.quotations.tagging import (
     Quotation,

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.corpus.index.tokens import CorpusIndex, Integers
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 from girsa_analyzers.reuse.chains import Reach
 from girsa_analyzers.reuse.query import AFTER_A_VERSE, BEFORE_A_VERSE, RunningText
 from girsa_analyzers.reuse.spans import Spans

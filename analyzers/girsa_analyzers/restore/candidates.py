@@ -10,7 +10,7 @@ from girsa.corpus.index.building import BREAK
 from girsa.corpus.index.tokens import Arrays, Integers
 from girsa.text.letter_codes import ABBREVIATION, FOREIGN, Codes, fits, fitting
 from girsa.text.word import surviving
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 from girsa_analyzers.restore.features import KINSHIP, echoes, features
 from girsa_analyzers.restore.ink import obeys, respelled
 from girsa_analyzers.restore.language import Votes, cast_votes, rough_score

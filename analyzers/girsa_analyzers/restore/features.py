@@ -5,7 +5,7 @@ import numpy as np
 from girsa.compiled import compiled, compiled_inner
 from girsa.corpus.index.tokens import Arrays, Integers
 from girsa.text.letter_codes import ABBREVIATION, FOREIGN, WIDTH, Codes, code
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 from girsa_analyzers.restore.language import (
     KINDS,
     Votes,

@@ -11,7 +11,7 @@ from girsa.compiled import compiled
 from girsa.corpus.index.building import BREAK
 from girsa.corpus.index.tokens import Arrays, Integers
 from girsa.text.word import GAP, LOST, surviving
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 from girsa_analyzers.restore.ink import respelled
 from girsa_analyzers.restore.parallels import alignment_rows, find_parallels, similarity, within
 from girsa_analyzers.restore.question import Question

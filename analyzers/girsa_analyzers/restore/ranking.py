@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from girsa_analyzers import network
+from girsa_analyzers.networks import dense as network
 
 Kind = Literal["words", "phrases"]
 FOLDER = files("girsa_analyzers.restore")

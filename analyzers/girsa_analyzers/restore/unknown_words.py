@@ -6,7 +6,7 @@ import numpy as np
 
 from girsa.text.letter_codes import ANY_LETTER, ANYTHING, LAST_LETTER, encode_ink
 from girsa.text.letters import ALPHABET, fold_finals
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 from girsa_analyzers.restore.relatives import with_final
 from girsa_analyzers.restore.statistics import SIGNS
 

@@ -15,7 +15,7 @@ from scipy.special import log_softmax, softmax
 
 from girsa import GirsaError
 from girsa_analyzers.morphology.lexicon import Lexicon
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 from girsa_analyzers.style import features
 from girsa_analyzers.style.editions import one_edition
 from girsa_analyzers.style.features import WIDTH, Stream

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.compiled import compiled
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 
 
 @compiled

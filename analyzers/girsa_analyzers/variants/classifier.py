@@ -16,10 +16,10 @@ from scipy.special import expit
 from girsa.text.abbreviations import expansions
 from girsa.text.letters import GERESH, normalise
 from girsa.text.spelling import spelled_alike
-from girsa_analyzers import network
 from girsa_analyzers.collate.equivalence import equivalence
 from girsa_analyzers.encoder.heads import JoinedHead, head_in, mixed
 from girsa_analyzers.morphology.lexicon import Lexicon
+from girsa_analyzers.networks import dense as network
 from girsa_analyzers.variants import differences
 from girsa_analyzers.variants.features import features
 

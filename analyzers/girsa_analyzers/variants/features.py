@@ -11,7 +11,7 @@ from girsa.text.letters import ALPHABET, normalise, skeleton
 from girsa.text.spelling import LOOK_ALIKES, SOUND_ALIKES, levelled, spelled_alike
 from girsa_analyzers.morphology.lexicon import UNKNOWN, Lexicon
 from girsa_analyzers.morphology.splits import splits
-from girsa_analyzers.network import Floats
+from girsa_analyzers.networks.dense import Floats
 
 _SERVILE = "ויהאמנתכלב"
 _STRONG_ONLY = str.maketrans("", "", _SERVILE)

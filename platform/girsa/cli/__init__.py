@@ -60,12 +60,23 @@ def _application() -> typer.Typer:
     app.add_typer(review.app, name="review")
     app.add_typer(user.app, name="user")
     app.add_typer(db.app, name="db")
-    for name in plugins.installed("command"):
-        plugin = plugins.load("command", name)
-        app.add_typer(plugin, name=name) if isinstance(plugin, typer.Typer) else app.command(name)(
-            plugin
-        )
+    _add_plugin_commands(app)
     return app
+
+
+def _add_plugin_commands(app: typer.Typer) -> None:
+    """A name with a dot, such as `train.style`, adds a subcommand to a group."""
+    for full_name in plugins.installed("command"):
+        command = plugins.load("command", full_name)
+        group_name, _, name = full_name.rpartition(".")
+        groups = {group.name: group.typer_instance for group in app.registered_groups}
+        parent = groups.get(group_name) if group_name else app
+        if parent is None:
+            raise GirsaError(f"the command {full_name!r} names a group that does not exist")
+        if isinstance(command, typer.Typer):
+            parent.add_typer(command, name=name)
+        else:
+            parent.command(name)(command)
 
 
 def _explanation(error: Exception) -> str | None:

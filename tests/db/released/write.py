@@ -11,6 +11,7 @@ from pathlib import Path
 
 from girsa.corpus.correcting import correct
 from girsa.corpus.records import load_record, save_record
+from girsa_training.style import train_style
 
 from girsa import Girsa
 from girsa.console.accounts import add_account
@@ -19,7 +20,6 @@ from girsa.corpus.reviews import Signature, Spot
 from girsa.db.backup import back_up
 from girsa.db.views import view_names
 from girsa.demo import STEPS, import_sample
-from girsa_training.style import train_style
 
 HERE, ME = Path(__file__).parent, Signature("me", "a note")
 girsa = Girsa()

@@ -15,7 +15,8 @@ from girsa_analyzers.encoder.heads import logits_of, mixed
 from girsa_analyzers.held_out import is_held_out
 from girsa_analyzers.morphology.annotated import annotated_words, records
 from girsa_analyzers.morphology.lexicon import Lexicon
-from girsa_analyzers.network import Floats, Layers
+from girsa_analyzers.networks import fitting as networks
+from girsa_analyzers.networks.dense import Floats, Layers
 from girsa_analyzers.variants.classifier import (
     LEXICAL,
     MORPHOLOGICAL,
@@ -28,7 +29,6 @@ from girsa_analyzers.variants.classifier import (
 from girsa_analyzers.variants.evaluation import distinct
 from girsa_analyzers.variants.features import features
 from girsa_analyzers.variants.labels import read_labels, reviewed
-from girsa_training import networks
 
 _EPOCHS, _MOST_STEPS = 4, 1200
 
@@ -62,8 +62,8 @@ def _with_head(
     """Tests on those pairs of the held-out chapters that occur in no other."""
     from sklearn.metrics import f1_score
 
+    from girsa_analyzers.encoder.fine_tuning import BATCH, Head, mixing
     from girsa_analyzers.encoder.loading import TEXT_LABELS
-    from girsa_training.fine_tuning import BATCH, Head, mixing
 
     seen, held = (
         distinct([row for ref, row in given if is_held_out(ref) == out]) for out in (False, True)

@@ -1,4 +1,4 @@
-"""Trains the small networks of `girsa_analyzers.network`."""
+"""Trains the small networks of `girsa_analyzers.networks.dense`."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from girsa_analyzers.network import Layers
+from girsa_analyzers.networks.dense import Layers
 
 
 def fresh(sizes: Sequence[int]) -> Layers:

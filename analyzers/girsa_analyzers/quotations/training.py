@@ -10,6 +10,7 @@ from girsa.analysis.analyzer import with_parameters
 from girsa.analysis.context import ready
 from girsa.analysis.models import Model, check_name, named_model
 from girsa.text.references import title
+from girsa_analyzers.encoder.fine_tuning import BATCH, IGNORED, Example, Head
 from girsa_analyzers.encoder.loading import WORD_LABELS
 from girsa_analyzers.quotations.analyzer import Quotations
 from girsa_analyzers.quotations.tagging import (
@@ -21,7 +22,6 @@ from girsa_analyzers.quotations.tagging import (
 )
 from girsa_analyzers.reuse.query import RunningText
 from girsa_analyzers.reuse.sources import BIBLE, bible_index
-from girsa_training.fine_tuning import BATCH, IGNORED, Example, Head
 
 _MATCHED_SEGMENTS, _EPOCHS, _MOST_STEPS = 12_000, 4, 1200
 

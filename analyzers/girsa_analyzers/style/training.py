@@ -54,8 +54,8 @@ def _with_head(
 ) -> tuple[Any, dict[str, bytes], dict[str, float]]:
     from sklearn.metrics import balanced_accuracy_score
 
+    from girsa_analyzers.encoder.fine_tuning import BATCH, Head, mixing
     from girsa_analyzers.encoder.loading import TEXT_LABELS
-    from girsa_training.fine_tuning import BATCH, Head, mixing
 
     check_enough(blocks := one_edition(blocks))
     classes, lexicon = sorted({block.style_class for block in blocks}), lexicon_for(kind, context)

@@ -1,0 +1,5 @@
+"""`girsa train restore`."""
+
+
+def train() -> None:
+    raise NotImplementedError

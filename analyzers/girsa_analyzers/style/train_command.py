@@ -1,0 +1,41 @@
+"""`girsa train style`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from girsa.cli import options
+from girsa_analyzers.train_options import HeadEncoder, HeadName, HeadSteps, report
+
+
+class StyleKind(StrEnum):
+    girsa = "girsa"
+    paper = "paper"
+    morphology = "morphology"
+
+
+def train(
+    collection: options.Collections = None,
+    kind: Annotated[
+        StyleKind, typer.Option(help="Girsa's model, or one of the style paper's two.")
+    ] = StyleKind.girsa,
+    name: HeadName = None,
+    encoder: HeadEncoder = None,
+    max_steps: HeadSteps = None,
+) -> None:
+    """Train a style model on the texts that were imported with a style class."""
+    from girsa import Girsa
+    from girsa.cli.display import tell
+    from girsa_analyzers.style.training import train_style
+
+    model = train_style(
+        Girsa(),
+        collection or (),
+        kind.value,
+        name or ("style-head" if encoder else "style"),
+        encoder,
+        max_steps,
+        tell,
+    )
+    report(model, "blocks of 50 words", model.details["blocks"])
