@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from girsa.analysis.analyzer import Analyzer as Analyzer
-    from girsa.analysis.analyzer import Export as Export
     from girsa.analysis.analyzer import Need as Need
     from girsa.analysis.analyzer import Report as Report
     from girsa.analysis.context import Context as Context
@@ -25,11 +24,12 @@ if TYPE_CHECKING:
     from girsa.corpus.selection import Selection as Selection
     from girsa.corpus.texts import Witness as Witness
     from girsa.errors import GirsaError as GirsaError
+    from girsa.exports.export import Export as Export
     from girsa.text.word import Word as Word
 
 # Names are imported on first use, so that the command starts quickly.
 _MODULES = {
-    "analysis.analyzer": ("Analyzer", "Export", "Need", "Report"),
+    "analysis.analyzer": ("Analyzer", "Need", "Report"),
     "analysis.context": ("Context",),
     "analysis.results": (
         "Abstention",
@@ -47,6 +47,7 @@ _MODULES = {
     "corpus.selection": ("Selection",),
     "corpus.texts": ("Witness",),
     "errors": ("GirsaError",),
+    "exports.export": ("Export",),
     "text.word": ("Word",),
 }
 

@@ -6,7 +6,8 @@ from typing import IO, Any
 from jinja2 import Environment, PackageLoader
 from pydantic import Field
 
-from girsa import Export, GirsaError, Work
+from girsa import Context, Export, GirsaError, Work
+from girsa.analysis.context import ready
 from girsa.exports.tables import write_table, write_xlsx
 from girsa_analyzers.collate.analyzer import Collate, collate
 from girsa_analyzers.collate.table import Aligned, WordTable
@@ -26,9 +27,16 @@ _TEMPLATES = Environment(
 )
 
 
-class _Edition(Export, Variants):
+class _Edition(Export):
     class Parameters(ClassifierParameters):
         pass
+
+    def also_selected(self) -> list[str]:
+        return [self.parameters.base] if self.parameters.base else []
+
+    def prepare(self, context: Context) -> None:
+        self.analyzer = Stemma(self.parameters)
+        ready(self.analyzer, context)
 
     def collated(self, work: Work) -> tuple[WordTable, Aligned]:
         """Unless told otherwise, with the base that was last asked for in a collation of this text, or work."""
@@ -50,7 +58,7 @@ class _Edition(Export, Variants):
             (row for row in table.rows if row is not base), key=lambda row: row.row.siglum
         )
         return compare(
-            table, [(base, row) for row in others], self.classifier, decisions(self.context, work)
+            table, [(base, row) for row in others], self.analyzer.classifier, decisions(self.context, work)
         )
 
     def method(self, base: Aligned) -> str:
@@ -158,7 +166,7 @@ class CollateX(_Edition):
         file.write(json.dumps(content, ensure_ascii=False).encode() + b"\n")
 
 
-class _OfTree(_Edition, Stemma):  # type: ignore[misc]
+class _OfTree(_Edition):
     Parameters = Stemma.Parameters  # type: ignore[assignment]
 
 
@@ -168,7 +176,7 @@ class Newick(_OfTree):
     formats = ("nwk",)
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        found = self.tree(work, collate(work, self.parameters, self.context)[0])
+        found = self.analyzer.tree(work, collate(work, self.parameters, self.context)[0])
         self.context.notice(found.note)
         file.write(f"{found.newick}\n".encode())
 
@@ -180,7 +188,7 @@ class Nexus(_OfTree):
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
         table, base = self.collated(work)
-        found = self.tree(work, table)
+        found = self.analyzer.tree(work, table)
         comparisons = [
             each
             for each in self.compared(work, table, base)
@@ -199,5 +207,5 @@ class Tree(_OfTree):
     formats = ("svg",)
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        found = self.tree(work, collate(work, self.parameters, self.context)[0])
+        found = self.analyzer.tree(work, collate(work, self.parameters, self.context)[0])
         file.write(picture(work.title, found).encode())

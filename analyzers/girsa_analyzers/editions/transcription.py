@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO
 
 from pydantic import BaseModel, Field
 
-from girsa import Context, Export, GirsaError, Work
+from girsa import Export, GirsaError, Work
 from girsa.corpus.texts import Passage
 from girsa.readers.plain import HEADER, is_reference
 from girsa.text.conventions import convention
@@ -20,7 +20,6 @@ from girsa_analyzers.editions.tei_transcription import write_transcription
 class Transcription(Export):
     """One witness, with its damage and corrections, as TEI or as text in a convention."""
 
-    name, version, unit = "transcription", "1", "work"
     formats = ("xml", "tei", "txt")
 
     class Parameters(BaseModel):
@@ -31,24 +30,18 @@ class Transcription(Export):
             False, description="Put the accepted readings into the lacunae, as restorations."
         )
 
-    def prepare(self, context: Context) -> None:
-        self._context = context
-
-    def analyze(self, batch: Sequence[Any]) -> list[Any]:
-        return []
-
     def _with_accepted(self, passages: Sequence[Passage], names: list[str]) -> list[Passage]:
         query = "SELECT passage_id, position, accepted FROM lacunae WHERE (work, witness) = (%s, %s) AND accepted <> ''"
         readings = {
             (row["passage_id"], row["position"]): row["accepted"]
-            for row in self._context.sql(query, names)
+            for row in self.context.sql(query, names)
         }
         query = """SELECT ref FROM (SELECT DISTINCT ON (ref, position) * FROM reviews WHERE topic = 'restore'
                    AND (work, witness) = (%s, %s) AND state <> 'withdrawn'
                    ORDER BY ref, position, review_id DESC) latest
                    WHERE outdated AND verdict <> 'rejected'"""
-        if refs := dict.fromkeys(row["ref"] for row in self._context.sql(query, names)):
-            self._context.notice(
+        if refs := dict.fromkeys(row["ref"] for row in self.context.sql(query, names)):
+            self.context.notice(
                 f"Readings accepted for words that have changed are left out, at {', '.join(refs)}."
             )
         return [
@@ -72,11 +65,11 @@ class Transcription(Export):
             else witness.passages
         )
         if format != "txt":
-            (record,) = self._context.sql(
+            (record,) = self.context.sql(
                 "SELECT * FROM witnesses WHERE (work, witness) = (%s, %s)", names
             )
             reviews = defaultdict(list)
-            for row in self._context.sql(
+            for row in self.context.sql(
                 "SELECT * FROM reviews WHERE (work, witness) = (%s, %s) ORDER BY review_id", names
             ):
                 reviews[row["passage_id"]].append(row)
@@ -92,7 +85,7 @@ class Transcription(Export):
             for word in p.words
             for mark in word.marks
         ):
-            self._context.notice(
+            self.context.notice(
                 "A convention shows later hands' corrections as the scribe's own. TEI keeps them apart."
             )
         lines = [f"{HEADER}\n"] * (

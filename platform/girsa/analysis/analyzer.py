@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from girsa import plugins
 from girsa.analysis.results import Result
-from girsa.analysis.units import UNITS, Work
+from girsa.analysis.units import UNITS
 from girsa.errors import GirsaError
 
 if TYPE_CHECKING:
@@ -107,16 +107,6 @@ class Analyzer(ABC):
         return ", ".join(
             f"{name}={values[name]}" for name in self.question if values[name] is not None
         )
-
-
-class Export(Analyzer):
-    """An analyzer that writes a work to a file in this process. It is named in `girsa.exports`."""
-
-    formats: ClassVar[tuple[str, ...]]
-    """File endings, the default first."""
-
-    @abstractmethod
-    def write(self, work: Work, format: str, file: IO[bytes]) -> None: ...
 
 
 Kind = TypeVar("Kind", bound=Analyzer)

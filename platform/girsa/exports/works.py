@@ -1,29 +1,33 @@
 """Writes one work to a file, through an export plugin."""
 
-from collections.abc import Callable, Mapping
-from typing import IO, Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import IO, Any, cast
 
 from girsa import plugins
 from girsa.allocation import many_objects
-from girsa.analysis.analyzer import Export, with_parameters
+from girsa.analysis.analyzer import Analyzer, with_parameters
 from girsa.analysis.context import Context, ready
-from girsa.analysis.units import UNITS
+from girsa.analysis.units import UNITS, Work
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.selection import Selection
 from girsa.db.database import Database, snapshot
 from girsa.errors import GirsaError
+from girsa.exports.export import Export
 
 
 def choose_format(what: str, format: str | None, ending: str) -> str:
-    formats = plugins.load("export", what).formats
+    """The format that was asked for, or else that of the file's ending, or else the default."""
+    formats: Sequence[str] = plugins.load("export", what).formats
     chosen = (format or ending or formats[0]).lower()
     if chosen in formats:
-        return str(chosen)
-    if len(formats) > 1 or (format and format != what):
-        raise GirsaError(
-            f"{what} is written as {', '.join(formats)}, not {chosen}; choose with --format"
-        )
-    return str(formats[0])
+        return chosen
+    # An export with one format takes any file ending, and its own name for that of the format.
+    names_another_format = bool(format) and format != what
+    if len(formats) == 1 and not names_another_format:
+        return formats[0]
+    raise GirsaError(
+        f"{what} is written as {', '.join(formats)}, not {chosen}; choose with --format"
+    )
 
 
 @many_objects()
@@ -36,17 +40,39 @@ def export_work(
     file: IO[bytes],
     notice: Callable[[str], None],
 ) -> None:
-    export: Export = with_parameters(plugins.load("export", what), what, parameters)
+    """Has the export named `what` write the one work of the selection."""
+    export = _configured_export(what, parameters)
+    work = _load_work(database, selection, export.also_selected())
+    context = Context(database, notice)
+    # A plugin that has an attribute of this name for a purpose of its own keeps it.
+    vars(export).setdefault("context", context)
+    if isinstance(export, Analyzer):
+        ready(export, context)
+    else:
+        export.prepare(context)
+    export.write(work, format, file)
+
+
+def _configured_export(name: str, parameters: Mapping[str, Any]) -> Export:
+    export_class = plugins.load("export", name)
+    if hasattr(export_class, "analyze") and not issubclass(export_class, Analyzer):
+        # An export with `analyze` is written as an analyzer, and may count on `resolve` and `fit`.
+        export_class = type(export_class.__name__, (export_class, Analyzer), {})
+    return cast(Export, with_parameters(export_class, name, parameters))
+
+
+def _load_work(database: Database, selection: Selection, also_selected: Sequence[str]) -> Work:
     with database.connect() as connection, snapshot(connection):
-        scopes = selection.scopes(Catalogue(connection), export.also_selected())
+        scopes = selection.scopes(Catalogue(connection), also_selected)
         if len(scopes) != 1:
             raise GirsaError(
-                f"an export is of one work, and the selection has {len(scopes)}; choose one with --work"
+                f"an export is of one work, and the selection has {len(scopes)}; "
+                "choose one with --work"
             )
         ((portion, scope),) = scopes.items()
-        if not (works := UNITS["work"].load(connection, [portion.work_id], scope)):
-            raise GirsaError("a newer file has withdrawn all the text of the selection")
-    work = works[0]
+        works = UNITS["work"].load(connection, [portion.work_id], scope)
+    if not works:
+        raise GirsaError("a newer file has withdrawn all the text of the selection")
+    work: Work = works[0]
     work.extent = portion.extent
-    ready(export, Context(database, notice))
-    export.write(work, format, file)
+    return work
