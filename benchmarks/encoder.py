@@ -1,7 +1,10 @@
-"""Training and inference beside transformers. Usage: encoder.py training|inference|agreement|accuracy [ENCODER...]
+"""Training and inference beside transformers' own.
 
-Speed is measured on random weights and tokens, with lengths as in the development corpus. `agreement` and
-`accuracy` take real encoders, and the witnesses that the first of them, a stored one, held out.
+Usage: encoder.py training|inference|agreement|accuracy [ENCODER...]
+
+Speed is measured on random weights and tokens, with lengths as in the development corpus.
+`agreement` and `accuracy` take real encoders, of which the first must be a stored one, and test
+them on the witnesses that it held out.
 """
 
 import random
@@ -10,6 +13,7 @@ import tempfile
 import time
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -20,17 +24,43 @@ from girsa_analyzers.encoder import loading
 from girsa_analyzers.encoder.accuracy import masked_word_accuracy
 from girsa_analyzers.encoder.inference import Encoder
 from girsa_analyzers.encoder.locating import required
-from girsa_training.pretraining.loop import Learner
+from girsa_training.pretraining.learner import Learner
 from girsa_training.pretraining.preparing import new_model
 from girsa_training.pretraining.recipe import read_recipe
 from girsa_training.pretraining.sequences import Sequences
-from girsa_training.pretraining.texts import HELD_OUT, choose, read_texts
+from girsa_training.pretraining.texts import read_texts
 from girsa_training.pretraining.tokenizer import train_tokenizer
+from girsa_training.pretraining.witnesses import TextKind, choose_witnesses
 
-BFLOAT16 = loading.gains_from_bfloat16(loading.best_device())
+BFLOAT16_CHOICES = [False, True] if loading.gains_from_bfloat16(loading.best_device()) else [False]
+FULL_SEQUENCE_SHARE = 0.9
+FIRST_ORDINARY_TOKEN = 100
+"""The special tokens and the single letters come before it."""
+CONTEXT_WORDS = 6
 
 
-def vocabulary_of(size, folder):
+class TrainingCase(NamedTuple):
+    recipe: str
+    batch: int
+    steps: int
+    trainer_batches: tuple[int, ...]
+    """How many sequences the Trainer runs at once. It is credited with its best."""
+
+
+TRAINING_CASES = [
+    TrainingCase("small", batch=96, steps=5, trainer_batches=(8, 32)),
+    TrainingCase("paper", batch=8, steps=3, trainer_batches=(2, 8)),
+]
+
+
+class Blank(NamedTuple):
+    """The words around one that is to be guessed, in the order of the text."""
+
+    before: list[str]
+    after: list[str]
+
+
+def random_vocabulary(size, folder):
     random.seed(0)
     words = {"".join(random.choices("אבגדהוזחטיכלמנסעפצקרשת", k=5)) for _ in range(size)}
     vocabulary = train_tokenizer(dict.fromkeys(sorted(words), 2), size)
@@ -38,30 +68,43 @@ def vocabulary_of(size, folder):
     return vocabulary
 
 
-def rate(work, count):
+def seconds_for(work):
     start = time.perf_counter()
     work()
-    return count / (time.perf_counter() - start)
+    return time.perf_counter() - start
 
 
-def by_trainer(recipe, texts, folder, batch, bfloat16):
-    """Tokens a second after the first step. Small batches accumulate, as Girsa's do."""
-    tokenizer, moments = transformers.AutoTokenizer.from_pretrained(folder), []
+def random_sequences(recipe, count):
+    """Every token may be masked here, as with the Trainer. Real text has fewer whole words."""
+    generator = np.random.default_rng(0)
+    room = recipe.sequence - 2
+    is_full = generator.random(count) < FULL_SEQUENCE_SHARE
+    lengths = np.where(is_full, room, generator.integers(3, room, count))
+    tokens = generator.integers(FIRST_ORDINARY_TOKEN, recipe.vocabulary, lengths.sum(), np.int32)
+    ends = lengths.cumsum()
+    spans = np.column_stack([ends - lengths, ends, np.full(count, TextKind.MANUSCRIPT)])
+    return Sequences(tokens, whole=np.ones(len(tokens), np.bool_), spans=spans)
+
+
+def trainers_step_seconds(recipe, texts, folder, sequences_at_once, bfloat16):
+    """The mean of the steps after the first. Small batches accumulate, as Girsa's do."""
+    step_ends = []
 
     class Clock(transformers.TrainerCallback):
         def on_step_end(self, *arguments, **options):
-            moments.append(time.perf_counter())
+            step_ends.append(time.perf_counter())
 
     arguments = transformers.TrainingArguments(
         folder,
-        per_device_train_batch_size=batch,
-        gradient_accumulation_steps=recipe.phases[0].batch // batch,
+        per_device_train_batch_size=sequences_at_once,
+        gradient_accumulation_steps=recipe.phases[0].batch // sequences_at_once,
         num_train_epochs=1,
         bf16=bfloat16,
         use_cpu=not torch.cuda.is_available(),
         save_strategy="no",
         disable_tqdm=True,
     )
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     trainer = transformers.Trainer(
         new_model(recipe, recipe.vocabulary),
         arguments,
@@ -71,138 +114,159 @@ def by_trainer(recipe, texts, folder, batch, bfloat16):
     )
     trainer.remove_callback(transformers.PrinterCallback)
     trainer.train()
-    return sum(map(len, texts)) * (1 - 1 / len(moments)) / (moments[-1] - moments[0])
+    return np.diff(step_ends).mean()
+
+
+def girsas_step_seconds(recipe, sequences, vocabulary, steps):
+    """The mean of the steps after the first."""
+    learner = Learner(new_model(recipe, recipe.vocabulary), recipe, vocabulary.pad)
+    step_ends = []
+    for step in range(steps):
+        learner.step(step, sequences.batch(recipe, step, vocabulary))
+        step_ends.append(time.perf_counter())
+    return np.diff(step_ends).mean()
+
+
+def training_speeds(case):
+    """Tokens a second: the Trainer's in each precision, and then Girsa's."""
+    recipe = read_recipe(case.recipe, {"batch": case.batch})
+    sequences = random_sequences(recipe, case.batch * case.steps)
+    step_seconds = []
+    with tempfile.TemporaryDirectory() as folder:
+        vocabulary = random_vocabulary(recipe.vocabulary, folder)
+        texts = [
+            [*vocabulary.opening, *sequences.tokens[start:end].tolist(), *vocabulary.closing]
+            for start, end, _ in sequences.spans
+        ]
+        for bfloat16 in BFLOAT16_CHOICES:
+            tries = [
+                trainers_step_seconds(recipe, texts, folder, size, bfloat16)
+                for size in case.trainer_batches
+            ]
+            step_seconds.append(min(tries))
+    step_seconds.append(girsas_step_seconds(recipe, sequences, vocabulary, case.steps))
+    tokens_per_step = sum(map(len, texts)) / case.steps
+    return [tokens_per_step / seconds for seconds in step_seconds]
 
 
 def training():
     print("| Recipe | Trainer, float32 | Trainer, bfloat16 | Girsa |\n|---|---|---|---|")
-    for name, batch, steps, at_once in (("small", 96, 5, (8, 32)), ("paper", 8, 3, (2, 8))):
-        recipe, generator = read_recipe(name, {"batch": batch}), np.random.default_rng(0)
-        count, room = batch * steps, recipe.sequence - 2
-        lengths = np.where(generator.random(count) < 0.9, room, generator.integers(3, room, count))
-        tokens, ends = (
-            generator.integers(100, recipe.vocabulary, lengths.sum(), np.int32),
-            lengths.cumsum(),
-        )
-        spans = np.column_stack([ends - lengths, ends, np.ones_like(ends)])
-        with tempfile.TemporaryDirectory() as folder:
-            vocabulary = vocabulary_of(recipe.vocabulary, folder)
-            texts = [
-                [*vocabulary.first, *tokens[start:end].tolist(), *vocabulary.last]
-                for start, end, _ in spans
-            ]
-            peers = [
-                max(by_trainer(recipe, texts, folder, size, reduced) for size in at_once)
-                for reduced in (False, True)[: 1 + BFLOAT16]
-            ]
-        # Every token may be masked here, as the Trainer's are; real text has fewer whole words.
-        sequences = Sequences(tokens, np.ones(len(tokens), np.bool_), spans)
-        learner = Learner(new_model(recipe, recipe.vocabulary), recipe, vocabulary.pad)
-        learner.step(0, sequences.batch(recipe, 0, vocabulary))
-        ours = rate(
-            lambda: [
-                learner.step(step, sequences.batch(recipe, step, vocabulary))
-                for step in range(1, steps)
-            ],
-            sum(map(len, texts)) * (1 - 1 / steps),
-        )
-        print(
-            f"| {name} | {' | '.join(f'{each:,.0f}' for each in peers)} | {ours:,.0f} |", flush=True
-        )
+    for case in TRAINING_CASES:
+        cells = " | ".join(f"{speed:,.0f}" for speed in training_speeds(case))
+        print(f"| {case.recipe} | {cells} |", flush=True)
 
 
-def first_choices(encoder, questions):
-    windows = [encoder.window(before[::-1], after) for before, after in questions]
-    return [
-        word
-        for _, word in sorted(
-            (at, encoder.words[own.argmax()]) for at, own in encoder.probabilities(windows)
-        )
-    ]
+def first_choices(encoder, blanks):
+    windows = [encoder.window(blank.before[::-1], blank.after) for blank in blanks]
+    choices = [None] * len(blanks)
+    for index, probabilities in encoder.probabilities(windows):
+        choices[index] = encoder.words[probabilities.argmax()]
+    return choices
 
 
-def as_text(questions):
-    return [" ".join([*before, "[MASK]", *after]) for before, after in questions]
+def masked_texts(blanks):
+    return [" ".join([*blank.before, "[MASK]", *blank.after]) for blank in blanks]
 
 
 def inference():
+    recipe = read_recipe("paper")
     with tempfile.TemporaryDirectory() as folder:
-        vocabulary = vocabulary_of(128_000, folder)
-        model = new_model(read_recipe("paper"), 128_000).eval()
-        fill = transformers.pipeline(
-            "fill-mask", model, tokenizer=transformers.AutoTokenizer.from_pretrained(folder)
-        )
+        vocabulary = random_vocabulary(recipe.vocabulary, folder)
+        model = new_model(recipe, recipe.vocabulary).eval()
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        fill_mask = transformers.pipeline("fill-mask", model, tokenizer=tokenizer)
     words = list(vocabulary.whole_words.values())
-    questions = [[random.choices(words, k=random.randint(10, 40)) for _ in "ab"] for _ in range(64)]
-    fill(as_text(questions[:2]))
+
+    def random_words():
+        return random.choices(words, k=random.randint(10, 40))
+
+    blanks = [Blank(random_words(), random_words()) for _ in range(64)]
+    # Each is warmed up on a few of the blanks before it is timed.
+    fill_mask(masked_texts(blanks[:2]))
     for size in (1, 4, 16):
-        print(
-            f"fill-mask, batches of {size}: {rate(lambda: fill(as_text(questions), batch_size=size), 64):.1f} a second"
-        )
-    for reduced in (False, True)[: 1 + BFLOAT16]:
-        encoder = Encoder(model, vocabulary, reduced)
-        first_choices(encoder, questions[:32])
-        print(
-            f"Girsa, bfloat16 {reduced}: {rate(lambda: first_choices(encoder, questions), 64):.1f} a second"
-        )
+        seconds = seconds_for(lambda: fill_mask(masked_texts(blanks), batch_size=size))
+        print(f"fill-mask, batches of {size}: {len(blanks) / seconds:.1f} a second")
+    for bfloat16 in BFLOAT16_CHOICES:
+        encoder = Encoder(model, vocabulary, reduced=bfloat16)
+        first_choices(encoder, blanks[:32])
+        seconds = seconds_for(lambda: first_choices(encoder, blanks))
+        print(f"Girsa, bfloat16 {bfloat16}: {len(blanks) / seconds:.1f} a second")
 
 
-def held_out(name):
-    """By work: what the encoder held out, less the words that its other texts quote."""
-    details = Context((girsa := Girsa()).database, print).trained("encoder", name).details
+def held_out_by_work(name):
+    """The stretches of text that a stored encoder held out."""
+    girsa = Girsa()
+    details = Context(girsa.database, print).trained("encoder", name).details
+    by_work = {}
     with girsa.database.connect() as connection:
-        sources = choose(connection, details["collections"], details["late"], details["hold_out"])
-        stretches = iter(read_texts(connection, sources).held_out())
-        works = {}
-        for source in (source for source in sources if source.kind == HELD_OUT):
-            count = len(read_texts(connection, [source]).kinds)
-            works.setdefault(source.work, []).extend(islice(stretches, count))
-    return works
+        witnesses = choose_witnesses(
+            connection, details["collections"], details["late"], details["hold_out"]
+        )
+        stretches = iter(read_texts(connection, witnesses).held_out())
+        for witness in witnesses:
+            if witness.is_held_out:
+                stretch_count = len(read_texts(connection, [witness]).kinds)
+                by_work.setdefault(witness.work, []).extend(islice(stretches, stretch_count))
+    return by_work
 
 
-def load(name):
-    return required(name, Context(Girsa().database, print))[1]
+def folder_of_encoder(name):
+    _, folder = required(name, Context(Girsa().database, print))
+    return folder
+
+
+def held_out_blanks(name, count):
+    """A sample of held-out words, each amid words that are all plain letters."""
+    size = 2 * CONTEXT_WORDS + 1
+    phrases = []
+    for stretches in held_out_by_work(name).values():
+        for words, _ in stretches:
+            phrases += [words[start : start + size] for start in range(0, len(words) - size, size)]
+    plain_phrases = [phrase for phrase in phrases if "".join(phrase).isalpha()]
+    sample = random.Random(0).sample(plain_phrases, count)
+    return [Blank(phrase[:CONTEXT_WORDS], phrase[-CONTEXT_WORDS:]) for phrase in sample]
 
 
 def agreement(*names):
-    texts = [text for own in held_out(names[0]).values() for text, _ in own]
-    random.seed(0)
-    spans = [text[at : at + 13] for text in texts for at in range(0, len(text) - 13, 13)]
-    questions = [
-        (own[:6], own[7:]) for own in random.sample([s for s in spans if "".join(s).isalpha()], 500)
-    ]
+    blanks = held_out_blanks(names[0], count=500)
     for name in names:
-        encoder, fill = (
-            Encoder.load(load(name)),
-            transformers.pipeline("fill-mask", str(load(name))),
-        )
-        ids, start = fill.get_target_ids(encoder.words), time.perf_counter()
-        fill.get_target_ids = lambda *arguments, **options: ids
-        theirs = [
-            own[0]["token_str"]
-            for own in fill(as_text(questions), targets=[], top_k=2, batch_size=16)
-        ]
-        peer, start = time.perf_counter() - start, time.perf_counter()
-        same = np.mean(np.array(first_choices(encoder, questions)) == theirs)
-        print(
-            f"{name}: the same first choice in {same:.1%}, {peer / (time.perf_counter() - start):.1f} times as fast"
-        )
+        folder = folder_of_encoder(name)
+        encoder = Encoder.load(folder)
+        fill_mask = transformers.pipeline("fill-mask", str(folder))
+        # The pipeline is held to the same whole words, and is spared the time to look them up.
+        target_ids = fill_mask.get_target_ids(encoder.words)
+        fill_mask.get_target_ids = lambda *arguments, **options: target_ids
+
+        start = time.perf_counter()
+        guesses = fill_mask(masked_texts(blanks), targets=[], top_k=2, batch_size=16)
+        their_seconds = time.perf_counter() - start
+        start = time.perf_counter()
+        our_choices = first_choices(encoder, blanks)
+        our_seconds = time.perf_counter() - start
+
+        their_choices = [ranked[0]["token_str"] for ranked in guesses]
+        share = np.mean(np.array(our_choices) == their_choices)
+        speed_up = their_seconds / our_seconds
+        print(f"{name}: the same first choice in {share:.1%}, {speed_up:.1f} times as fast")
 
 
 def accuracy(*names):
-    works = held_out(names[0])
+    by_work = held_out_by_work(names[0])
     for name in names:
-        encoder = Encoder.load(load(name))
-        for work, texts in works.items():
-            print(
-                name,
-                work,
-                masked_word_accuracy(encoder, texts, 1000 if name == names[0] else 200),
-                flush=True,
-            )
+        encoder = Encoder.load(folder_of_encoder(name))
+        # The others are large and slow.
+        most_words = 1000 if name == names[0] else 200
+        for work, stretches in by_work.items():
+            print(name, work, masked_word_accuracy(encoder, stretches, most_words), flush=True)
 
+
+BENCHMARKS = {
+    "training": training,
+    "inference": inference,
+    "agreement": agreement,
+    "accuracy": accuracy,
+}
 
 if __name__ == "__main__":
-    {"training": training, "inference": inference, "agreement": agreement, "accuracy": accuracy}[
-        sys.argv[1]
-    ](*sys.argv[2:])
+    benchmark, *encoders = sys.argv[1:]
+    BENCHMARKS[benchmark](*encoders)

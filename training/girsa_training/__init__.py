@@ -1,1 +1,1 @@
-"""Training of models from the database."""
+"""Pretrains encoders and tokenizers from the database, and looks after stored models."""

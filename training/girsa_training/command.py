@@ -1,4 +1,7 @@
-"""`girsa train`."""
+"""`girsa train`, with its subcommands for tokenizers and encoders.
+
+An analyzer adds a subcommand of its own through an entry point.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -22,9 +25,10 @@ def tokenizer(
     from girsa import Girsa
     from girsa_training.encoder import train_and_store_tokenizer
 
-    size = train_and_store_tokenizer(Girsa(), name, size, collection or (), hold_out or ())
+    token_count = train_and_store_tokenizer(Girsa(), name, size, collection or (), hold_out or ())
     print(
-        f"Stored the tokenizer {name!r}, of {size:,} tokens. `girsa train encoder --tokenizer {name}` uses it."
+        f"Stored the tokenizer {name!r}, of {token_count:,} tokens. "
+        f"`girsa train encoder --tokenizer {name}` uses it."
     )
 
 
@@ -62,27 +66,28 @@ def encoder(
     from girsa.cli.display import tell
     from girsa_analyzers.encoder.locating import absolute_if_folder
     from girsa_training.encoder import prepare_folder, train_encoder
-    from girsa_training.pretraining.folder import Plan
+    from girsa_training.pretraining.folder import PretrainingPlan
     from girsa_training.pretraining.recipe import read_recipe
 
-    whole = read_recipe(recipe, options.parameters(settings), continued=bool(start))
-    plan = Plan(
-        recipe=whole.shortened(max_steps or whole.steps),
+    full_recipe = read_recipe(recipe, options.parameters(settings), continued=bool(start))
+    plan = PretrainingPlan(
+        recipe=full_recipe.shortened(max_steps or full_recipe.steps),
         collections=sorted(collection or ()),
         late=sorted(late or ()),
         hold_out=sorted(hold_out or ()),
-        start=start and absolute_if_folder(start),
+        start=absolute_if_folder(start) if start else None,
         tokenizer=tokenizer,
     )
-    if max_steps and max_steps > whole.steps:
+    if max_steps and max_steps > full_recipe.steps:
         tell(
-            f"The recipe has {whole.steps:,} steps. For more, raise those of its phases in a copy of it."
+            f"The recipe has {full_recipe.steps:,} steps. "
+            "For more, raise those of its phases in a copy of it."
         )
     if prepare:
         prepare_folder(Girsa(), plan, prepare, tell)
         print(
-            f"Run `python -m girsa_training.pretraining {prepare}`, then `girsa model add {name} {prepare}/model`."
+            f"Run `python -m girsa_training.pretraining {prepare}`, "
+            f"then `girsa model add {name} {prepare}/model`."
         )
-        return
-    model = train_encoder(Girsa(), plan, name, processes, restart, tell)
-    report(model)
+    else:
+        report(train_encoder(Girsa(), plan, name, processes, restart, tell))

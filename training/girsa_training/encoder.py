@@ -1,4 +1,7 @@
-"""Trains a tokenizer or an encoder from the database, and stores it there."""
+"""Trains a tokenizer or an encoder from the database, and stores it there.
+
+The modules that need torch are imported late, so that a mistake is reported without that wait.
+"""
 
 import shutil
 import subprocess
@@ -21,10 +24,11 @@ from girsa.analysis.models import (
     save_model,
 )
 from girsa_analyzers.encoder.locating import required, witnesses_of
-from girsa_training.pretraining.folder import Folder, Plan
-from girsa_training.pretraining.texts import HELD_OUT, choose, read_texts
+from girsa_training.pretraining.folder import PretrainingFolder, PretrainingPlan
+from girsa_training.pretraining.texts import read_texts
 from girsa_training.pretraining.tokenizer import train_tokenizer
-from girsa_training.storing import TOKENIZER, store_folder
+from girsa_training.pretraining.witnesses import choose_witnesses
+from girsa_training.storing import TOKENIZER, check_is_empty, store_folder
 
 
 def train_and_store_tokenizer(
@@ -37,112 +41,108 @@ def train_and_store_tokenizer(
     """Returns the size of its vocabulary."""
     check_name(name)
     with girsa.database.connect() as connection, tempfile.TemporaryDirectory() as folder:
-        sources = choose(connection, collections, (), hold_out)
-        vocabulary = train_tokenizer(read_texts(connection, sources).counts(), size)
+        witnesses = choose_witnesses(connection, collections, late=(), hold_out=hold_out)
+        word_counts = read_texts(connection, witnesses).word_counts()
+        vocabulary = train_tokenizer(word_counts, size)
         vocabulary.save(Path(folder))
-        held = [[source.work, source.siglum] for source in sources if source.kind == HELD_OUT]
         details = {
             "collections": list(collections),
             "tokens": len(vocabulary),
-            "data": {"held_out": held},
+            "data": {"held_out": [witness.name for witness in witnesses if witness.is_held_out]},
         }
         save_model(connection, TOKENIZER, name, files_in(Path(folder)), details=details)
     return len(vocabulary)
 
 
-def _prepare(girsa: Girsa, plan: Plan, folder: Folder, tell: Callable[[str], None]) -> None:
-    from girsa_training.pretraining.preparing import Start, prepare
-
+def prepare_folder(
+    girsa: Girsa, plan: PretrainingPlan, path: Path, tell: Callable[[str], None]
+) -> None:
+    """Writes all that training needs, so that a machine without the database can do it."""
+    check_is_empty(path)
+    path.mkdir(parents=True, exist_ok=True)
     if plan.start and plan.tokenizer:
         raise GirsaError(
             "an encoder that is continued keeps its own tokenizer; leave out --tokenizer"
         )
-    start, context = None, Context(girsa.database, tell)
+
+    from girsa_training.pretraining.preparing import StartingEncoder, prepare
+
+    start = None
     if plan.start:
-        pinned, path = required(plan.start, context)
-        start = Start(path, pinned, witnesses_of(pinned, context, "witnesses"))
+        context = Context(girsa.database, tell)
+        pinned, start_folder = required(plan.start, context)
+        start = StartingEncoder(start_folder, pinned, witnesses_of(pinned, context, "witnesses"))
     with girsa.database.connect() as connection:
-        tokenizer = named_model(connection, plan.tokenizer, TOKENIZER) if plan.tokenizer else None
+        tokenizer_folder = None
+        if plan.tokenizer:
+            tokenizer = named_model(connection, plan.tokenizer, TOKENIZER)
+            tokenizer_folder = cached_folder(girsa.database, tokenizer.id)
         tell("Reading the texts.")
-        prepare(
-            connection,
-            plan,
-            folder,
-            start,
-            tokenizer and cached_folder(girsa.database, tokenizer.id),
-            tell,
-        )
-
-
-def prepare_folder(girsa: Girsa, plan: Plan, path: Path, tell: Callable[[str], None]) -> None:
-    """For training on a machine that cannot reach the database."""
-    if path.exists() and any(path.iterdir()):
-        raise GirsaError(f"{path} is not empty")
-    path.mkdir(parents=True, exist_ok=True)
-    _prepare(girsa, plan, Folder(path), tell)
-
-
-def _run(folder: Folder, processes: int | None, tell: Callable[[str], None]) -> None:
-    import torch
-
-    from girsa_training.pretraining.loop import pretrain
-
-    if (processes := processes or max(torch.cuda.device_count(), 1)) == 1:
-        pretrain(folder, tell)
-        return
-    launch = [
-        sys.executable,
-        "-P",
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-    ]
-    command = [
-        *launch,
-        f"--nproc-per-node={processes}",
-        "-m",
-        "girsa_training.pretraining",
-        str(folder.path),
-    ]
-    if subprocess.run(command).returncode:
-        raise GirsaError("a training process failed; its error is above")
+        prepare(connection, plan, PretrainingFolder(path), start, tokenizer_folder, tell)
 
 
 def train_encoder(
     girsa: Girsa,
-    plan: Plan,
+    plan: PretrainingPlan,
     name: str = "encoder",
     processes: int | None = None,
     restart: bool = False,
     tell: Callable[[str], None] = print,
 ) -> Model:
-    """Resumes an unfinished run of this name, if there is one."""
+    """Trains and stores an encoder. An unfinished run of this name is resumed, unless `restart`."""
     check_name(name)
-    address = urlsplit(girsa.database.url)
-    server = (
-        f"{address.hostname}:{address.port}" if girsa.database.settings.database_url else "local"
-    )
-    runs = (
-        girsa.database.settings.home
-        / "training"
-        / sha256(f"{server}{address.path}".encode()).hexdigest()[:8]
-    )
-    runs.mkdir(parents=True, exist_ok=True, mode=0o700)
-    folder = Folder(runs / name)
+    runs = _folder_for_runs(girsa)
+    folder = PretrainingFolder(runs / name)
     try:
         with FileLock(runs / f".{name}.lock", blocking=False):
-            if folder.checkpoint.exists() and folder.plan() != plan and not restart:
-                raise GirsaError(
-                    f"an unfinished run named {name!r} has other settings: repeat its command to resume it, "
-                    f"choose another name, or discard it with --restart. Its settings are in {folder.path}/plan.json"
-                )
-            if restart or not folder.checkpoint.exists():
+            if folder.checkpoint.exists() and not restart:
+                _check_is_same_plan(folder, plan, name)
+            else:
                 shutil.rmtree(folder.path, ignore_errors=True)
                 prepare_folder(girsa, plan, folder.path, tell)
-            _run(folder, processes, tell)
+            _train_in_processes(folder, processes, tell)
             model = store_folder(girsa, name, folder.model)
             shutil.rmtree(folder.path)
     except Timeout:
         raise GirsaError(f"an encoder named {name!r} is being trained already") from None
     return model
+
+
+def _folder_for_runs(girsa: Girsa) -> Path:
+    """Each database has its own, so that a run is never resumed for another."""
+    settings = girsa.database.settings
+    address = urlsplit(girsa.database.url)
+    # The local server may come back on another port.
+    server = f"{address.hostname}:{address.port}" if settings.database_url else "local"
+    digest = sha256(f"{server}{address.path}".encode()).hexdigest()
+    folder = settings.home / "training" / digest[:8]
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    return folder
+
+
+def _check_is_same_plan(folder: PretrainingFolder, plan: PretrainingPlan, name: str) -> None:
+    if folder.plan() != plan:
+        raise GirsaError(
+            f"an unfinished run named {name!r} has other settings: repeat its command to resume "
+            "it, choose another name, or discard it with --restart. "
+            f"Its settings are in {folder.json_file('plan')}"
+        )
+
+
+def _train_in_processes(
+    folder: PretrainingFolder, processes: int | None, tell: Callable[[str], None]
+) -> None:
+    """By default there is a process for each GPU. If one is enough, it is this one."""
+    import torch
+
+    from girsa_training.pretraining.loop import pretrain
+
+    processes = processes or max(torch.cuda.device_count(), 1)
+    if processes == 1:
+        pretrain(folder, tell)
+        return
+    torchrun = [sys.executable, "-P", "-m", "torch.distributed.run"]
+    options = ["--standalone", "--local-addr=127.0.0.1", f"--nproc-per-node={processes}"]
+    program = ["-m", "girsa_training.pretraining", str(folder.path)]
+    if subprocess.run([*torchrun, *options, *program]).returncode:
+        raise GirsaError("a training process failed; its error is above")

@@ -1,17 +1,20 @@
-"""`girsa model`."""
+"""`girsa model`, whose subcommands look after the models that are stored in the database."""
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from girsa.errors import GirsaError
-from girsa_training.command import report
+from girsa_analyzers.train_options import report
+
+if TYPE_CHECKING:
+    from girsa.analysis.models import Model
 
 app = typer.Typer(help="List, add, choose, export and remove stored models.", no_args_is_help=True)
 
-Name = Annotated[
+ModelName = Annotated[
     str, typer.Argument(help="A model's name, which means the newest of that name, or its number.")
 ]
 
@@ -24,23 +27,17 @@ def list_models() -> None:
     from girsa.db.database import Database
 
     with Database().connect() as connection:
-        rows = [
-            (
-                *(
-                    model.id,
-                    model.name,
-                    model.kind,
-                    "yes" * model.in_use,
-                    round(model.size / 1e6, 1),
-                ),
-                f"{model.created_at.astimezone():%Y-%m-%d %H:%M}",
-                ", ".join(
-                    f"{name}: {score}" for name, score in model.details.get("scores", {}).items()
-                ),
-            )
-            for model in models.list_models(connection)
-        ]
+        rows = [_row_of(model) for model in models.list_models(connection)]
     print_table(["number", "name", "kind", "in use", "MB", "stored", "held-out scores"], rows)
+
+
+def _row_of(model: "Model") -> list[object]:
+    in_use = "yes" if model.in_use else ""
+    megabytes = round(model.size / 1e6, 1)
+    stored_at = f"{model.created_at.astimezone():%Y-%m-%d %H:%M}"
+    scores = model.details.get("scores", {})
+    listed_scores = ", ".join(f"{name}: {score}" for name, score in scores.items())
+    return [model.id, model.name, model.kind, in_use, megabytes, stored_at, listed_scores]
 
 
 @app.command()
@@ -57,7 +54,7 @@ def add(
 
 @app.command()
 def use(
-    name: Name,
+    name: ModelName,
     off: Annotated[bool, typer.Option("--off", help="Return to the built-in default.")] = False,
 ) -> None:
     """Make a model the default of its kind."""
@@ -70,25 +67,30 @@ def use(
             raise GirsaError(
                 "a tokenizer has no default; name it in `girsa train encoder --tokenizer`"
             )
-        if model.in_use or not off:
-            models.use_model(connection, model.kind, None if off else model.id)
-    print(f"{model.name} is {'not' if off else 'now'} the default {model.kind} model.")
+        if not off:
+            models.use_model(connection, model.kind, model.id)
+            print(f"{model.name} is now the default {model.kind} model.")
+            return
+        if model.in_use:
+            models.use_model(connection, model.kind, None)
+        print(f"{model.name} is not the default {model.kind} model.")
 
 
 @app.command()
 def export(
-    name: Name, folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]
+    name: ModelName, folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]
 ) -> None:
-    """Write a model's files. An encoder, tokenizer or head becomes a standard Hugging Face folder."""
+    """Write a model's files. An encoder, tokenizer or head becomes a Hugging Face folder."""
     from girsa import Girsa
     from girsa_training.storing import export_model
 
-    print(f"Wrote the {export_model(Girsa(), name, folder).kind} model {name!r} to {folder}.")
+    model = export_model(Girsa(), name, folder)
+    print(f"Wrote the {model.kind} model {name!r} to {folder}.")
 
 
 @app.command()
 def remove(
-    name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
+    name: ModelName, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
 ) -> None:
     """Delete a model. Results that were made with it stay."""
     from girsa.analysis import models
@@ -102,9 +104,9 @@ def remove(
             )
         models.remove_model(connection, model)
         older = models.find_model(connection, model.name, model.kind)
-    print(
-        f"Removed number {model.id}."
-        + (f" The name {model.name!r} now means number {older.id}." if older else "")
-    )
-    if model.in_use and not older:
+    if older:
+        print(f"Removed number {model.id}. The name {model.name!r} now means number {older.id}.")
+        return
+    print(f"Removed number {model.id}.")
+    if model.in_use:
         print(f"It was the default {model.kind} model, so the built-in default returns.")

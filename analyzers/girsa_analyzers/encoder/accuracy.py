@@ -1,9 +1,12 @@
-"""MsBERT's test: each full word is masked in turn, and a guess counts if it is right but for medial vav and yod."""
+"""MsBERT's test of an encoder: full words are masked one at a time, and the encoder guesses them.
+
+A guess counts if it is right but for medial vav and yod.
+"""
 
 import re
 from collections.abc import Sequence
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,32 +17,57 @@ if TYPE_CHECKING:
     from girsa_analyzers.encoder.inference import Encoder
 
 RANKS = (1, 3, 10)
+"""Accuracy is reported for the right word being among this many first guesses."""
+
 _FULL_WORD = re.compile("[א-ת]{2,}")
 
-HeldOut = tuple[Sequence[str], Sequence[int]]
-"""An unbroken stretch of words, and which of them may be tested."""
+
+class HeldOutStretch(NamedTuple):
+    """An unbroken stretch of text that the encoder has not been trained on."""
+
+    words: Sequence[str]
+    testable: Sequence[int]
+    """The positions of the words that may be tested."""
+
+
+class _TestWord(NamedTuple):
+    word: str
+    before: Sequence[str]
+    """Nearest first."""
+    after: Sequence[str]
+
+
+def _sample_of_words(stretches: Sequence[HeldOutStretch], most: int) -> list[_TestWord]:
+    """The same sample each time, so that the scores of two checkpoints can be compared."""
+    places = [
+        (stretch.words, position)
+        for stretch in stretches
+        for position in stretch.testable
+        if _FULL_WORD.fullmatch(stretch.words[position])
+    ]
+    sample = []
+    for words, position in Random(0).sample(places, min(most, len(places))):
+        before = words[max(position - REACH, 0) : position]
+        after = words[position + 1 : position + 1 + REACH]
+        sample.append(_TestWord(words[position], before[::-1], after))
+    return sample
 
 
 def masked_word_accuracy(
-    encoder: "Encoder", texts: Sequence[HeldOut], most: int
+    encoder: "Encoder", stretches: Sequence[HeldOutStretch], most: int
 ) -> dict[str, float]:
-    """Percentages, on a fixed sample of the words."""
-    spots = [
-        (text, at) for text, tested in texts for at in tested if _FULL_WORD.fullmatch(text[at])
-    ]
-    spots = Random(0).sample(spots, min(most, len(spots)))
-    windows = [
-        encoder.window(text[max(at - REACH, 0) : at][::-1], text[at + 1 : at + 1 + REACH])
-        for text, at in spots
-    ]
-    ranks = []
-    for number, chances in encoder.probabilities(windows):
-        text, at = spots[number]
-        guesses = [skeleton(encoder.words[word]) for word in np.argsort(-chances)[: RANKS[-1]]]
-        ranks.append(
-            guesses.index(skeleton(text[at])) if skeleton(text[at]) in guesses else RANKS[-1]
-        )
-    shares = {
-        f"top {n}": round(100 * float(np.mean(np.array(ranks) < n)), 1) for n in RANKS if ranks
-    }
-    return shares | {"words": len(ranks)}
+    """The percentage for each of `RANKS`, as "top 1" and so on, and the number of "words"."""
+    sample = _sample_of_words(stretches, most)
+    if not sample:
+        return {"words": 0}
+    windows = [encoder.window(test.before, test.after) for test in sample]
+    right_within = dict.fromkeys(RANKS, 0)
+    for index, probabilities in encoder.probabilities(windows):
+        likeliest = np.argsort(-probabilities)[: max(RANKS)]
+        guesses = [skeleton(encoder.words[number]) for number in likeliest]
+        answer = skeleton(sample[index].word)
+        for rank in RANKS:
+            if answer in guesses[:rank]:
+                right_within[rank] += 1
+    scores = {f"top {rank}": round(100 * (right_within[rank] / len(sample)), 1) for rank in RANKS}
+    return scores | {"words": len(sample)}

@@ -1,197 +1,205 @@
-"""The one path by which analyzers run an encoder: for masked words, vectors, and labels of texts or words."""
+"""The one way in which analyzers run an encoder: for masked words, vectors and labels."""
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import torch
 
 from girsa_analyzers.encoder import loading
 from girsa_analyzers.encoder.batches import by_length, padded, tokens_at_once
-from girsa_analyzers.encoder.vocabulary import LARGE_GAP, REACH, Vocabulary, with_gap_tokens
+from girsa_analyzers.encoder.vocabulary import Vocabulary
+from girsa_analyzers.encoder.windows import Window, window_around_mask, windows_covering
 from girsa_analyzers.networks.dense import Floats
 
 _CLOSE_CALL = 0.06
 """In reduced precision, two first choices whose logits are this near may have changed places."""
 
+_LEAST_WEIGHT = 1e-3
+"""Is added to the weight of a window, so that a text without words has a mean too."""
 
-class Window(NamedTuple):
-    tokens: list[int]
-    places: Sequence[int] = ()
-    """The tokens about which it asks."""
-
-
-def _is_out_of_memory(error: Exception) -> bool:
-    return isinstance(
-        error, MemoryError | torch.OutOfMemoryError
-    ) or "can't allocate memory" in str(error)
+_Output = Callable[[Any, dict[str, Any], Sequence[Window]], Any]
+"""Computes a tensor from a model, its input, and the windows that the input was made of."""
 
 
-def _asked(model: Any, inputs: dict[str, Any], windows: Sequence[Window]) -> Any:
+def _logits_at_places(model: Any, inputs: dict[str, Any], windows: Sequence[Window]) -> Any:
     return loading.logits_at(model, inputs, [window.places for window in windows])
 
 
+def _logits_of_windows(model: Any, inputs: dict[str, Any], windows: Sequence[Window]) -> Any:
+    return model(**inputs).logits
+
+
+def _mean_of_last_layer(model: Any, inputs: dict[str, Any], windows: Sequence[Window]) -> Any:
+    last_layer = model.base_model(**inputs)[0].float()
+    attended = inputs["attention_mask"].unsqueeze(-1)
+    return (last_layer * attended).sum(dim=1) / attended.sum(dim=1)
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    if isinstance(error, MemoryError | torch.OutOfMemoryError):
+        return True
+    # On a processor, torch raises a plain RuntimeError.
+    return "can't allocate memory" in str(error)
+
+
 class Encoder:
+    """A model of transformers with its vocabulary."""
+
     def __init__(self, model: Any, vocabulary: Vocabulary, reduced: bool = True) -> None:
         """`reduced` allows bfloat16, where the hardware gains from it."""
-        self.model, self.vocabulary, self.device = model.eval(), vocabulary, model.device
-        self.room = loading.window_of(model) - len(vocabulary.first + vocabulary.last)
+        self.model = model.eval()
+        self.vocabulary = vocabulary
+        self.device = model.device
+        self.room = vocabulary.room_in(loading.window_of(model))
+        """How many tokens of text a window can hold."""
         self.tokens_at_once = tokens_at_once(self.device)
+        """The most tokens in a batch. It is lowered whenever memory runs out."""
         self._quick = model
         if reduced and loading.gains_from_bfloat16(self.device):
             self._quick = copy.deepcopy(model).to(torch.bfloat16)
 
     @classmethod
     def load(cls, folder: Path, task: Any = loading.MASKED_WORDS) -> Self:
-        return cls(loading.load(folder, task).to(loading.best_device()), Vocabulary.load(folder))
-
-    def _run(
-        self,
-        windows: Sequence[Window],
-        answer: Callable[[Any, dict[str, Any], list[Window]], Any],
-        model: Any,
-    ) -> Iterator[tuple[list[int], Any]]:
-        """The indices of each batch, with its answer. Batches are halved after running out of memory."""
-        waiting = by_length([len(window.tokens) for window in windows], self.tokens_at_once)[::-1]
-        while waiting:
-            batch = waiting.pop()
-            own = [windows[at] for at in batch]
-            if len(batch) > 1 and len(batch) * len(own[0].tokens) > self.tokens_at_once:
-                waiting += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
-                continue
-            try:
-                with torch.inference_mode():
-                    inputs = padded(
-                        [window.tokens for window in own], self.vocabulary.pad, self.device
-                    )
-                    found = answer(model, inputs, own).float()
-            except (RuntimeError, MemoryError) as error:
-                if len(batch) == 1 or not _is_out_of_memory(error):
-                    raise
-                self.tokens_at_once = len(batch) * len(own[0].tokens) // 2
-                waiting.append(batch)
-            else:
-                yield batch, found
+        model = loading.load(folder, task).to(loading.best_device())
+        return cls(model, Vocabulary.load(folder))
 
     @cached_property
-    def _words(self) -> dict[int, str]:
-        return {
-            id: word
-            for id, word in self.vocabulary.whole_words.items()
-            if id < self.model.config.vocab_size
-        }
+    def _words_by_token(self) -> dict[int, str]:
+        # A tokenizer may have tokens for which its model has no output.
+        size = self.model.config.vocab_size
+        return {token: word for token, word in self.vocabulary.whole_words.items() if token < size}
 
     @cached_property
     def words(self) -> list[str]:
         """The words that it can propose."""
-        return list(self._words.values())
-
-    def _side(self, inks: Sequence[str], outward: int) -> list[int]:
-        """Tokens from the masked word outward. A model without [GAP] sees no further than a gap."""
-        words = list(with_gap_tokens(inks[:REACH]))
-        if LARGE_GAP in words and not self.vocabulary.knows_gaps:
-            del words[words.index(LARGE_GAP) :]
-        return self.vocabulary.tokens(words[::outward])[::outward]
+        return list(self._words_by_token.values())
 
     def window(self, before: Sequence[str], after: Sequence[str]) -> Window:
         """For one masked word. `before` and `after` hold the ink of each word, nearest first."""
-        left, right, room = self._side(before, -1), self._side(after, 1), self.room - 1
-        left = left[: max(room // 2, room - len(right))]
-        opening = [*self.vocabulary.first, *left[::-1]]
-        closing = [*right[: room - len(left)], *self.vocabulary.last]
-        return Window([*opening, self.vocabulary.mask, *closing], [len(opening)])
-
-    def probabilities(self, windows: Sequence[Window]) -> Iterator[tuple[int, Floats]]:
-        """Each window's index, in no fixed order, with the probability at its mask of each of `words`."""
-        ids, close = (
-            torch.tensor(list(self._words), dtype=torch.long, device=self.device),
-            list[int](),
-        )
-        for batch, logits in self._run(windows, _asked, self._quick):
-            near = [False] * len(batch)
-            if self._quick is not self.model and len(ids) > 1:
-                near = (logits[:, ids].topk(2).values.diff()[:, 0] >= -_CLOSE_CALL).tolist()
-            for at, chances, again in zip(
-                batch, logits.softmax(-1)[:, ids].cpu().numpy(), near, strict=True
-            ):
-                if again:
-                    close.append(at)
-                else:
-                    yield at, chances
-        for batch, logits in self._run([windows[at] for at in close], _asked, self.model):
-            yield from zip(
-                [close[at] for at in batch], logits.softmax(-1)[:, ids].cpu().numpy(), strict=True
-            )
+        return window_around_mask(self.vocabulary, self.room, before, after)
 
     def covering(self, words: Sequence[str], overlap: bool = False) -> Iterator[tuple[int, Window]]:
-        """Windows over a text, each with the index of its first word. Their places are the words' first tokens."""
-        pieces = [
-            self.vocabulary.pieces(word)[: self.room] or [self.vocabulary.mask] for word in words
-        ]
-        ends, start = np.cumsum([0, *map(len, pieces)]), 0
-        while True:
-            end = int(ends.searchsorted(ends[start] + self.room, "right")) - 1
-            tokens = [
-                *self.vocabulary.first,
-                *(token for own in pieces[start:end] for token in own),
-            ]
-            places = ends[start:end] - ends[start] + len(self.vocabulary.first)
-            yield start, Window([*tokens, *self.vocabulary.last], places.tolist())
-            if end == len(words):
-                return
-            start = (start + end + 1) // 2 if overlap else end
+        """Windows over a whole text, each after the index of its first word."""
+        return windows_covering(self.vocabulary, self.room, words, overlap)
 
-    def _averaged(
-        self, texts: Sequence[Sequence[str]], answer: Callable[..., Any], size: int
-    ) -> Floats:
-        """For each text, the mean answer of its windows, by their lengths."""
-        owned = [(at, window) for at, text in enumerate(texts) for _, window in self.covering(text)]
-        owners = np.array([at for at, _ in owned], int)
-        weights = np.array([len(window.places) + 1e-3 for _, window in owned], np.float32)
-        weights /= np.bincount(owners, weights)[owners]
-        means = np.zeros((len(texts), size), np.float32)
-        for batch, found in self._run([window for _, window in owned], answer, self._quick):
-            np.add.at(means, owners[batch], found.cpu().numpy() * weights[batch, None])
-        return means
+    def probabilities(self, windows: Sequence[Window]) -> Iterator[tuple[int, Floats]]:
+        """Each window's index, with the probability at its mask of each of `words`.
+
+        They come in no fixed order. A close call in reduced precision is decided again in full.
+        """
+        word_tokens = torch.tensor(list(self._words_by_token), dtype=torch.long, device=self.device)
+
+        def of_words(logits: Any) -> Any:
+            return logits.softmax(-1)[:, word_tokens].cpu().numpy()
+
+        close_calls = []
+        for batch, logits in self._run(self._quick, windows, _logits_at_places):
+            are_close = self._are_close_calls(logits, word_tokens)
+            for index, row, is_close in zip(batch, of_words(logits), are_close, strict=True):
+                if is_close:
+                    close_calls.append(index)
+                else:
+                    yield index, row
+        close_windows = [windows[index] for index in close_calls]
+        for batch, logits in self._run(self.model, close_windows, _logits_at_places):
+            for number, row in zip(batch, of_words(logits), strict=True):
+                yield close_calls[number], row
+
+    def _are_close_calls(self, logits: Any, word_tokens: Any) -> list[bool]:
+        if self._quick is self.model or len(word_tokens) < 2:
+            return [False] * len(logits)
+        best, second = logits[:, word_tokens].topk(2).values.unbind(dim=1)
+        return list((best - second <= _CLOSE_CALL).tolist())
 
     def embed(self, texts: Sequence[Sequence[str]]) -> Floats:
         """The mean of the last layer over each text's tokens."""
-
-        def mean(model: Any, inputs: dict[str, Any], _: object) -> Any:
-            attended = inputs["attention_mask"][..., None]
-            return (model.base_model(**inputs)[0].float() * attended).sum(1) / attended.sum(1)
-
-        return self._averaged(texts, mean, self.model.config.hidden_size)
+        return self._mean_of_windows(texts, _mean_of_last_layer, self.model.config.hidden_size)
 
     def label_texts(self, texts: Sequence[Sequence[str]]) -> Floats:
         """A fine-tuned head's logits for each text."""
-        return self._averaged(
-            texts, lambda model, inputs, _: model(**inputs).logits, self.model.config.num_labels
-        )
+        return self._mean_of_windows(texts, _logits_of_windows, self.model.config.num_labels)
+
+    def _mean_of_windows(
+        self, texts: Sequence[Sequence[str]], output: _Output, width: int
+    ) -> Floats:
+        """For each text, the mean output of its windows, weighted by their numbers of words."""
+        windows = []
+        text_numbers = []
+        for number, text in enumerate(texts):
+            for _, window in self.covering(text):
+                windows.append(window)
+                text_numbers.append(number)
+        text_of_window = np.array(text_numbers, int)
+        weights = np.array([len(window.places) + _LEAST_WEIGHT for window in windows], np.float32)
+        weights /= np.bincount(text_of_window, weights)[text_of_window]
+        means = np.zeros((len(texts), width), np.float32)
+        for batch, outputs in self._run(self._quick, windows, output):
+            weighted = outputs.cpu().numpy() * weights[batch, np.newaxis]
+            np.add.at(means, text_of_window[batch], weighted)
+        return means
 
     def label_words(self, texts: Sequence[Sequence[str]]) -> list[Floats]:
-        """A fine-tuned head's logits for each word of each text. Windows overlap, and count most at their middle."""
-        starts = np.cumsum([0, *map(len, texts)])
-        spans = [
-            (starts[at] + first, window)
-            for at, text in enumerate(texts)
-            for first, window in (self.covering(text, overlap=True) if text else ())
-        ]
-        sums, weights = (
-            np.zeros((starts[-1], self.model.config.num_labels), np.float32),
-            np.zeros((starts[-1], 1)),
-        )
-        for batch, found in self._run([window for _, window in spans], _asked, self._quick):
-            for at, logits in zip(
-                batch, found.cpu().split([len(spans[at][1].places) for at in batch]), strict=True
-            ):
-                own, weight = (
-                    slice(spans[at][0], spans[at][0] + len(logits)),
-                    np.bartlett(len(logits) + 2)[1:-1, None],
-                )
-                sums[own] += logits.numpy() * weight
-                weights[own] += weight
-        return np.split((sums / weights).astype(np.float32), starts[1:-1])
+        """A fine-tuned head's logits for each word of each text.
+
+        Windows overlap, and each counts most at its middle, where a word has context on both sides.
+        """
+        # Words are numbered through all the texts.
+        text_starts = np.cumsum([0, *map(len, texts)])
+        word_count = text_starts[-1]
+        windows = []
+        window_starts = []
+        for text_start, text in zip(text_starts[:-1], texts, strict=True):
+            if not text:
+                continue
+            for first_word, window in self.covering(text, overlap=True):
+                windows.append(window)
+                window_starts.append(text_start + first_word)
+
+        sums = np.zeros((word_count, self.model.config.num_labels), np.float32)
+        total_weights = np.zeros((word_count, 1))
+        for batch, batch_logits in self._run(self._quick, windows, _logits_at_places):
+            sizes = [len(windows[index].places) for index in batch]
+            for index, logits in zip(batch, batch_logits.cpu().split(sizes), strict=True):
+                words = slice(window_starts[index], window_starts[index] + len(logits))
+                # A triangle, without the zeros at its two ends.
+                weights = np.bartlett(len(logits) + 2)[1:-1, np.newaxis]
+                sums[words] += logits.numpy() * weights
+                total_weights[words] += weights
+        means = (sums / total_weights).astype(np.float32)
+        return np.split(means, text_starts[1:-1])
+
+    def _run(
+        self, model: Any, windows: Sequence[Window], output: _Output
+    ) -> Iterator[tuple[list[int], Any]]:
+        """Runs the windows in batches, and yields the indices of each batch with its output.
+
+        When memory runs out, that batch and all later ones of its size are halved.
+        """
+        lengths = [len(window.tokens) for window in windows]
+        stack = by_length(lengths, self.tokens_at_once)[::-1]
+        while stack:
+            batch = stack.pop()
+            padded_size = len(batch) * lengths[batch[0]]
+            if len(batch) > 1 and padded_size > self.tokens_at_once:
+                middle = len(batch) // 2
+                stack.append(batch[middle:])
+                stack.append(batch[:middle])
+                continue
+            try:
+                outputs = self._run_batch(model, [windows[index] for index in batch], output)
+            except (RuntimeError, MemoryError) as error:
+                if len(batch) == 1 or not _is_out_of_memory(error):
+                    raise
+                self.tokens_at_once = padded_size // 2
+                stack.append(batch)
+            else:
+                yield batch, outputs
+
+    def _run_batch(self, model: Any, windows: Sequence[Window], output: _Output) -> Any:
+        with torch.inference_mode():
+            inputs = padded([window.tokens for window in windows], self.vocabulary.pad, self.device)
+            return output(model, inputs, windows).float()

@@ -12,40 +12,51 @@ from tokenizers import Tokenizer
 from girsa import GirsaError
 from girsa.text.word import GAP, is_damaged
 
-LARGE_GAP, ONE_GAP = "[GAP]", "[ONEGAP]"
+LARGE_GAP = "[GAP]"
+"""Stands for a gap of unknown length, or for a long run of damaged words."""
+ONE_GAP = "[ONEGAP]"
+"""Stands for one damaged word."""
 REACH = 40
 """How many words on each side of a mask are read."""
-ROLES = ("pad_token", "unk_token", "cls_token", "sep_token", "mask_token")
 
-_WHOLE_WORD = re.compile(r""" ([א-ת]+"?[א-ת]+)""")
+_ROLES = ("pad_token", "unk_token", "cls_token", "sep_token", "mask_token")
+_SPACE_AND_WORD = re.compile(r' (?P<word>[א-ת]+"?[א-ת]+)')
 _MOST_SINGLE_GAPS = 4
+_CACHED_WORDS = 2**17
 
 
 def with_gap_tokens(inks: Iterable[str]) -> Iterator[str]:
-    """A damaged word becomes [ONEGAP]; a long run of them, or one of unknown length, becomes [GAP]."""
+    """The words of a text, with `ONE_GAP` and `LARGE_GAP` in place of the damaged ones."""
     for damaged, group in groupby(inks, is_damaged):
         if not damaged:
             yield from group
-        elif len(run := list(group)) > _MOST_SINGLE_GAPS or GAP in "".join(run):
+            continue
+        run = list(group)
+        if len(run) > _MOST_SINGLE_GAPS or any(GAP in ink for ink in run):
             yield LARGE_GAP
         else:
             yield from [ONE_GAP] * len(run)
 
 
 class Vocabulary:
+    """A tokenizer, and the ids of its special tokens."""
+
     def __init__(self, tokenizer: Tokenizer, roles: dict[str, str]) -> None:
-        """`roles` names the special tokens, as transformers does."""
+        """`roles` names the special tokens as transformers does, as in {"mask_token": "[MASK]"}."""
         tokenizer.no_padding()
         tokenizer.no_truncation()
-        self.tokenizer, self.roles = tokenizer, roles
+        self.tokenizer = tokenizer
+        self.roles = roles
         ids: dict[str, Any] = {role: tokenizer.token_to_id(token) for role, token in roles.items()}
         self.mask: int = ids["mask_token"]
         self.pad: int = ids.get("pad_token") or 0
         self.unknown: int | None = ids.get("unk_token")
-        self.first, self.last = (
-            [ids[role]] if role in ids else [] for role in ("cls_token", "sep_token")
-        )
-        self.pieces = lru_cache(maxsize=1 << 17)(self._pieces)
+        self.opening: list[int] = [ids["cls_token"]] if "cls_token" in ids else []
+        """The tokens with which every window begins."""
+        self.closing: list[int] = [ids["sep_token"]] if "sep_token" in ids else []
+        """The tokens with which every window ends."""
+        self.pieces = lru_cache(maxsize=_CACHED_WORDS)(self._pieces)
+        """Gives the tokens of one word."""
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -54,9 +65,8 @@ class Vocabulary:
         try:
             wrapper = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         except Exception as error:
-            raise GirsaError(
-                f"{folder} has no tokenizer that loads: {error}".splitlines()[0]
-            ) from None
+            message = f"{folder} has no tokenizer that loads: {error}"
+            raise GirsaError(message.splitlines()[0]) from None
         if wrapper.mask_token is None:
             raise GirsaError(
                 f"{folder} is not a masked language model: its tokenizer has no mask token"
@@ -64,17 +74,15 @@ class Vocabulary:
         # AutoTokenizer may rebuild the pre-tokenizer, and then splits הקב"ה at the quote.
         saved = folder / "tokenizer.json"
         tokenizer = Tokenizer.from_file(str(saved)) if saved.exists() else wrapper.backend_tokenizer
-        return cls(
-            tokenizer, {role: str(token) for role in ROLES if (token := getattr(wrapper, role))}
-        )
+        roles = {role: str(getattr(wrapper, role)) for role in _ROLES if getattr(wrapper, role)}
+        return cls(tokenizer, roles)
 
     def save(self, folder: Path, **settings: Any) -> None:
-        """Under the generic class, which AutoTokenizer loads as it is."""
+        """Saves it under transformers' generic class, which AutoTokenizer loads as it is."""
         from transformers import TokenizersBackend
 
-        TokenizersBackend(
-            tokenizer_object=self.tokenizer, **self.roles, **settings
-        ).save_pretrained(folder)
+        wrapper = TokenizersBackend(tokenizer_object=self.tokenizer, **self.roles, **settings)
+        wrapper.save_pretrained(folder)
 
     def __len__(self) -> int:
         return int(self.tokenizer.get_vocab_size())
@@ -83,9 +91,15 @@ class Vocabulary:
     def knows_gaps(self) -> bool:
         return self.tokenizer.token_to_id(LARGE_GAP) is not None
 
+    def room_in(self, window_size: int) -> int:
+        """How many tokens of text fit between the opening and closing ones of such a window."""
+        return window_size - len(self.opening) - len(self.closing)
+
     def _pieces(self, word: str) -> list[int]:
         if word in (LARGE_GAP, ONE_GAP):
-            return [self.mask if (id := self.tokenizer.token_to_id(word)) is None else id]
+            token = self.tokenizer.token_to_id(word)
+            return [self.mask if token is None else token]
+        # Some tokenizers know the beginning of a word only by the space before it.
         return list(self.tokenizer.encode(f" {word}", add_special_tokens=False).ids)
 
     def tokens(self, words: Sequence[str]) -> list[int]:
@@ -93,14 +107,14 @@ class Vocabulary:
 
     @cached_property
     def whole_words(self) -> dict[int, str]:
-        """The Hebrew words that are single tokens, truncated ones apart."""
-        # Whatever the kind of tokenizer, a token begins a word if it decodes with a space after another.
-        lead = len(self.tokenizer.decode([self.mask], skip_special_tokens=False))
-        texts = self.tokenizer.decode_batch(
-            [[self.mask, id] for id in range(len(self))], skip_special_tokens=False
-        )
-        return {
-            id: match[1]
-            for id, text in enumerate(texts)
-            if (match := _WHOLE_WORD.fullmatch(text, lead))
-        }
+        """The Hebrew words that are single tokens, by token. Truncated words are left out."""
+        # In any kind of tokenizer, a token that begins a word decodes with a space after another.
+        mask_text = self.tokenizer.decode([self.mask], skip_special_tokens=False)
+        after_a_mask = [[self.mask, token] for token in range(len(self))]
+        texts = self.tokenizer.decode_batch(after_a_mask, skip_special_tokens=False)
+        words = {}
+        for token, text in enumerate(texts):
+            match = _SPACE_AND_WORD.fullmatch(text, pos=len(mask_text))
+            if match:
+                words[token] = match["word"]
+        return words

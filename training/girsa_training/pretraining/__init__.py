@@ -1,1 +1,4 @@
-"""MsBERT's recipe. `preparing` writes a folder from the database, and the loop needs that folder alone."""
+"""Pretraining by MsBERT's recipe.
+
+`preparing` writes a folder from the database, and `loop` trains from that folder alone.
+"""

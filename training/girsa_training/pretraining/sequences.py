@@ -1,6 +1,9 @@
-"""Training sequences as arrays on disk, and the masked batch of any step, which depends on the seed alone."""
+"""Training sequences as arrays on disk, and the masked batch of any step.
 
-from collections import Counter
+A batch depends on nothing but the seed and the step. So every process makes the same one, and a
+resumed run goes on as if it had never stopped.
+"""
+
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -10,107 +13,91 @@ from numpy.typing import NDArray
 
 from girsa.corpus.index.tokens import Integers
 from girsa_analyzers.encoder.vocabulary import Vocabulary
-from girsa_training.pretraining.recipe import Recipe
-from girsa_training.pretraining.texts import EARLY, GAPS, HELD_OUT, LATE, MANUSCRIPT, TrainingTexts
+from girsa_training.pretraining.recipe import PhaseTexts, Recipe
+from girsa_training.pretraining.witnesses import TextKind
 
-_FEWEST_WORDS, _DUPLICATE = 3, 0.8
-_LAST_KIND = {"manuscripts": MANUSCRIPT, "early": EARLY, "all": LATE}
+_LAST_KIND: dict[PhaseTexts, TextKind] = {
+    "manuscripts": TextKind.MANUSCRIPT,
+    "early": TextKind.EARLY,
+    "all": TextKind.LATE,
+}
+"""A phase reads the kinds of text up to this one."""
 
 
-class Masked(NamedTuple):
+class MaskedSequence(NamedTuple):
     tokens: Integers
+    """What the model is shown."""
     places: NDArray[np.intp]
+    """The positions at which it must predict the word."""
     answers: Integers
+    """The tokens that belong at those places."""
 
 
 class Sequences(NamedTuple):
     tokens: Integers
+    """All the text, of which each sequence is a span."""
     whole: NDArray[np.bool_]
     """Whether each token is a whole word, and so may be masked."""
     spans: NDArray[np.int64]
-    """The start, end and kind of each sequence, in order of kind."""
+    """A row for each sequence, with its start, end and `TextKind`. They are in order of kind."""
 
     def save(self, folder: Path) -> None:
-        for name, values in self._asdict().items():
-            np.save(folder / f"{name}.npy", values)
+        for name, array in self._asdict().items():
+            np.save(folder / f"{name}.npy", array)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(
-            *(np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in cls._fields)
-        )
+        """Maps the files into memory, which the processes of a machine then share."""
+        mapped = [np.load(folder / f"{name}.npy", mmap_mode="r") for name in cls._fields]
+        # A plain array is quicker to slice than NumPy's memmap.
+        return cls(*map(np.asarray, mapped))
 
-    def count(self, texts: str) -> int:
-        return int(self.spans[:, 2].searchsorted(_LAST_KIND[texts], "right"))
+    def available_for(self, texts: PhaseTexts) -> int:
+        """How many sequences, from the first on, are of the kinds that such a phase reads."""
+        _, _, kinds = self.spans.T
+        return int(kinds.searchsorted(_LAST_KIND[texts].value, "right"))
 
-    def batch(self, recipe: Recipe, step: int, vocabulary: Vocabulary) -> list[Masked]:
-        """A phase whose kind of text the corpus lacks draws on the next wider kind."""
-        number, within = recipe.phase_at(step)
+    def batch(self, recipe: Recipe, step: int, vocabulary: Vocabulary) -> list[MaskedSequence]:
+        random = np.random.default_rng([recipe.seed, step])
+        return [
+            self._masked(number, recipe, vocabulary, random) for number in self._drawn(recipe, step)
+        ]
+
+    def _drawn(self, recipe: Recipe, step: int) -> list[int]:
+        """The numbers of a step's sequences. A phase goes through its own in shuffled epochs."""
+        located = recipe.locate(step)
+        # A phase whose kind of text the corpus lacks draws on the next wider kind.
         available = (
-            self.count(recipe.phases[number].texts) or self.count("early") or len(self.spans)
+            self.available_for(located.phase.texts)
+            or self.available_for("early")
+            or self.available_for("all")
         )
-        size, random, batch = (
-            min(recipe.phases[number].batch, available),
-            np.random.default_rng([recipe.seed, step]),
-            [],
-        )
-        for drawn in range(within * size, (within + 1) * size):
-            start, end, _ = self.spans[
-                _order(recipe.seed, number, drawn // available, available)[drawn % available]
-            ]
-            tokens = np.array(
-                [*vocabulary.first, *self.tokens[start:end].tolist(), *vocabulary.last], np.int32
-            )
-            whole = np.flatnonzero(self.whole[start:end]) + len(vocabulary.first)
-            places = random.permutation(whole)[: max(round(recipe.masked * len(whole)), 1)]
-            answers, roll = tokens[places], random.random(len(places))
-            # As in BERT, half of the disguised words are left as they are, and half are replaced at random.
-            others = np.where(
-                roll < recipe.disguised / 2, answers, random.choice(tokens[whole], len(places))
-            )
-            tokens[places] = np.where(roll < recipe.disguised, others, vocabulary.mask)
-            batch.append(Masked(tokens, places, answers))
-        return batch
+        size = min(located.phase.batch, available)
+        numbers = []
+        for draw in range(located.step * size, (located.step + 1) * size):
+            epoch, position = divmod(draw, available)
+            order = _order_of_epoch(recipe.seed, located.phase_index, epoch, available)
+            numbers.append(order[position])
+        return numbers
+
+    def _masked(
+        self, number: int, recipe: Recipe, vocabulary: Vocabulary, random: np.random.Generator
+    ) -> MaskedSequence:
+        start, end, _ = self.spans[number]
+        text = self.tokens[start:end].tolist()
+        tokens = np.array([*vocabulary.opening, *text, *vocabulary.closing], np.int32)
+        word_places = np.flatnonzero(self.whole[start:end]) + len(vocabulary.opening)
+        count = max(round(recipe.masked * len(word_places)), 1)
+        places = random.permutation(word_places)[:count]
+        answers = tokens[places]
+        # As in BERT, half of the disguised words stay as they are, and half become another word.
+        rolls = random.random(len(places))
+        other_words = random.choice(tokens[word_places], len(places))
+        disguises = np.where(rolls < recipe.disguised / 2, answers, other_words)
+        tokens[places] = np.where(rolls < recipe.disguised, disguises, vocabulary.mask)
+        return MaskedSequence(tokens, places, answers)
 
 
-@lru_cache(maxsize=2)
-def _order(seed: int, phase: int, epoch: int, size: int) -> NDArray[np.int64]:
-    return np.random.default_rng([seed, phase, epoch, size]).permutation(size)
-
-
-def cut(
-    texts: TrainingTexts, vocabulary: Vocabulary, longest: int
-) -> tuple[Sequences, Counter[str]]:
-    """Sequences of whole words and at most `longest` tokens, and how many were dropped for each reason."""
-    room = longest - len(vocabulary.first + vocabulary.last)
-    pieces = [vocabulary.pieces(form)[:room] for form in texts.forms]
-    sizes, flat = (
-        np.array([len(own) for own in pieces], np.int32),
-        np.concatenate(pieces).astype(np.int32),
-    )
-    single = np.array([len(own) == 1 and own != [vocabulary.unknown] for own in pieces])
-    single[:GAPS] = False
-    lengths = sizes[texts.words]
-    ends = np.append(0, lengths.cumsum())
-    tokens = flat[
-        np.repeat((sizes.cumsum() - sizes)[texts.words] - ends[:-1], lengths) + np.arange(ends[-1])
-    ]
-    is_word, repeated, whole = texts.words >= GAPS, texts.repeated(), single[texts.words]
-    spans, dropped = [], Counter[str]()
-    for first, stop, kind in zip(texts.starts[:-1], texts.starts[1:], texts.kinds, strict=True):
-        while first < stop and kind != HELD_OUT:
-            own = slice(
-                first, last := min(int(ends.searchsorted(ends[first] + room, "right")) - 1, stop)
-            )
-            if (words := np.count_nonzero(is_word[own])) < _FEWEST_WORDS or not whole[own].any():
-                dropped["too few words"] += 1
-            elif 2 * words < last - first:
-                dropped["mostly gaps"] += 1
-            elif np.count_nonzero(repeated[own]) >= _DUPLICATE * (last - first):
-                dropped["duplicate"] += 1
-            else:
-                spans.append((ends[first], ends[last], kind))
-            first = last
-    held = ends[texts.starts[np.count_nonzero(texts.kinds == HELD_OUT)]]
-    bounds = np.array(spans, np.int64).reshape(-1, 3) - [held, held, 0]
-    return Sequences(tokens[held:], np.repeat(whole, lengths)[held:], bounds), dropped
+@lru_cache(maxsize=2)  # A batch may straddle two epochs.
+def _order_of_epoch(seed: int, phase_index: int, epoch: int, size: int) -> NDArray[np.int64]:
+    return np.random.default_rng([seed, phase_index, epoch, size]).permutation(size)

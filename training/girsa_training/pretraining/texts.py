@@ -1,125 +1,109 @@
-"""The ink to train on, streamed from the database as numbers, with held-out witnesses and repeats marked."""
+"""The ink to train on, read from the database as numbers, and where it repeats itself."""
 
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, pairwise
-from typing import NamedTuple
-from zlib import crc32
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from girsa import GirsaError, Selection
 from girsa.corpus.index.tokens import Integers
 from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection
-from girsa.text.language import ARAMAIC, HEBREW
-from girsa.text.references import title
-from girsa_analyzers.encoder.accuracy import HeldOut
+from girsa_analyzers.encoder.accuracy import HeldOutStretch
 from girsa_analyzers.encoder.vocabulary import LARGE_GAP, ONE_GAP, with_gap_tokens
+from girsa_training.pretraining.witnesses import TextKind, TrainingWitness
 
-HELD_OUT, MANUSCRIPT, EARLY, LATE = range(4)
-"""The kinds of text. Of two copies, the one of the lower kind is kept."""
-GAPS = 2
-"""Words numbered below this are gap tokens."""
+_GAP_NUMBERS = {LARGE_GAP: 0, ONE_GAP: 1}
+FIRST_WORD = len(_GAP_NUMBERS)
+"""The forms that are numbered below this are gaps."""
 
-_PHRASE = 8
-_HELD_OUT_SHARE, _HELD_OUT_WORDS = 0.1, 20_000
+_PHRASE_WORDS = 8
+"""So many words in a row, letter for letter, are taken to be a copy and not chance."""
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
-
-class Source(NamedTuple):
-    id: int
-    work: str
-    siglum: str
-    words: int
-    kind: int
-
-
-def choose(
-    connection: Connection,
-    collections: Sequence[str],
-    late: Sequence[str],
-    held: Sequence[str],
-    seen: Sequence[list[str]] = (),
-) -> list[Source]:
-    """`held` names sigla, works or collections, which need not lie within `collections`; or none.
-
-    `seen` has the work and siglum of what the encoder being continued was trained on, which cannot be a test.
-    """
-    selected, later = (
-        Selection(collections).scope(connection),
-        Selection(late).scope(connection) if late else {},
-    )
-    rows = connection.execute(
-        """SELECT w.id, v.work, v.witness, v.words, v.kind, v.collections FROM witnesses v
-           JOIN store.work ON work.name = v.work JOIN store.witness w ON (w.work_id, w.siglum) = (work.id, v.witness)
-           WHERE v.language = ANY(%s) AND v.words > 0""",
-        [[HEBREW, ARAMAIC]],
-    ).fetchall()
-    hidden: set[int] = set()
-    for name in set(held) - {"none"}:
-        if not (
-            named := {
-                row[0] for row in rows if name in (row[2], *row[5]) or title(name).work == row[1]
-            }
-        ):
-            raise GirsaError(
-                f"there is no Hebrew or Aramaic witness, work or collection {name!r} to hold out"
-            )
-        hidden |= named
-    sources = [
-        Source(
-            *row[:4], LATE if row[0] in later else MANUSCRIPT if row[4] == "manuscript" else EARLY
-        )  # type: ignore[call-arg]
-        for row in rows
-        if row[0] in selected or row[0] in later or row[0] in hidden
-    ]
-    hidden = (
-        hidden
-        if held
-        else _some([source for source in sources if [source.work, source.siglum] not in seen])
-    )
-    if known := [
-        source.siglum
-        for source in sources
-        if source.id in hidden and [source.work, source.siglum] in seen
-    ]:
-        raise GirsaError(
-            f"{known[0]} cannot be held out, since the encoder to continue from was trained on it"
-        )
-    sources = [
-        source._replace(kind=HELD_OUT) if source.id in hidden else source for source in sources
-    ]
-    if all(source.kind == HELD_OUT for source in sources):
-        raise GirsaError("no Hebrew or Aramaic text is left to train on")
-    return sorted(
-        sources, key=lambda source: (source.kind, -source.words, source.work, source.siglum)
-    )
+_INK_IN_ORDER = """
+    SELECT continues, ink FROM store.place
+    WHERE witness_id = %s AND ordinal IS NOT NULL
+    ORDER BY sequence
+"""
 
 
-def _some(sources: Sequence[Source]) -> set[int]:
-    """Witnesses to hold out when none is named: manuscripts if there are any, and a small share of them."""
-    pool = [source for source in sources if source.kind == MANUSCRIPT] or sources
-    room, chosen = (
-        min(sum(source.words for source in pool) * _HELD_OUT_SHARE, _HELD_OUT_WORDS),
-        set(),
-    )
-    for source in sorted(pool, key=lambda source: crc32(f"{source.work} {source.siglum}".encode())):
-        if source.words <= room:
-            room -= source.words
-            chosen.add(source.id)
-    return chosen
+@dataclass
+class TrainingTexts:
+    """The witnesses' unbroken stretches of text, one after another, with the held-out first."""
+
+    forms: list[str]
+    """The distinct words."""
+    words: Integers
+    """The running text, as indices into `forms`."""
+    starts: NDArray[np.int64]
+    """Where each stretch begins in `words`, and where the last one ends."""
+    kinds: NDArray[np.int8]
+    """The `TextKind` of each stretch."""
+
+    def stretches(self) -> Iterator[tuple[int, int, int]]:
+        """The start, end and kind of each stretch."""
+        starts = self.starts.tolist()
+        return zip(starts[:-1], starts[1:], self.kinds.tolist(), strict=True)
+
+    @property
+    def held_out_end(self) -> int:
+        """Where in `words` the held-out text ends, and the text to train on begins."""
+        held_out_stretches = np.count_nonzero(self.kinds == TextKind.HELD_OUT)
+        return int(self.starts[held_out_stretches])
+
+    def word_counts(self) -> dict[str, int]:
+        """How often each word occurs outside the held-out witnesses."""
+        counts = np.bincount(self.words[self.held_out_end :]).tolist()
+        return {self.forms[number]: count for number, count in enumerate(counts) if count}
+
+    def repeated(self) -> NDArray[np.bool_]:
+        """Whether each word is in a phrase that has occurred before."""
+        _, first_occurrences = np.unique(self._phrase_hashes, return_index=True)
+        is_repetition = np.ones(len(self._phrase_hashes), np.bool_)
+        is_repetition[first_occurrences] = False
+        return self._words_of_phrases(is_repetition)
+
+    def held_out(self) -> list[HeldOutStretch]:
+        """The held-out text. Words of a phrase that the other texts have too are no test."""
+        held_out_phrases = self._phrase_hashes[: self.held_out_end]
+        training_phrases = self._phrase_hashes[self.held_out_end :]
+        shared_phrases = training_phrases[np.isin(training_phrases, held_out_phrases)]
+        is_shared = self._words_of_phrases(np.isin(held_out_phrases, shared_phrases))
+        stretches = []
+        for start, end, kind in self.stretches():
+            if kind == TextKind.HELD_OUT:
+                words = [self.forms[number] for number in self.words[start:end]]
+                testable = np.flatnonzero(~is_shared[start:end]).tolist()
+                stretches.append(HeldOutStretch(words, testable))
+        return stretches
+
+    @cached_property
+    def _phrase_hashes(self) -> NDArray[np.uint64]:
+        """A hash of the phrase that begins at each word."""
+        phrase_count = max(len(self.words) - _PHRASE_WORDS + 1, 0)
+        hashes = np.zeros(phrase_count, np.uint64)
+        for offset in range(_PHRASE_WORDS):
+            hashes *= _HASH_MULTIPLIER
+            hashes += self.words[offset : offset + phrase_count].astype(np.uint64)
+        return hashes
+
+    def _words_of_phrases(self, begins_phrase: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Marks all the words of the phrases whose first words are marked."""
+        is_in_phrase = np.zeros(len(self.words), np.bool_)
+        for offset in range(_PHRASE_WORDS):
+            is_in_phrase[offset : offset + len(begins_phrase)] |= begins_phrase
+        return is_in_phrase
 
 
-def _stretches(connection: Connection, witness_id: int) -> Iterator[list[str]]:
-    """The ink of a witness, in unbroken stretches."""
-    query = """SELECT continues, ink FROM store.place
-               WHERE witness_id = %s AND ordinal IS NOT NULL ORDER BY sequence"""
+def _stretches_of_ink(connection: Connection, witness_id: int) -> Iterator[list[str]]:
+    """The words of a witness, in unbroken stretches."""
     words: list[str] = []
-    for continues, ink in connection.execute(query, [witness_id]):
+    for continues, ink in connection.execute(_INK_IN_ORDER, [witness_id]):
         if words and not continues:
             yield words
             words = []
@@ -128,66 +112,20 @@ def _stretches(connection: Connection, witness_id: int) -> Iterator[list[str]]:
         yield words
 
 
-@dataclass
-class TrainingTexts:
-    forms: list[str]
-    words: Integers
-    """Each an index into `forms`."""
-    starts: NDArray[np.int64]
-    """Where each stretch begins, and where the last ends."""
-    kinds: NDArray[np.int8]
-    """Of each stretch."""
-
-    def counts(self) -> dict[str, int]:
-        """How often each word occurs outside the held-out witnesses."""
-        counts = np.bincount(
-            self.words[self.starts[np.count_nonzero(self.kinds == HELD_OUT)] :]
-        ).tolist()
-        return {form: count for form, count in zip(self.forms, counts, strict=False) if count}
-
-    @cached_property
-    def _phrases(self) -> NDArray[np.uint64]:
-        """A hash of the eight words from each one on."""
-        hashes = np.zeros(max(len(self.words) - _PHRASE + 1, 0), np.uint64)
-        for shift in range(_PHRASE):
-            hashes *= np.uint64(0x9E3779B97F4A7C15)
-            hashes += self.words[shift : shift + len(hashes)].astype(np.uint64)
-        return hashes
-
-    def _covered(self, starts: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        covered = np.zeros(len(self.words), np.bool_)
-        for shift in range(_PHRASE):
-            covered[shift : shift + len(starts)] |= starts
-        return covered
-
-    def repeated(self) -> NDArray[np.bool_]:
-        """The words of every run of eight that has occurred before, letter for letter."""
-        again = np.ones(len(self._phrases), np.bool_)
-        again[np.unique(self._phrases, return_index=True)[1]] = False
-        return self._covered(again)
-
-    def held_out(self) -> list[HeldOut]:
-        """Words that other texts quote letter for letter, in a run of eight, are no test."""
-        starts = self.starts[: np.count_nonzero(self.kinds == HELD_OUT) + 1].tolist()
-        own, others = self._phrases[: starts[-1]], self._phrases[starts[-1] :]
-        quoted = self._covered(np.isin(own, others[np.isin(others, own)]))
-        return [
-            (
-                [self.forms[word] for word in self.words[start:end]],
-                np.flatnonzero(~quoted[start:end]).tolist(),
-            )
-            for start, end in pairwise(starts)
-        ]
-
-
-def read_texts(connection: Connection, sources: Sequence[Source]) -> TrainingTexts:
-    numbers: dict[str, int] = defaultdict(count(GAPS).__next__, {LARGE_GAP: 0, ONE_GAP: 1})
-    words, starts, kinds = array("i"), [0], []
-    for source in sources:
-        for inks in _stretches(connection, source.id):
-            words.extend(map(numbers.__getitem__, with_gap_tokens(inks)))
+def read_texts(connection: Connection, witnesses: Sequence[TrainingWitness]) -> TrainingTexts:
+    # A form gets the next number when it is first looked up.
+    form_numbers: dict[str, int] = defaultdict(count(FIRST_WORD).__next__, _GAP_NUMBERS)
+    words = array("i")
+    starts = [0]
+    kinds = []
+    for witness in witnesses:
+        for inks in _stretches_of_ink(connection, witness.id):
+            words.extend([form_numbers[form] for form in with_gap_tokens(inks)])
             starts.append(len(words))
-            kinds.append(source.kind)
+            kinds.append(witness.kind)
     return TrainingTexts(
-        list(numbers), np.frombuffer(words, np.int32), np.array(starts), np.array(kinds, np.int8)
+        forms=list(form_numbers),
+        words=np.frombuffer(words, np.int32),
+        starts=np.array(starts),
+        kinds=np.array(kinds, np.int8),
     )
