@@ -363,23 +363,28 @@ def eventually():
 # Files that all test processes share
 
 
-def made_once(name, version, fill):
-    """A folder of the cache, which `fill` writes unless an earlier call had the same version."""
-    CACHE.mkdir(exist_ok=True)
-    folder = CACHE / name
-    version_file = CACHE / f"{name}.version"
-    with FileLock(CACHE / f"{name}.lock"):
-        if not version_file.exists() or version_file.read_text() != version:
-            version_file.unlink(missing_ok=True)
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
-            fill(folder)
-            version_file.write_text(version)
-    return folder
+@pytest.fixture(scope="session")
+def made_once():
+    """Gives a folder of the cache, which `fill` writes unless it has done so for this version."""
+
+    def made_once(name, version, fill):
+        CACHE.mkdir(exist_ok=True)
+        folder = CACHE / name
+        version_file = CACHE / f"{name}.version"
+        with FileLock(CACHE / f"{name}.lock"):
+            if not version_file.exists() or version_file.read_text() != version:
+                version_file.unlink(missing_ok=True)
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                fill(folder)
+                version_file.write_text(version)
+        return folder
+
+    return made_once
 
 
 @pytest.fixture(scope="session")
-def corpus():
+def corpus(made_once):
     """The development corpus, which tests must not change. CORPUS may name an unpacked one."""
     if os.environ.get("CORPUS"):
         return Path(os.environ["CORPUS"]).resolve()
@@ -409,7 +414,7 @@ def plugin_sources():
 
 
 @pytest.fixture(scope="session")
-def plugin_site():
+def plugin_site(made_once):
     """A folder into which pip has installed the plugins of docs/plugins.md and tests/plugins."""
     sources = plugin_sources()
 

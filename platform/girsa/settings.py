@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 ROOT_HOME = Path("/var/lib/girsa")
+"""Girsa's home folder for the user root."""
 
 
 def _default_home() -> Path:
@@ -19,10 +20,15 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="GIRSA_", env_ignore_empty=True)
 
     home: Path = Field(default_factory=_default_home)
+    """The folder for the local server, logs and caches."""
     database_url: str | None = None
+    """A shared server. Without it, the local one is used."""
     broker_url: str | None = None
+    """A broker for Celery. Without it, the queue is in the database."""
     workers: int | None = Field(default=None, ge=1)
+    """The number of worker processes on this machine. Without it, there is one for each core."""
     chunk_timeout: float = Field(default=3600, gt=0)
+    """The seconds that a chunk may take."""
 
     @field_validator("home")
     @classmethod
@@ -31,5 +37,6 @@ class Settings(BaseSettings):
 
     def environment(self) -> dict[str, str]:
         """The environment in which a child process has these settings."""
-        own = self.model_dump(exclude_none=True)
-        return os.environ | {f"GIRSA_{name.upper()}": str(value) for name, value in own.items()}
+        values = self.model_dump(exclude_none=True)
+        variables = {f"GIRSA_{name.upper()}": str(value) for name, value in values.items()}
+        return os.environ | variables

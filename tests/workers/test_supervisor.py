@@ -1,3 +1,5 @@
+"""Workers that are killed, that hang, or that are sent the same task many times."""
+
 import os
 import signal
 import subprocess
@@ -8,22 +10,21 @@ import pytest
 from girsa import GirsaError
 from girsa.analysis.dispatch import has_workers, send_task
 
-SEEN = "SELECT ref FROM predictions ORDER BY ref"
-ALL = [(f"{n}:1",) for n in range(1, 6)]
+PREDICTED_REFS = "SELECT ref FROM predictions ORDER BY ref"
+ALL_REFS = [(f"{chapter}:1",) for chapter in range(1, 6)]
 
 
 @pytest.fixture(autouse=True)
-def _witness(plugins, add):
+def witness(plugins, add):
+    """Five verses, of which the analyzer `faulty` misbehaves on the third."""
     add("A", "1:1\tאחד\n2:1\tשנים\n3:1\tרע\n4:1\tארבעה\n5:1\tחמשה")
 
 
 @pytest.fixture
-def worker(girsa, eventually):
-    with girsa.database.connect() as connection:
-        process = subprocess.Popen(
-            [sys.executable, "-m", "girsa", "worker", "--processes", "2"], start_new_session=True
-        )
-        eventually(lambda: has_workers(connection))
+def worker(connection, eventually):
+    command = [sys.executable, "-m", "girsa", "worker", "--processes", "2"]
+    process = subprocess.Popen(command, start_new_session=True)
+    eventually(lambda: has_workers(connection))
     yield process
     process.terminate()
     process.wait()
@@ -35,48 +36,44 @@ def test_a_kill_mid_run_loses_nothing_and_doubles_nothing(
 ):
     trap = write("trap", "")
     run_id = girsa.start("faulty", {"trap": str(trap), "fault": "wait"})
-    pid = eventually(
-        lambda: trap.with_suffix(".pid").exists() and trap.with_suffix(".pid").read_text()
-    )
+    pid_file = trap.with_suffix(".pid")
+    pid = eventually(lambda: pid_file.exists() and pid_file.read_text())
     if victim == "one process":
         os.kill(int(pid), signal.SIGKILL)
     else:
         os.killpg(worker.pid, signal.SIGKILL)
     trap.unlink()
     assert girsa.wait(run_id).state == "done"
-    assert rows(SEEN) == ALL
+    assert rows(PREDICTED_REFS) == ALL_REFS
 
 
-def test_a_task_delivered_many_times_does_its_work_once(girsa, worker, rows):
+def test_a_task_delivered_many_times_does_its_work_once(girsa, connection, worker, rows):
     run_id = girsa.start("faulty")
-    with girsa.database.connect() as connection:
-        for _ in range(20):
-            send_task(girsa.database, connection, run_id)
+    for _ in range(20):
+        send_task(girsa.database, connection, run_id)
     assert girsa.wait(run_id).results == 5
-    assert rows(SEEN) == ALL
+    assert rows(PREDICTED_REFS) == ALL_REFS
 
 
 def test_a_chunk_that_kills_its_worker_is_not_tried_for_ever(girsa, write, rows):
     with pytest.raises(GirsaError, match="died each of 3 times"):
         girsa.run("faulty", {"trap": str(write("trap", "")), "fault": "die"})
-    assert len(rows(SEEN)) == 4
+    assert len(rows(PREDICTED_REFS)) == 4
 
 
 def test_a_hung_chunk_is_ended_and_the_others_finish(cli, write, rows, monkeypatch):
     monkeypatch.setenv("GIRSA_CHUNK_TIMEOUT", "5")
-    done = cli(
-        "run", "faulty", "--set", f"trap={write('trap', '')}", "--set", "fault=wait", status=1
-    )
+    trap = write("trap", "")
+    done = cli("run", "faulty", "--set", f"trap={trap}", "--set", "fault=wait", status=1)
     assert "GIRSA_CHUNK_TIMEOUT" in done.stderr
-    assert len(rows(SEEN)) == 4
+    assert len(rows(PREDICTED_REFS)) == 4
 
 
 def test_a_run_that_starts_as_the_last_workers_end_gets_new_ones(
     girsa, connection, rows, eventually
 ):
     girsa.run("faulty")
-    eventually(
-        lambda: not has_workers(connection)
-    )  # They have signed off, and their supervisor is still ending.
+    eventually(lambda: not has_workers(connection))
+    # The workers have signed off, and their supervisor is still ending.
     girsa.start("faulty", force=True)
     eventually(lambda: rows("SELECT state FROM runs ORDER BY run_id") == [("done",), ("done",)])

@@ -1,4 +1,4 @@
-"""`girsa worker`."""
+"""`girsa worker`, which runs a supervisor and its worker processes."""
 
 from typing import Annotated
 
@@ -18,6 +18,7 @@ def worker(
 ) -> None:
     """Work on runs, with one process for each core or GPU, until stopped."""
     from girsa.db.database import Database
-    from girsa_workers.supervisor import Lock, Supervisor
+    from girsa_workers.supervisor import InheritedLock, Supervisor
 
-    Supervisor(Database(), processes, Lock(*lock) if lock else None).run(until_idle)
+    inherited_lock = InheritedLock(*lock) if lock else None
+    Supervisor(Database(), processes, until_idle, inherited_lock).run()

@@ -13,33 +13,45 @@ from girsa import Analyzer, Need, Prediction
 class Faulty(Analyzer):
     """Misbehaves on the segment with the word רע, for as long as the file `trap` exists."""
 
-    name, version, unit = "faulty", "1", "segment"
+    name = "faulty"
+    version = "1"
+    unit = "segment"
     question = ("topic",)
     chunk_size = 1
 
     class Parameters(BaseModel):
         trap: str = "/nonexistent"
         fault: str = "raise"
+        """It may raise an error, "die", or else wait until the trap is gone."""
         topic: str = "a"
         label: str = "seen"
+        """What it predicts for every segment. If this is empty, it predicts nothing."""
 
     def analyze(self, batch):
-        trap, fault = Path(self.parameters.trap), self.parameters.fault
+        trap = Path(self.parameters.trap)
         for segment in batch:
             if self.parameters.label:
-                yield Prediction(segment, self.parameters.label, 1)
+                yield Prediction(segment, self.parameters.label, score=1)
             if "רע" in segment.text.split() and trap.exists():
-                if fault == "raise":
-                    raise ValueError("a bad row")
-                if fault == "die":
-                    os.kill(os.getpid(), signal.SIGKILL)
-                trap.with_suffix(".pid").write_text(str(os.getpid()))
-                while trap.exists():
-                    time.sleep(0.02)
+                self._misbehave(trap)
+
+    def _misbehave(self, trap):
+        if self.parameters.fault == "raise":
+            raise ValueError("a bad row")
+        if self.parameters.fault == "die":
+            os.kill(os.getpid(), signal.SIGKILL)
+        # This tells the test that a worker is waiting here, and which.
+        trap.with_suffix(".pid").write_text(str(os.getpid()))
+        while trap.exists():
+            time.sleep(0.02)
 
 
 class Fitted(Analyzer):
-    name, version, unit = "fitted", "1", "witness"
+    """Its model is the number of words in the corpus. Each fitting adds a line to `log`."""
+
+    name = "fitted"
+    version = "1"
+    unit = "witness"
 
     class Parameters(BaseModel):
         log: str
@@ -47,17 +59,22 @@ class Fitted(Analyzer):
     def fit(self, context):
         with Path(self.parameters.log).open("a") as log:
             log.write("fit\n")
-        return {"count": str(len(context.sql("SELECT * FROM words"))).encode()}
+        word_count = len(context.sql("SELECT * FROM words"))
+        return {"count": str(word_count).encode()}
 
     def prepare(self, context):
         self.count = context.model["count"].decode()
 
     def analyze(self, batch):
-        return [Prediction(witness, self.count, 1) for witness in batch]
+        return [Prediction(witness, self.count, score=1) for witness in batch]
 
 
 class Dependent(Analyzer):
-    name, version, unit = "dependent", "1", "work"
+    """Needs `faulty`, and predicts the number of that one's predictions."""
+
+    name = "dependent"
+    version = "1"
+    unit = "work"
 
     class Parameters(BaseModel):
         trap: str = "/nonexistent"
@@ -69,4 +86,4 @@ class Dependent(Analyzer):
         self.earlier = len(context.sql("SELECT * FROM predictions WHERE analyzer = 'faulty'"))
 
     def analyze(self, batch):
-        return [Prediction(work, str(self.earlier), 1) for work in batch]
+        return [Prediction(work, str(self.earlier), score=1) for work in batch]
