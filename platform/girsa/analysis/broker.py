@@ -1,4 +1,7 @@
-"""The Celery application. A task says only "take the next chunk of this run", so it may be lost or doubled."""
+"""The Celery application.
+
+A task says only "take the next chunk of this run", so it may be lost or delivered twice.
+"""
 
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -9,16 +12,18 @@ if TYPE_CHECKING:
     from celery import Celery
 
 TASK = "girsa.work"
-CPU_QUEUE, GPU_QUEUE = "girsa", "girsa_gpu"
+CPU_QUEUE = "girsa"
+GPU_QUEUE = "girsa_gpu"
 
 
 def celery_app(database: Database) -> "Celery[Any]":
+    """Its broker is the one in the settings or, without that, a queue in the database itself."""
     return _app(database.url, database.settings.broker_url)
 
 
 @cache
 def _app(database_url: str, broker_url: str | None) -> "Celery[Any]":
-    from celery import Celery
+    from celery import Celery  # slow to import, and most commands send no task
 
     app: Celery[Any] = Celery("girsa", broker=broker_url or "pgmq://", set_as_current=False)
     app.conf.update(

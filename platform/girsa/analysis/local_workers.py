@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from socket import gethostname
+from typing import IO
 
 from girsa.analysis.dispatch import has_work, has_workers
 from girsa.db.database import Connection, Database
@@ -17,8 +18,9 @@ from girsa.errors import GirsaError
 class LocalWorkers:
     """A supervisor that outlives this process and ends when the work does.
 
-    It inherits a lock on a file, and lets go of it before its last look for work. So while the lock is held, whatever
-    is queued will be seen, and once it is free there is no such supervisor, whatever rows a dead one has left.
+    It inherits a lock on a file, and lets go of it before its last look for work. So while the lock
+    is held, whatever is queued will be seen. Once it is free there is no such supervisor, whatever
+    rows a dead one has left.
     """
 
     database: Database
@@ -29,13 +31,13 @@ class LocalWorkers:
         name = sha256(f"{gethostname()} {self.database.url}".encode()).hexdigest()[:16]
         return self.database.settings.home / "locks" / f"workers-{name}"
 
+    @property
+    def _log_file(self) -> Path:
+        return self.database.settings.home / "worker.log"
+
     def ensure(self, connection: Connection) -> None:
-        """If any run is waiting for a worker, there is one when this returns, or one is starting."""
-        settings = self.database.settings.model_copy(update={"database_url": self.database.url})
-        log = settings.home / "worker.log"
-        if self._process and (self._process.poll() or 0) > 0:
-            self._process = None
-            raise GirsaError(f"the local workers could not run; see {log}")
+        """If any run is waiting for a worker, there is one when this returns or one is starting."""
+        self._report_failure()
         if not has_work(connection):
             return
         self._lock_file.parent.mkdir(parents=True, exist_ok=True)
@@ -44,19 +46,28 @@ class LocalWorkers:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 return
-            connection.execute(
-                "DELETE FROM store.worker WHERE lock_file = %s", [self._lock_file.name]
+            left_by_the_dead = "DELETE FROM store.worker WHERE lock_file = %s"
+            connection.execute(left_by_the_dead, [self._lock_file.name])
+            if not has_workers(connection):
+                self._start_supervisor(lock)
+
+    def _report_failure(self) -> None:
+        """A supervisor that a signal has ended has a negative status, and is simply replaced."""
+        status = self._process.poll() if self._process else None
+        if status is not None and status > 0:
+            self._process = None
+            raise GirsaError(f"the local workers could not run; see {self._log_file}")
+
+    def _start_supervisor(self, lock: IO[str]) -> None:
+        settings = self.database.settings.model_copy(update={"database_url": self.database.url})
+        arguments = ["worker", "--until-idle", "--lock", str(lock.fileno()), self._lock_file.name]
+        with self._log_file.open("ab") as log:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "girsa", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=settings.environment(),
+                start_new_session=True,
+                pass_fds=[lock.fileno()],
             )
-            if has_workers(connection):
-                return
-            command = ["worker", "--until-idle", "--lock", str(lock.fileno()), self._lock_file.name]
-            with log.open("ab") as output:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "girsa", *command],
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=output,
-                    env=settings.environment(),
-                    start_new_session=True,
-                    pass_fds=[lock.fileno()],
-                )

@@ -1,4 +1,7 @@
-"""Turns a request into runs: of what it needs and then of itself, each over the units that have no current results."""
+"""Turns a request into runs: first of the analyzers that it needs, and then of its own.
+
+Each run is over the units that have no current results.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,81 +9,66 @@ from typing import Any, NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from girsa.analysis.analyzer import Analyzer, configured
+from girsa.analysis import annotation_grounds
+from girsa.analysis.analyzer import Analyzer, Need, configured
+from girsa.analysis.asking_again import ask_again, outrank_unfinished_runs
+from girsa.analysis.chunking import store_chunks
 from girsa.analysis.closing import close_run
-from girsa.analysis.requests import ANSWERS, ResultRequest
+from girsa.analysis.requests import ResultRequest
 from girsa.analysis.runs import get_run
-from girsa.analysis.units import UNITS, blocks, located, unit_ids
+from girsa.analysis.stock import Scopes, SetKey, Stock, take_stock, units_with_sets
+from girsa.analysis.units import UNITS
 from girsa.corpus import changes
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.revision import corpus_revision
-from girsa.corpus.scope import Scope
-from girsa.corpus.selection import Portion, Selection, whole_scope
-from girsa.db import overlaying
-from girsa.db.bulk import copy_rows, insert_row
-from girsa.db.database import Connection, column, value
+from girsa.corpus.selection import Selection, whole_scope
+from girsa.db.bulk import insert_row
+from girsa.db.database import Connection, value
 from girsa.errors import GirsaError
-
-Scopes = Mapping[Portion, Scope]
-"""For each work, what is asked of it and what that comes to."""
-
-Key = tuple[int, Portion | None]
-"""A unit's id and, for a work or witness, what is asked of it."""
-
-_NEXT_RUN = "(SELECT max(id) + 1 FROM store.run)"
-
-# Word pairs that came after a classifier's run take their categories from it, and may have some that it never saw.
-# Its set is current for all that, but a run that is asked for covers them.
-_HAS_NEW_PAIRS = """s.classifies AND EXISTS (
-    SELECT FROM store.collation_set c
-    WHERE (c.unit_id, c.classes_run_id) = (s.unit_id, s.run_id) AND c.run_id > s.run_id)"""
 
 
 class Renewal(NamedTuple):
     """Makes a run compute again what an earlier one did."""
 
     of_run: int
-    unit_ids: Collection[int]
+    unit_ids: Collection[int] = ()
     """The units whose sets are to be renewed. Those that have no set at all are computed too."""
-    set_ids: Sequence[int]
+    set_ids: Sequence[int] = ()
     """For works and witnesses, those sets."""
 
 
-class _Planned(NamedTuple):
-    run_id: int
-    request: ResultRequest
-    keys: set[Key]
-    work_ids: set[int]
-
-
 @dataclass
-class _Stock:
-    """What there is already, for the units of a request."""
+class _RunPlan:
+    """A run while it is being planned, and afterwards for the sake of those that wait for it."""
 
-    keys: list[Key]
-    current: dict[Key, int] = field(default_factory=dict)
-    """With the id of a set."""
-    under_way: set[Key] = field(default_factory=set)
+    request: ResultRequest
+    scopes: Scopes
+    renewal: Renewal | None
+    stock: Stock
+    under_way: set[SetKey]
+    """What runs that were planned before it will compute."""
+    after: list["_RunPlan"] = field(default_factory=list)
+    """The runs that it waits for."""
+    wanted: list[SetKey] = field(default_factory=list)
+    """What it computes itself."""
+    run_id: int = 0
 
+    @property
+    def analyzer(self) -> Analyzer:
+        return self.request.analyzer
 
-def asked_of(unit: str, portion: Portion) -> Portion | None:
-    """What tells two sets about one unit apart."""
-    if unit == "witness":
-        return Portion(portion.work_id, extent=portion.extent)
-    return portion if unit == "work" else None
+    @property
+    def work_ids(self) -> set[int]:
+        return {portion.work_id for portion in self.scopes}
 
+    @property
+    def kept(self) -> dict[SetKey, int]:
+        """The ids of the current sets that it leaves as they are."""
+        wanted = set(self.wanted)
+        return {key: set_id for key, set_id in self.stock.current.items() if key not in wanted}
 
-def note_version(connection: Connection, analyzer: type[Analyzer] | Analyzer) -> None:
-    """Results of any other version become improvable."""
-    if (
-        value(connection, "SELECT version FROM store.analyzer WHERE name = %s", [analyzer.name])
-        != analyzer.version
-    ):
-        with connection.transaction():
-            changes.lock_result_sets(connection)
-            query = "INSERT INTO store.analyzer VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET version = excluded.version"
-            connection.execute(query, [analyzer.name, analyzer.version])
-            changes.models_changed(connection)
+    def want(self, keys: Sequence[SetKey]) -> None:
+        self.wanted = [key for key in keys if key not in self.under_way]
 
 
 def submit(
@@ -90,213 +78,152 @@ def submit(
     parameters: Mapping[str, Any],
     force: bool = False,
 ) -> int:
-    """Records a run, after runs of whatever it needs that is not current. With `force`, it computes all its units."""
+    """Records a run, after runs of whatever it needs that is not current, and returns its id.
+
+    With `force`, it computes all its units.
+    """
     analyzer = configured(name, parameters)
     changes.settle(connection)
     with connection.transaction():
         planner = Planner(connection)
         scopes = selection.scopes(planner.catalogue, analyzer.also_selected())
-        run_id = planner.plan(
-            ResultRequest(analyzer, selection), scopes, force=force, even_if_idle=True
+        return planner.ask(ResultRequest(analyzer, selection), scopes, force)
+
+
+def note_version(connection: Connection, analyzer: type[Analyzer] | Analyzer) -> None:
+    """Records the analyzer's version. Results of any other version become improvable."""
+    query = "SELECT version FROM store.analyzer WHERE name = %s"
+    if value(connection, query, [analyzer.name]) == analyzer.version:
+        return
+    with connection.transaction():
+        changes.lock_result_sets(connection)
+        connection.execute(
+            """INSERT INTO store.analyzer VALUES (%s, %s)
+               ON CONFLICT (name) DO UPDATE SET version = excluded.version""",
+            [analyzer.name, analyzer.version],
         )
-    assert run_id is not None
-    return run_id
+        changes.models_changed(connection)
 
 
 class Planner:
-    """Plans runs within one transaction. What an earlier one of them will compute, a later one waits for."""
+    """Plans runs within one transaction. What an earlier one will compute, a later waits for."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.catalogue = Catalogue(connection)
-        self._planned: list[_Planned] = []
+        self._recorded: list[_RunPlan] = []
 
     @property
     def run_ids(self) -> list[int]:
-        return [planned.run_id for planned in self._planned]
+        return [plan.run_id for plan in self._recorded]
 
-    def plan(
+    def ask(self, request: ResultRequest, scopes: Scopes, force: bool) -> int:
+        """Plans what a user asks for. There is a run to show even if it has nothing to do."""
+        plan = self._begin(request, scopes, renewal=None, needed_by=())
+        plan.want(plan.stock.keys if force else _not_current(plan))
+        self._ask_again(plan)
+        return self._record(plan)
+
+    def plan(self, request: ResultRequest, scopes: Scopes, renewal: Renewal) -> int:
+        """Plans a renewal. It does not count as asking, so it displaces no later results."""
+        plan = self._begin(request, scopes, renewal, needed_by=())
+        plan.want(self._to_renew(plan, renewal))
+        return self._record(plan)
+
+    def _plan_need(self, need: Need, dependant: _RunPlan, needed_by: Sequence[str]) -> None:
+        """Plans a run of an analyzer that another needs, if there is anything for it to do."""
+        renewal = Renewal(dependant.renewal.of_run) if dependant.renewal else None
+        request = dependant.request.of_need(need, self.catalogue, renewing=renewal is not None)
+        plan = self._begin(request, dependant.scopes, renewal, needed_by)
+        plan.want(plan.stock.keys if need.afresh else _not_current(plan))
+        if renewal is None:
+            self._ask_again(plan)
+        if plan.wanted:
+            self._record(plan)
+
+    def _begin(
         self,
         request: ResultRequest,
         scopes: Scopes,
-        force: bool = False,
-        renewal: Renewal | None = None,
-        even_if_idle: bool = False,
-        path: Sequence[str] = (),
-    ) -> int | None:
-        """The id of the new run, or None if it would have nothing to do. `path` has the analyzers that need it."""
+        renewal: Renewal | None,
+        needed_by: Sequence[str],
+    ) -> _RunPlan:
+        """Takes stock of what there is, and plans all that must run first."""
         analyzer = request.analyzer
-        if analyzer.name in path:
-            raise GirsaError(
-                f"analyzers need each other in a circle: {' → '.join([*path, analyzer.name])}"
-            )
+        chain = [*needed_by, analyzer.name]
+        if analyzer.name in needed_by:
+            raise GirsaError(f"analyzers need each other in a circle: {' → '.join(chain)}")
         note_version(self._connection, analyzer)
-        stock = self._stock(request, scopes)
-        after = self._plan_needs(request, scopes, renewal, [*path, analyzer.name])
-        if renewal and not path:
-            wanted = self._to_renew(request, stock, renewal)
-        else:
-            outdone = self._about_to_change(request, stock, after, scopes)
-            wanted = [
-                key for key in stock.keys if force or key not in stock.current or key in outdone
-            ]
-        wanted = [key for key in wanted if key not in stock.under_way]
-        kept = sorted(
-            {stock.current[key] for key in stock.current.keys() - wanted if key[1] is not None}
-        )
-        if not renewal:
-            self._ask_again(kept)
-            self._outrank_unfinished_runs(request, stock)
-        if not (wanted or even_if_idle or (renewal and not path)):
-            return None
-        run_id = self._record(
-            request, scopes, after, renewal, kept, len(stock.current.keys() - wanted)
-        )
-        self._cut_into_chunks(run_id, analyzer, [unit_id for unit_id, _ in wanted])
-        if not wanted:
-            close_run(self._connection, get_run(self._connection, run_id))
-        self._planned.append(
-            _Planned(run_id, request, set(wanted), {portion.work_id for portion in scopes})
-        )
-        return run_id
+        stock = take_stock(self.catalogue, request, scopes)
+        plan = _RunPlan(request, scopes, renewal, stock, self._under_way(request))
+        for need in analyzer.needs():
+            self._plan_need(need, plan, needed_by=chain)
+        plan.after = self._to_wait_for(plan)
+        return plan
 
-    def _plan_needs(
-        self, request: ResultRequest, scopes: Scopes, renewal: Renewal | None, path: Sequence[str]
-    ) -> list[int]:
-        """The runs to wait for."""
-        needs = request.analyzer.needs()
-        for need in needs:
-            needed = request.of_need(need, self.catalogue, renewing=renewal is not None)
-            self.plan(
-                needed, scopes, need.afresh, renewal and Renewal(renewal.of_run, (), ()), path=path
-            )
-        names = {need.analyzer for need in needs}
-        work_ids = {portion.work_id for portion in scopes}
-        return [
-            each.run_id
-            for each in self._planned
-            if each.request.analyzer.name in names and each.work_ids & work_ids
-        ]
-
-    def _keys(self, unit: str, scopes: Scopes) -> list[Key]:
-        if not UNITS[unit].is_whole:
-            return [
-                (unit_id, None)
-                for unit_id in unit_ids(self._connection, unit, whole_scope(scopes.values()))
-            ]
-        by_work = {portion.work_id: asked_of(unit, portion) for portion in scopes}
-        keys: list[Key] = []
-        for unit_id in sorted(unit_ids(self._connection, unit, whole_scope(scopes.values()))):
-            work_id = unit_id if unit == "work" else self.catalogue.by_id[unit_id].work_id
-            keys.append((unit_id, by_work[work_id]))
+    def _under_way(self, request: ResultRequest) -> set[SetKey]:
+        keys: set[SetKey] = set()
+        for earlier in self._recorded:
+            if request.is_met_by(earlier.request):
+                keys.update(earlier.wanted)
         return keys
 
-    def _stock(self, request: ResultRequest, scopes: Scopes) -> _Stock:
-        stock = _Stock(self._keys(request.analyzer.unit, scopes))
-        rows = self._connection.execute(
-            f"""SELECT unit_id, portion, max(id) FROM store.set_state s
-                WHERE {ANSWERS} AND work_id = ANY(%(works)s::int[]) GROUP BY run_id, unit_id, portion
-                HAVING bool_and(state = 'current' AND NOT ({_HAS_NEW_PAIRS}))""",
-            request.terms(self._connection) | {"works": [portion.work_id for portion in scopes]},
-            prepare=False,
-            binary=True,
-        )
-        asked = set(stock.keys)
-        for unit_id, portion, set_id in rows.fetchall():
-            if (key := (unit_id, portion and Portion.from_json(portion))) in asked:
-                stock.current[key] = set_id
-        for planned in self._planned:
-            if request.is_met_by(planned.request):
-                stock.under_way |= planned.keys
-        return stock
+    def _to_wait_for(self, plan: _RunPlan) -> list[_RunPlan]:
+        """The runs on its works whose results it will read."""
+        on_its_works = [earlier for earlier in self._recorded if earlier.work_ids & plan.work_ids]
+        names = {need.analyzer for need in plan.analyzer.needs()}
+        taggers = {earlier.analyzer.name for earlier in on_its_works if earlier.analyzer.annotates}
+        if taggers and annotation_grounds.reads_any_tagger(self._connection, plan.analyzer.name):
+            names |= taggers
+        return [earlier for earlier in on_its_works if earlier.analyzer.name in names]
 
-    def _about_to_change(
-        self, request: ResultRequest, stock: _Stock, after: Collection[int], scopes: Scopes
-    ) -> set[Key]:
-        """The units whose results are current only until what they need has been computed again."""
-        busy = [
-            each
-            for each in self._planned
-            if each.run_id in after and each.keys and not each.request.purpose
-        ]
-        if not busy:
-            return set()
-        if request.analyzer.unit != "work" or any(
-            each.request.analyzer.unit != "work" for each in busy
-        ):
-            return set(stock.keys)
-        return {key for key in stock.keys if any(key in each.keys for each in busy)}
-
-    def _to_renew(self, request: ResultRequest, stock: _Stock, renewal: Renewal) -> list[Key]:
+    def _to_renew(self, plan: _RunPlan, renewal: Renewal) -> list[SetKey]:
+        """The stale units, and the lacunae or segments that have come into their texts."""
+        keys = plan.stock.keys
         stale = set(renewal.unit_ids)
-        if UNITS[request.analyzer.unit].is_whole:
-            return [key for key in stock.keys if key[0] in stale]
-        rows = self._connection.execute(
-            """SELECT unit_id FROM store.result_set WHERE (analyzer, question, purpose) = (%s, %s, %s)
-               AND unit_id = ANY(%b::bigint[]) AND basis_id IS NOT NULL""",
-            [
-                request.analyzer.name,
-                request.analyzer.asked,
-                request.purpose,
-                [unit_id for unit_id, _ in stock.keys],
-            ],
-            prepare=False,
-        )
-        answered = {unit_id for (unit_id,) in rows.fetchall()}
-        for planned in self._planned:
-            if _same_key(planned.request, request):
-                answered |= {unit_id for unit_id, _ in planned.keys}
+        if UNITS[plan.analyzer.unit].is_whole:
+            return [(unit_id, portion) for unit_id, portion in keys if unit_id in stale]
+        settled = self._answered_units(plan) - stale
+        return [(unit_id, portion) for unit_id, portion in keys if unit_id not in settled]
+
+    def _answered_units(self, plan: _RunPlan) -> set[int]:
+        """The lacunae or segments that have a set, or that an earlier run will give one."""
+        request = plan.request
+        ids = [unit_id for unit_id, _ in plan.stock.keys]
+        answered = units_with_sets(self._connection, request, ids)
+        for earlier in self._recorded:
+            if earlier.request.series == request.series:
+                answered.update(unit_id for unit_id, _ in earlier.wanted)
         if request.purpose:
-            answered |= {unit_id for unit_id, _ in stock.current}
-        return [key for key in stock.keys if key[0] in stale or key[0] not in answered]
+            # Nothing is kept aside where a set of the user's will do.
+            answered.update(unit_id for unit_id, _ in plan.stock.current)
+        return answered
 
-    def _ask_again(self, set_ids: Sequence[int]) -> None:
-        """Where sets about a work overlap, the views show the one that was asked for last."""
-        if not set_ids:
-            return
-        changes.lock_result_sets(self._connection)
-        rows = self._connection.execute(
-            f"""UPDATE store.result_set SET asked_in = {_NEXT_RUN}
-               WHERE id = ANY(%s) RETURNING analyzer, unit_id, unit""",
-            [list(set_ids)],
-        )
-        for analyzer, unit_id, unit in rows.fetchall():
-            overlaying.arrange(self._connection, analyzer, unit, unit_id)
+    def _ask_again(self, plan: _RunPlan) -> None:
+        outrank_unfinished_runs(self._connection, plan.request, plan.stock.current)
+        witness_ids = list(whole_scope(plan.scopes.values()))
+        ask_again(self._connection, plan.request, plan.kept, witness_ids)
 
-    def _outrank_unfinished_runs(self, request: ResultRequest, stock: _Stock) -> None:
-        """An earlier run that has yet to reach these lacunae or segments must not replace what is asked for now."""
-        key = {
-            "analyzer": request.analyzer.name,
-            "question": request.analyzer.asked,
-            "purpose": request.purpose,
-        }
-        query = """SELECT unnest(unit_ids) FROM store.chunk c JOIN store.run r ON r.id = c.run_id
-                   WHERE c.state IN ('pending', 'running', 'failed')
-                     AND (analyzer, question, purpose) = (%(analyzer)s, %(question)s, %(purpose)s)"""
-        if contested := [
-            id for id in column(self._connection, query, key) if (id, None) in stock.current
-        ]:
-            changes.lock_result_sets(self._connection)
-            self._connection.execute(
-                f"""UPDATE store.result_set SET asked_in = {_NEXT_RUN} WHERE unit_id = ANY(%(ids)s::bigint[])
-                    AND (analyzer, question, purpose) = (%(analyzer)s, %(question)s, %(purpose)s)""",
-                key | {"ids": contested},
-            )
+    def _record(self, plan: _RunPlan) -> int:
+        """Stores the run and its chunks, which workers can take once the transaction commits."""
+        plan.run_id = insert_row(self._connection, "run", self._run_row(plan))
+        if plan.wanted:
+            unit_ids = [unit_id for unit_id, _ in plan.wanted]
+            store_chunks(self._connection, plan.run_id, plan.analyzer, unit_ids)
+        else:
+            close_run(self._connection, get_run(self._connection, plan.run_id))
+        self._recorded.append(plan)
+        return plan.run_id
 
-    def _record(
-        self,
-        request: ResultRequest,
-        scopes: Scopes,
-        after: Sequence[int],
-        renewal: Renewal | None,
-        kept: Sequence[int],
-        current_units: int,
-    ) -> int:
-        analyzer = request.analyzer
-        witnesses = [
-            self.catalogue.by_id[witness_id] for scope in scopes.values() for witness_id in scope
-        ]
-        row = {
+    def _run_row(self, plan: _RunPlan) -> dict[str, Any]:
+        request = plan.request
+        analyzer = plan.analyzer
+        scope = whole_scope(plan.scopes.values())
+        witnesses = [self.catalogue.by_id[witness_id] for witness_id in scope]
+        named_sigla = analyzer.also_selected()
+        named = [witness for witness in witnesses if witness.siglum in named_sigla]
+        kept = plan.kept
+        return {
             "analyzer": analyzer.name,
             "version": analyzer.version,
             "unit": analyzer.unit,
@@ -306,59 +233,33 @@ class Planner:
             "parameters": Jsonb(request.parameters),
             "outside_files": request.outside_files,
             "selection": Jsonb(request.selection.to_json()),
-            "portions": Jsonb([portion.to_json() for portion in scopes]),
-            "scope": Jsonb(whole_scope(scopes.values())),
+            "portions": Jsonb([portion.to_json() for portion in plan.scopes]),
+            "scope": Jsonb(scope),
             "stamps": Jsonb({witness.id: witness.stamp for witness in witnesses}),
-            "named_witnesses": Jsonb(
-                {
-                    each.id: each.siglum
-                    for each in witnesses
-                    if each.siglum in analyzer.also_selected()
-                }
-            ),
-            "after": list(after),
+            "named_witnesses": Jsonb({witness.id: witness.siglum for witness in named}),
+            "after": [earlier.run_id for earlier in plan.after],
             "corpus_revision": corpus_revision(self._connection),
-            "renewal_of": renewal.of_run if renewal else None,
-            "renews": list(renewal.set_ids) if renewal else [],
-            "kept": list(kept),
-            "current_units": current_units,
+            "ledger": Jsonb(annotation_grounds.TAGGER_MARK) if analyzer.annotates else None,
+            "renewal_of": plan.renewal.of_run if plan.renewal else None,
+            "renews": list(plan.renewal.set_ids) if plan.renewal else [],
+            "kept": sorted(kept.values()) if UNITS[analyzer.unit].is_whole else [],
+            "current_units": len(kept),
         }
-        return insert_row(self._connection, "run", row)
-
-    def _cut_into_chunks(self, run_id: int, analyzer: Analyzer, ids: list[int]) -> None:
-        if not ids:
-            return
-        kind = UNITS[analyzer.unit]
-        size = analyzer.chunk_size or kind.chunk_size
-        if analyzer.reads_neighbours and not kind.is_whole:
-            chunks = _packed(blocks(self._connection, analyzer.unit, ids, size), set(ids), size)
-        else:
-            ordered = (
-                ids
-                if kind.is_whole
-                else [each.id for each in located(self._connection, analyzer.unit, ids)]
-            )
-            chunks = [ordered[start : start + size] for start in range(0, len(ordered), size)]
-        copy_rows(
-            self._connection, "chunk", "run_id, unit_ids", ((run_id, chunk) for chunk in chunks)
-        )
 
 
-def _same_key(first: ResultRequest, second: ResultRequest) -> bool:
-    ours, theirs = first.analyzer, second.analyzer
-    return (ours.name, ours.asked, first.purpose) == (theirs.name, theirs.asked, second.purpose)
+def _not_current(plan: _RunPlan) -> list[SetKey]:
+    """What has no current set, or one that is current only until the runs before it are done."""
+    current = plan.stock.current
+    about_to_change = _about_to_change(plan)
+    return [key for key in plan.stock.keys if key not in current or key in about_to_change]
 
 
-def _packed(
-    batches: Sequence[Sequence[int]], wanted: Collection[int], size: int
-) -> list[list[int]]:
-    """The wanted units of whole batches, in chunks of about `size` units' work."""
-    chunks: list[list[int]] = []
-    room = 0
-    for batch in batches:
-        if len(batch) > room:
-            chunks.append([])
-            room = size
-        chunks[-1] += [unit_id for unit_id in batch if unit_id in wanted]
-        room -= len(batch)
-    return chunks
+def _about_to_change(plan: _RunPlan) -> set[SetKey]:
+    """The keys for which results that it reads are about to be computed again."""
+    busy = [earlier for earlier in plan.after if earlier.wanted and not earlier.request.purpose]
+    if not busy:
+        return set()
+    if all(involved.analyzer.unit == "work" for involved in [plan, *busy]):
+        return {key for earlier in busy for key in earlier.wanted}
+    # The keys of other units cannot be matched with each other, so any may be affected.
+    return set(plan.stock.keys)

@@ -1,18 +1,22 @@
-"""Plans the renewal of result sets that are void or improvable, each as the run that made it was asked."""
+"""Plans the renewal of void and improvable result sets, each as the run that made it was asked."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from girsa.analysis import annotation_grounds
 from girsa.analysis.analyzer import Analyzer, analyzer_class, configured
-from girsa.analysis.planning import Planner, Renewal, Scopes, note_version
+from girsa.analysis.planning import Planner, Renewal, note_version
 from girsa.analysis.requests import ResultRequest
 from girsa.analysis.runs import Run, get_run
+from girsa.analysis.stale_sets import SetFilter, StaleSet, analyzers_with_sets, find_stale_sets
+from girsa.analysis.stock import Scopes
 from girsa.analysis.units import UNITS
 from girsa.corpus import changes
 from girsa.corpus.catalogue import Catalogue
-from girsa.corpus.scope import IN_SCOPE, Scope, bounds, common, passages_in
+from girsa.corpus.scope import IN_SCOPE, Scope, bounds, common
 from girsa.corpus.selection import Portion, Selection, whole_scope
 from girsa.db import overlaying
 from girsa.db.database import Connection, column, value
@@ -35,6 +39,8 @@ class RefreshRequest:
 
 @dataclass
 class Refresh:
+    """The runs that a refresh has planned."""
+
     run_ids: list[int] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """Why some sets cannot be renewed."""
@@ -42,263 +48,259 @@ class Refresh:
     """Whether the caller is to do the runs itself."""
 
 
-class _Stale(NamedTuple):
-    id: int
-    unit_id: int
-    run_id: int
-    first_run_id: int
-    """The run that a user asked for, of which the set's own may be a renewal."""
-    work_id: int
-    witness_id: int | None
-    portion: dict[str, Any] | None
-    hidden: bool
-    analyzer: str
-    purpose: str
-    passages: list[int]
-
-
-class _Group(NamedTuple):
+class _RenewalGroup(NamedTuple):
     """Stale sets that one run can renew."""
 
-    depth: int
     run: Run
+    """One that computed some of them."""
     analyzer: Analyzer
-    sets: list[_Stale]
+    need_chains: list[list[str]]
+    """Every chain of analyzers that it needs, directly or through others."""
+    sets: list[StaleSet]
 
 
 def plan_refresh(connection: Connection, wanted: RefreshRequest) -> Refresh:
     changes.settle(connection)
     for name in wanted.analyzers:
-        analyzer_class(name)
-    refresh = Refresh()
-    scope = None if wanted.selection.is_everything else wanted.selection.scope(connection)
+        analyzer_class(name)  # refuses one that is not installed
+    set_filter = _filter_of(connection, wanted)
     if not wanted.only_quick:
-        _note_versions(connection, wanted, scope)
-    stale = _stale_sets(connection, wanted, scope)
-    if not stale:
-        return refresh
+        _note_versions(connection, set_filter)
+    stale_sets = find_stale_sets(connection, set_filter)
+    if not stale_sets:
+        return Refresh()
+
     with connection.transaction():
         planner = Planner(connection)
-        if hidden := [each.id for each in stale if each.hidden]:
-            # No view shows them. Whatever needs them again has them computed again.
-            changes.lock_result_sets(connection)
-            supersede(connection, _with_their_parts(connection, hidden))
-        shown = [each for each in stale if not each.hidden]
-        groups = _groups(planner.catalogue, shown, refresh.problems)
-        while needed := _stale_and_needed(connection, groups, scope, {each.id for each in shown}):
-            shown += needed
-            groups = _groups(planner.catalogue, shown, refresh.problems)
+        _drop_hidden(connection, [stale.id for stale in stale_sets if stale.hidden])
+        shown = [stale for stale in stale_sets if not stale.hidden]
+        groups, problems = _groups_with_their_needs(planner.catalogue, shown, set_filter.scope)
         for group in groups:
-            _plan_renewal(planner, group, scope)
-        refresh.run_ids = planner.run_ids
-    return refresh
+            _plan_renewal(planner, group, set_filter.scope)
+    return Refresh(planner.run_ids, problems)
 
 
-def _groups(catalogue: Catalogue, stale: Sequence[_Stale], problems: list[str]) -> list[_Group]:
-    """One for each run that a user asked for. What others need comes first."""
-    by_work = defaultdict(list)
-    for each in stale:
-        by_work[each.first_run_id, each.analyzer, each.purpose, each.work_id].append(each)
+def _filter_of(connection: Connection, wanted: RefreshRequest) -> SetFilter:
+    return SetFilter(
+        scope=None if wanted.selection.is_everything else wanted.selection.scope(connection),
+        analyzers=wanted.analyzers,
+        only_void=wanted.only_void,
+        only_quick=wanted.only_quick,
+        work_ids=wanted.work_ids,
+        set_ids=wanted.set_ids,
+        run_ids=wanted.run_ids,
+    )
+
+
+def _note_versions(connection: Connection, set_filter: SetFilter) -> None:
+    for name in analyzers_with_sets(connection, set_filter):
+        # If it does not load and has stale sets, planning will say why they cannot be renewed.
+        with suppress(GirsaError):
+            note_version(connection, analyzer_class(name))
+
+
+def _drop_hidden(connection: Connection, set_ids: list[int]) -> None:
+    """No view shows these sets. Whatever needs them again has them computed again."""
+    if not set_ids:
+        return
+    changes.lock_result_sets(connection)
+    with_their_parallels = """SELECT part.id FROM store.result_set s
+                              JOIN store.result_set part USING (run_id, unit_id)
+                              WHERE s.id = ANY(%s::bigint[])"""
+    supersede(connection, column(connection, with_their_parallels, [set_ids]))
+
+
+def _groups_with_their_needs(
+    catalogue: Catalogue, stale_sets: Sequence[StaleSet], scope: Scope | None
+) -> tuple[list[_RenewalGroup], list[str]]:
+    """As `_grouped`, after taking in the stale sets that these read, and those that they read.
+
+    Each of those is then renewed with its own parameters, and not with those of a need.
+    """
+    by_id = {stale.id: stale for stale in stale_sets}
+    while True:
+        groups, problems = _grouped(catalogue, by_id.values())
+        count = len(by_id)
+        for group in groups:
+            for stale in _stale_sets_read_by(catalogue.connection, group, scope):
+                if not stale.hidden:
+                    by_id.setdefault(stale.id, stale)
+        if len(by_id) == count:
+            return groups, problems
+
+
+def _stale_sets_read_by(
+    connection: Connection, group: _RenewalGroup, scope: Scope | None
+) -> Iterator[StaleSet]:
+    """Those of the analyzers that it needs and, if it reads annotations, of the taggers."""
+    work_ids = {stale.work_id for stale in group.sets}
+    needed = [need.analyzer for need in group.analyzer.needs() if not need.aside]
+    if needed:
+        portions = [stale.portion for stale in group.sets]
+        for stale in find_stale_sets(connection, SetFilter(scope, needed, work_ids=work_ids)):
+            if stale.portion is None or stale.portion in portions:
+                yield stale
+    if annotation_grounds.reads_any_tagger(connection, group.analyzer.name):
+        run_ids = annotation_grounds.tagger_run_ids(connection)
+        yield from find_stale_sets(connection, SetFilter(scope, work_ids=work_ids, run_ids=run_ids))
+
+
+def _grouped(
+    catalogue: Catalogue, stale_sets: Collection[StaleSet]
+) -> tuple[list[_RenewalGroup], list[str]]:
+    """A group for each run that a user asked for, and why any sets cannot be renewed.
+
+    A run has several groups if a siglum in its parameters has changed in some of its works.
+    """
+    by_run_and_work = defaultdict(list)
+    for stale in stale_sets:
+        origin = (stale.first_run_id, stale.analyzer, stale.purpose)
+        by_run_and_work[origin, stale.work_id].append(stale)
+
     runs: dict[int, Run] = {}
-    groups: dict[object, _Group] = {}
-    for (first_run_id, _, purpose, work_id), sets in by_work.items():
-        if (run_id := sets[-1].run_id) not in runs:
+    groups: dict[object, _RenewalGroup] = {}
+    problems = []
+    for (origin, work_id), sets in by_run_and_work.items():
+        run_id = sets[-1].run_id
+        if run_id not in runs:
             runs[run_id] = get_run(catalogue.connection, run_id)
         run = runs[run_id]
         try:
             analyzer = _with_present_sigla(run, catalogue, work_id)
-            key = (first_run_id, run.analyzer, purpose, analyzer.parameters.model_dump_json())
+            key = (origin, analyzer.parameters.model_dump_json())
             if key not in groups:
-                groups[key] = _Group(_depth(analyzer), run, analyzer, [])
+                groups[key] = _RenewalGroup(run, analyzer, _need_chains(analyzer), sets=[])
             groups[key].sets.extend(sets)
         except GirsaError as error:
-            if (
-                problem
-                := f"the results of run {run.id} of {run.analyzer} cannot be renewed: {error}"
-            ) not in problems:
+            problem = f"the results of run {run.id} of {run.analyzer} cannot be renewed: {error}"
+            if problem not in problems:
                 problems.append(problem)
-    return sorted(groups.values(), key=lambda group: (group.depth, group.run.id))
-
-
-def _stale_and_needed(
-    connection: Connection, groups: Sequence[_Group], scope: Scope | None, known: Collection[int]
-) -> list[_Stale]:
-    """The user's sets that these need, and that are not among them. Each is renewed with its own parameters."""
-    found = {}
-    for group in groups:
-        names = [need.analyzer for need in group.analyzer.needs() if not need.aside]
-        if not names:
-            continue
-        portions = [each.portion for each in group.sets]
-        wanted = RefreshRequest(analyzers=names, work_ids={each.work_id for each in group.sets})
-        for each in _stale_sets(connection, wanted, scope):
-            if (
-                each.id not in known
-                and not each.hidden
-                and (each.portion is None or each.portion in portions)
-            ):
-                found[each.id] = each
-    return list(found.values())
-
-
-def _conditions(wanted: RefreshRequest, scope: Scope | None) -> tuple[str, dict[str, Any]]:
-    conditions = ["true"]
-    terms: dict[str, Any] = {}
-    if scope is not None:
-        conditions.append(
-            "work_id = ANY(ARRAY(SELECT work_id FROM store.witness WHERE id = ANY(%(witnesses)s)))"
-        )
-        conditions.append("(witness_id IS NULL OR witness_id = ANY(%(witnesses)s))")
-        terms["witnesses"] = list(scope)
-    narrowing = {
-        "analyzer": wanted.analyzers or None,
-        "work_id": wanted.work_ids,
-        "id": wanted.set_ids,
-        "run_id": wanted.run_ids,
-    }
-    for column_name, values in narrowing.items():
-        if values is not None:
-            conditions.append(f"{column_name} = ANY(%({column_name})s)")
-            terms[column_name] = list(values)
-    if wanted.only_quick:
-        conditions.append("portion IS NOT NULL AND quick")
-    return " AND ".join(conditions), terms
-
-
-def _note_versions(connection: Connection, wanted: RefreshRequest, scope: Scope | None) -> None:
-    condition, terms = _conditions(wanted, scope)
-    query = (
-        f"SELECT DISTINCT analyzer FROM store.result_set WHERE basis_id IS NOT NULL AND {condition}"
-    )
-    for name in column(connection, query, terms):
-        try:
-            note_version(connection, analyzer_class(name))
-        except GirsaError:
-            continue  # If any of its sets is stale, planning that will say why it cannot be renewed.
-
-
-def _stale_sets(
-    connection: Connection, wanted: RefreshRequest, scope: Scope | None
-) -> list[_Stale]:
-    condition, terms = _conditions(wanted, scope)
-    states = ["void"] if wanted.only_void else ["void", "improvable"]
-    rows = connection.execute(
-        f"""SELECT s.id, unit_id, run_id, (SELECT coalesce(renewal_of, id) FROM store.run WHERE id = s.run_id), work_id,
-                   witness_id, portion, hidden, analyzer, purpose, passages
-            FROM store.set_state s WHERE state = ANY(%(states)s) AND {condition} ORDER BY s.id""",
-        terms | {"states": states},
-        prepare=False,
-        binary=True,
-    ).fetchall()
-    if scope is None:
-        return [_Stale(*row) for row in rows]
-    catalogue = Catalogue(connection)
-    selected = set(passages_in(connection, scope)) if rows else set()
-    stale = []
-    for each in map(_Stale._make, rows):
-        if not selected.isdisjoint(each.passages) or (
-            each.portion and common(_scope_now(catalogue, each), scope)
-        ):
-            stale.append(each)
-    return stale
-
-
-def _scope_now(catalogue: Catalogue, stale: _Stale, also: Sequence[str] = ()) -> Scope:
-    """The texts that a set about a work or witness would be computed from today."""
-    assert stale.portion is not None
-    portion = Portion.from_json(stale.portion)
-    if stale.witness_id is None:
-        return portion.scope(catalogue, also)
-    return portion.extent.scope(
-        catalogue.connection, catalogue.by_id[stale.witness_id].work, [stale.witness_id]
-    )
-
-
-def _with_their_parts(connection: Connection, set_ids: Sequence[int]) -> list[int]:
-    query = """SELECT part.id FROM store.result_set s JOIN store.result_set part USING (run_id, unit_id)
-               WHERE s.id = ANY(%s::bigint[])"""
-    return column(connection, query, [list(set_ids)])
+    return _in_planning_order(groups.values()), problems
 
 
 def _with_present_sigla(run: Run, catalogue: Catalogue, work_id: int) -> Analyzer:
     """The run's analyzer. A parameter that names a witness follows it to its new siglum."""
-    analyzer = configured(run.analyzer, run.parameters)
-    renamed = {siglum: catalogue.siglum_now(siglum, work_id) for siglum in analyzer.also_selected()}
+    named = configured(run.analyzer, run.parameters).also_selected()
+    present = {siglum: catalogue.siglum_now(siglum, work_id) for siglum in named}
+    # Another witness may have taken the old siglum since, so the stored id counts for more.
     for witness_id, siglum in run.named_witnesses.items():
-        if (witness := catalogue.by_id.get(int(witness_id))) and witness.work_id == work_id:
-            renamed[siglum] = witness.siglum
-    parameters = {
-        name: renamed.get(own, own) if isinstance(own, str) else own
-        for name, own in run.parameters.items()
-    }
+        witness = catalogue.by_id.get(int(witness_id))
+        if witness and witness.work_id == work_id:
+            present[siglum] = witness.siglum
+    parameters = dict(run.parameters)
+    for name, given in run.parameters.items():
+        if isinstance(given, str) and given in present:
+            parameters[name] = present[given]
     return configured(run.analyzer, parameters)
 
 
-def _depth(analyzer: Analyzer, path: Sequence[str] = ()) -> int:
-    """How long a chain of analyzers it needs."""
-    if analyzer.name in path:
-        return 0  # The planner refuses a circle.
-    needed = (configured(need.analyzer, need.parameters) for need in analyzer.needs())
-    return max((1 + _depth(each, [*path, analyzer.name]) for each in needed), default=0)
+def _need_chains(analyzer: Analyzer, needed_by: Sequence[str] = ()) -> list[list[str]]:
+    """The chains of names that lead from this analyzer through its needs, each to its end."""
+    chain = [*needed_by, analyzer.name]
+    if analyzer.name in needed_by:
+        return [chain]  # The planner refuses a circle.
+    longer = []
+    for need in analyzer.needs():
+        longer += _need_chains(configured(need.analyzer, need.parameters), chain)
+    return longer or [chain]
 
 
-def _plan_renewal(planner: Planner, group: _Group, within: Scope | None) -> None:
-    _, run, analyzer, sets = group
-    if UNITS[run.unit].is_whole:
-        scopes = _whole_scopes(planner.catalogue, group)
+def _in_planning_order(groups: Collection[_RenewalGroup]) -> list[_RenewalGroup]:
+    """What others read comes first: the taggers with their needs, and then the shorter chains."""
+    for_taggers: set[str] = set()
+    for group in groups:
+        if group.analyzer.annotates:
+            for_taggers.update(*group.need_chains)
+
+    def order(group: _RenewalGroup) -> tuple[bool, int, int]:
+        depth = max(len(chain) for chain in group.need_chains)
+        return group.analyzer.name not in for_taggers, depth, group.run.id
+
+    return sorted(groups, key=order)
+
+
+def _plan_renewal(planner: Planner, group: _RenewalGroup, within: Scope | None) -> None:
+    if UNITS[group.run.unit].is_whole:
+        scopes = _scopes_of_whole_units(planner.catalogue, group)
     else:
-        scopes = _small_scopes(planner.catalogue, sets, within)
-    if scopes:
-        set_ids = [each.id for each in sets if each.portion]
-        renewal = Renewal(sets[0].first_run_id, {each.unit_id for each in sets}, set_ids)
-        request = ResultRequest(analyzer, Selection.from_json(run.selection), purpose=run.purpose)
-        planner.plan(request, scopes, renewal=renewal)
+        scopes = _scopes_of_small_units(planner.catalogue, group.sets, within)
+    if not scopes:
+        return
+    renewal = Renewal(
+        of_run=group.sets[0].first_run_id,
+        unit_ids={stale.unit_id for stale in group.sets},
+        set_ids=[stale.id for stale in group.sets if stale.portion],
+    )
+    selection = Selection.from_json(group.run.selection)
+    request = ResultRequest(group.analyzer, selection, purpose=group.run.purpose)
+    planner.plan(request, scopes, renewal)
 
 
-def _whole_scopes(catalogue: Catalogue, group: _Group) -> Scopes:
-    """A set whose portion has no text any more is superseded by nothing."""
-    _, run, analyzer, sets = group
-    connection = catalogue.connection
-    portions = _portions(connection, sets)
+def _scopes_of_whole_units(catalogue: Catalogue, group: _RenewalGroup) -> Scopes:
+    """What the portions of the sets come to now. A set whose portion has no text is dropped."""
+    portions = _portions_by_work(catalogue.connection, group.sets)
     scopes: dict[Portion, Scope] = {}
-    for each in sets:
-        scope = _scope_now(catalogue, each, analyzer.also_selected())
-        query = f"SELECT true FROM store.passage p WHERE ordinal IS NOT NULL AND {IN_SCOPE} LIMIT 1"
-        if value(connection, query, bounds(scope)):
-            portion = portions[each.work_id]
+    for stale in group.sets:
+        scope = stale.scope_now(catalogue, group.analyzer.also_selected())
+        if _has_text(catalogue.connection, scope):
+            portion = portions[stale.work_id]
             scopes[portion] = whole_scope([scopes.get(portion, {}), scope])
         else:
-            changes.lock_result_sets(connection)
-            supersede(connection, [each.id])
-            overlaying.arrange(connection, run.analyzer, run.unit, each.unit_id)
+            _supersede_by_nothing(catalogue, group.run.unit, stale)
     return scopes
 
 
-def _small_scopes(catalogue: Catalogue, sets: Sequence[_Stale], within: Scope | None) -> Scopes:
+def _has_text(connection: Connection, scope: Scope) -> bool:
+    query = f"SELECT true FROM store.passage p WHERE ordinal IS NOT NULL AND {IN_SCOPE} LIMIT 1"
+    return bool(value(connection, query, bounds(scope)))
+
+
+def _supersede_by_nothing(catalogue: Catalogue, unit: str, stale: StaleSet) -> None:
+    connection = catalogue.connection
+    changes.lock_result_sets(connection)
+    supersede(connection, [stale.id])
+    overlaying.arrange(connection, stale.analyzer, unit, stale.unit_id)
+    witness_ids = [witness.id for witness in catalogue.by_work.get(stale.work_id, [])]
+    annotation_grounds.tagger_changed(connection, stale.analyzer, witness_ids)
+
+
+def _scopes_of_small_units(
+    catalogue: Catalogue, stale_sets: Sequence[StaleSet], within: Scope | None
+) -> Scopes:
     """The witnesses that have stale sets, as far as the run was over them."""
-    portions = _portions(catalogue.connection, sets)
-    own_passages: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for each in sets:
-        if each.witness_id:
-            own_passages[each.work_id][each.witness_id].update(each.passages)
+    portions = _portions_by_work(catalogue.connection, stale_sets)
+    by_work = defaultdict(list)
+    for stale in stale_sets:
+        by_work[stale.work_id].append(stale)
     scopes = {}
-    for work_id, by_witness in own_passages.items():
-        portion = portions[work_id]
-        scope = portion.extent.scope(
-            catalogue.connection, catalogue.by_work[work_id][0].work, sorted(by_witness)
-        )
-        if not portion.extent.is_whole:
-            # A line may have been renumbered out of the range since.
-            scope = {
-                id: sorted(passages.union(scope.get(id) or ()))
-                for id, passages in by_witness.items()
-            }
-        scopes[portion] = scope if within is None else common(scope, within)
+    for work_id, sets in by_work.items():
+        scope = _scope_around(catalogue, portions[work_id], sets)
+        scopes[portions[work_id]] = scope if within is None else common(scope, within)
     return scopes
 
 
-def _portions(connection: Connection, sets: Sequence[_Stale]) -> dict[int, Portion]:
-    """What their runs asked of each work."""
+def _scope_around(catalogue: Catalogue, portion: Portion, stale_sets: Sequence[StaleSet]) -> Scope:
+    """The portion's extent in the witnesses of these sets, together with the sets' own passages.
+
+    A line may have been renumbered out of a range since its set was computed.
+    """
+    stale_passages: dict[int, set[int]] = defaultdict(set)
+    for stale in stale_sets:
+        assert stale.witness_id is not None
+        stale_passages[stale.witness_id].update(stale.passages)
+    work = catalogue.by_work[portion.work_id][0].work
+    in_extent = portion.extent.scope(catalogue.connection, work, sorted(stale_passages))
+    if portion.extent.is_whole:
+        return in_extent
+    return {
+        witness_id: sorted(passages.union(in_extent.get(witness_id) or ()))
+        for witness_id, passages in stale_passages.items()
+    }
+
+
+def _portions_by_work(connection: Connection, stale_sets: Sequence[StaleSet]) -> dict[int, Portion]:
+    """What the runs of these sets asked of each work."""
+    run_ids = list({stale.run_id for stale in stale_sets})
     query = "SELECT jsonb_array_elements(portions) FROM store.run WHERE id = ANY(%s)"
-    stored = column(connection, query, [list({each.run_id for each in sets})])
-    return {portion["work_id"]: Portion.from_json(portion) for portion in stored}
+    portions = map(Portion.from_json, column(connection, query, [run_ids]))
+    return {portion.work_id: portion for portion in portions}

@@ -1,7 +1,7 @@
-"""The records that analyzers return."""
+"""The records that analyzers return. `result_kinds` says how each is stored."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from girsa.analysis.units import Unit
@@ -25,6 +25,21 @@ class Prediction:
 
 
 @dataclass(slots=True)
+class Annotation:
+    """What a tagger says of one word of its unit. Those for one word are ranked by probability."""
+
+    unit: Unit
+    place: Place
+    lemma: str | None = None
+    morphology: Mapping[str, str] = field(default_factory=dict)
+    """Named features, such as {"pos": "noun"}. None may be named `word` or `language`."""
+    language: str | None = None
+    """A BCP 47 code."""
+    probability: float = 1.0
+    evidence: str = ""
+
+
+@dataclass(slots=True)
 class Abstention:
     """Why a unit has no result."""
 
@@ -33,7 +48,7 @@ class Abstention:
 
 
 class Pair(NamedTuple):
-    """Two readings that answer to each other. One that is empty has the place of the word beside it."""
+    """Two readings that answer to each other. An empty one has the place of the word beside it."""
 
     alignment: str
     """same, different, plus_minus, inversion or damaged."""
@@ -98,4 +113,4 @@ class Vector:
     values: Sequence[float]
 
 
-Result = Prediction | Parallel | Vector | Collation | PairClass | Artifact | Abstention
+Result = Prediction | Annotation | Parallel | Vector | Collation | PairClass | Artifact | Abstention

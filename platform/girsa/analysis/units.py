@@ -1,11 +1,11 @@
 """The records that analyzers are given, and how each kind is listed and loaded."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Any, NamedTuple
 
-from girsa.corpus.scope import IN_SCOPE, Extent, Scope, bounds
+from girsa.corpus.scope import IN_SCOPE, Extent, Scope
 from girsa.corpus.texts import (
     Passage,
     Place,
@@ -19,6 +19,7 @@ from girsa.db.database import Connection, column
 from girsa.text.word import Word, is_damaged
 
 CONTEXT_WORDS = 150
+"""How many words a lacuna is given on each side."""
 
 
 @dataclass(slots=True)
@@ -35,6 +36,8 @@ class Lacuna:
 
 @dataclass(slots=True)
 class Segment:
+    """A stretch of up to 50 words of ink."""
+
     id: int
     place: Place
     words: list[Word]
@@ -51,6 +54,8 @@ class Segment:
 
 @dataclass(slots=True)
 class Work:
+    """The selected witnesses of one work, each with its selected passages."""
+
     id: int
     name: str
     witnesses: list[Witness]
@@ -59,7 +64,8 @@ class Work:
     @property
     def title(self) -> str:
         """Its name, with the book or range if only that is selected."""
-        return ", ".join(filter(None, [self.name, self.extent.label(self.name)]))
+        part = self.extent.label(self.name)
+        return f"{self.name}, {part}" if part else self.name
 
     @property
     def words(self) -> int:
@@ -73,8 +79,35 @@ class Work:
 Unit = Lacuna | Segment | Witness | Work
 
 
+def passage_revisions(unit: Unit) -> dict[int, int]:
+    """The unit's own text: the revision of each of its passages, by the passage's id."""
+    if isinstance(unit, Lacuna):
+        return {unit.place.passage_id: unit.place.revision}
+    if isinstance(unit, Segment):
+        return {place.passage_id: place.revision for place in unit.places}
+    return {passage.id: passage.revision for passage in _passages(unit)}
+
+
+def words_by_place(unit: Unit) -> dict[Place, Word]:
+    """The unit's own words."""
+    if isinstance(unit, Lacuna):
+        return {unit.place: unit.word}
+    if isinstance(unit, Segment):
+        return dict(zip(unit.places, unit.words, strict=True))
+    return {
+        passage.place(position): word
+        for passage in _passages(unit)
+        for position, word in enumerate(passage.words, 1)
+    }
+
+
+def _passages(unit: Witness | Work) -> list[Passage]:
+    witnesses = unit.witnesses if isinstance(unit, Work) else [unit]
+    return [passage for witness in witnesses for passage in witness.passages]
+
+
 def in_context(passages: Sequence[Passage]) -> Iterator[tuple[Passage, list[Word], int]]:
-    """Each passage, with the words of the unbroken stretch that it is part of and where it starts in them."""
+    """Each passage, the words of the unbroken stretch that it is in, and where it starts there."""
     for stretch in stretches(passages):
         words = [word for passage in stretch for word in passage.words]
         offset = 0
@@ -83,157 +116,151 @@ def in_context(passages: Sequence[Passage]) -> Iterator[tuple[Passage, list[Word
             offset += len(passage.words)
 
 
-def lacuna_at(id: int, place: Place, words: Sequence[Word], at: int, language: str) -> Lacuna:
-    before, after = words[max(at - CONTEXT_WORDS, 0) : at], words[at + 1 : at + 1 + CONTEXT_WORDS]
-    return Lacuna(id, place, words[at], before, after, words[at].language or language)
+def lacuna_at(id: int, place: Place, words: Sequence[Word], index: int, language: str) -> Lacuna:
+    """The lacuna `words[index]`. `language` is that of the text, which the word may overrule."""
+    word = words[index]
+    before = words[max(index - CONTEXT_WORDS, 0) : index]
+    after = words[index + 1 : index + 1 + CONTEXT_WORDS]
+    return Lacuna(id, place, word, before, after, word.language or language)
 
 
-def _lacunae(connection: Connection, ids: list[int], scope: Scope) -> list[Lacuna]:
+def _load_lacunae(connection: Connection, ids: list[int], scope: Scope) -> list[Lacuna]:
     rows = connection.execute(
         """SELECT passage_id, position, l.id, language FROM store.lacuna l
            JOIN store.passage p ON p.id = passage_id JOIN store.witness w ON w.id = witness_id
            WHERE l.id = ANY(%s) ORDER BY passage_id, position""",
         [ids],
     )
-    wanted = {passage_id: list(group) for passage_id, group in groupby(rows, lambda row: row[0])}
-    passages = load_around(connection, wanted, CONTEXT_WORDS)
-    return [
-        lacuna_at(id, passage.place(position), words, offset + position - 1, language)
-        for passage, words, offset in in_context(passages)
-        for _, position, id, language in wanted.get(passage.id, ())
-    ]
+    by_passage = defaultdict(list)
+    for passage_id, position, lacuna_id, language in rows.fetchall():
+        by_passage[passage_id].append((position, lacuna_id, language))
+
+    lacunae = []
+    for passage, words, offset in in_context(load_around(connection, by_passage, CONTEXT_WORDS)):
+        for position, lacuna_id, language in by_passage.get(passage.id, ()):
+            index = offset + position - 1
+            lacunae.append(lacuna_at(lacuna_id, passage.place(position), words, index, language))
+    return lacunae
 
 
-def _segments(connection: Connection, ids: list[int], scope: Scope) -> list[Segment]:
-    passages = load_passages(
-        connection,
-        """WHERE p.id IN (SELECT own.id FROM store.segment s
-                          JOIN store.passage a ON a.id = s.passage_id JOIN store.passage z ON z.id = s.last_passage_id
-                          JOIN store.passage own
-                            ON own.source_id = s.source_id AND own.ordinal BETWEEN a.ordinal AND z.ordinal
-                          WHERE s.id = ANY(%(ids)s))""",
-        {"ids": ids},
-    )
-    order = {passage.id: at for at, passage in enumerate(passages)}
-    segments: list[Segment] = []
-    for id, first, position, last, last_position in connection.execute(
+_PASSAGES_OF_SEGMENTS = """
+    WHERE p.id IN (SELECT spanned.id FROM store.segment s
+                   JOIN store.passage first ON first.id = s.passage_id
+                   JOIN store.passage last ON last.id = s.last_passage_id
+                   JOIN store.passage spanned ON spanned.source_id = s.source_id
+                    AND spanned.ordinal BETWEEN first.ordinal AND last.ordinal
+                   WHERE s.id = ANY(%(ids)s))"""
+
+
+def _load_segments(connection: Connection, ids: list[int], scope: Scope) -> list[Segment]:
+    """In the order of `ids`."""
+    passages = load_passages(connection, _PASSAGES_OF_SEGMENTS, {"ids": ids})
+    index_of = {passage.id: index for index, passage in enumerate(passages)}
+    rows = connection.execute(
         """SELECT id, passage_id, position, last_passage_id, last_position
-           FROM unnest(%s::bigint[]) WITH ORDINALITY AS wanted(id, at) JOIN store.segment USING (id) ORDER BY at""",
+           FROM unnest(%s::bigint[]) WITH ORDINALITY AS wanted(id, number)
+           JOIN store.segment USING (id) ORDER BY number""",
         [ids],
-    ):
-        words, places = [], []
-        for passage in passages[order[first] : order[last] + 1]:
-            start = position if passage.id == first else 1
-            end = last_position if passage.id == last else len(passage.words)
-            for at, word in enumerate(passage.words[start - 1 : end], start):
-                if (word.state == "extant" and not word.marks) or (
-                    (ink := word.ink()) and not is_damaged(ink)
-                ):
-                    words.append(word)
-                    places.append(passage.place(at))
-        opening, before = (
-            passages[order[first]],
-            segments[-1].places[-1].passage_id if segments else None,
-        )
-        continues = before == first or (
-            opening.continues and before == passages[order[first] - 1].id
-        )
-        segments.append(Segment(id, places[0], words, places, opening.style_class, continues))
+    )
+    segments: list[Segment] = []
+    for segment_id, first_id, first_position, last_id, last_position in rows:
+        first = index_of[first_id]
+        spanned = passages[first : index_of[last_id] + 1]
+        words, places = _whole_words(spanned, first_position, last_position)
+        continues = bool(segments) and _runs_on(segments[-1], passages, first)
+        style_class = passages[first].style_class
+        segments.append(Segment(segment_id, places[0], words, places, style_class, continues))
     return segments
 
 
-def _works(connection: Connection, ids: list[int], scope: Scope) -> list[Work]:
+def _whole_words(
+    passages: Sequence[Passage], first_position: int, last_position: int
+) -> tuple[list[Word], list[Place]]:
+    """The whole words of ink from a position in the first passage to one in the last."""
+    words = []
+    places = []
+    for passage in passages:
+        start = first_position if passage is passages[0] else 1
+        end = last_position if passage is passages[-1] else len(passage.words)
+        for position, word in enumerate(passage.words[start - 1 : end], start):
+            # Most words have no marks at all, which is quicker to see than to work out their ink.
+            is_plain = word.state == "extant" and not word.marks
+            if is_plain or _is_whole_ink(word.ink()):
+                words.append(word)
+                places.append(passage.place(position))
+    return words, places
+
+
+def _is_whole_ink(ink: str) -> bool:
+    return bool(ink) and not is_damaged(ink)
+
+
+def _runs_on(segment: Segment, passages: Sequence[Passage], index: int) -> bool:
+    """Whether the segment ends in `passages[index]`, or in a passage which that one continues."""
+    last_id = segment.places[-1].passage_id
+    if last_id == passages[index].id:
+        return True
+    return passages[index].continues and last_id == passages[index - 1].id
+
+
+def _load_witnesses(connection: Connection, ids: list[int], scope: Scope) -> list[Witness]:
+    return load_witnesses(connection, scope, ids)
+
+
+def _load_works(connection: Connection, ids: list[int], scope: Scope) -> list[Work]:
+    query = "SELECT id FROM store.witness WHERE work_id = %s AND id = ANY(%s)"
     works = []
-    for id in ids:
-        own = column(
-            connection,
-            "SELECT id FROM store.witness WHERE work_id = %s AND id = ANY(%s)",
-            [id, [*scope]],
-        )
-        if witnesses := load_witnesses(connection, scope, own):
-            works.append(Work(id, witnesses[0].work, witnesses))
+    for work_id in ids:
+        witness_ids = column(connection, query, [work_id, list(scope)])
+        if witnesses := load_witnesses(connection, scope, witness_ids):
+            works.append(Work(work_id, witnesses[0].work, witnesses))
     return works
 
 
-class Kind(NamedTuple):
+class UnitKind(NamedTuple):
     listing: str
-    """A query for the id of each unit in scope."""
+    """A query for the id of each unit in scope. It takes the parameters that `bounds` gives."""
     load: Callable[[Connection, list[int], Scope], Sequence[Any]]
+    """Loads units by their ids. Works and witnesses get only the text that is in the scope."""
     chunk_size: int
     plural: str
     is_whole: bool = False
-    """Works and witnesses are asked for in portions. Lacunae and segments get new ids when their text changes."""
+    """Whether it is a work or witness, which keeps its id and is asked for in portions.
+
+    Lacunae and segments get new ids when their text changes.
+    """
 
 
-_LACUNAE = (
-    f"SELECT u.id FROM store.lacuna u JOIN store.passage p ON p.id = u.passage_id WHERE {IN_SCOPE}"
-)
-# A segment is in a range that has any of its passages.
-_SEGMENTS = """SELECT u.id FROM store.segment u JOIN store.source s ON s.id = u.source_id
-               WHERE s.witness_id = ANY(%(whole)s::int[])
-               UNION ALL
-               SELECT u.id FROM store.segment u
-               JOIN store.passage first ON first.id = u.passage_id
-               JOIN store.passage last ON last.id = u.last_passage_id
-               WHERE u.source_id = ANY(ARRAY(SELECT DISTINCT source_id FROM store.passage
-                                             WHERE id = ANY(%(passages)s::int[])))
-                 AND EXISTS (SELECT FROM store.passage p WHERE p.source_id = u.source_id
-                             AND p.ordinal BETWEEN first.ordinal AND last.ordinal
-                             AND p.id + 0 = ANY(%(passages)s::int[]) OFFSET 0)"""
-_WITH_TEXT = """FROM store.witness WHERE id = ANY(%(whole)s::int[]) OR id = ANY(ARRAY(
-                     SELECT witness_id FROM store.passage
-                     WHERE id = ANY(%(passages)s::int[]) AND ordinal IS NOT NULL))"""
+_LACUNA_IDS = f"""SELECT u.id FROM store.lacuna u JOIN store.passage p ON p.id = u.passage_id
+                  WHERE {IN_SCOPE}"""
+
+# A segment is in a range that has any of its passages. `+ 0` and `OFFSET 0` make PostgreSQL look
+# at the few passages of each segment, and not at all those of the range.
+_SEGMENT_IDS = """
+    SELECT u.id FROM store.segment u JOIN store.source s ON s.id = u.source_id
+    WHERE s.witness_id = ANY(%(whole)s::int[])
+    UNION ALL
+    SELECT u.id FROM store.segment u
+    JOIN store.passage first ON first.id = u.passage_id
+    JOIN store.passage last ON last.id = u.last_passage_id
+    WHERE u.source_id = ANY(ARRAY(SELECT DISTINCT source_id FROM store.passage
+                                  WHERE id = ANY(%(passages)s::int[])))
+      AND EXISTS (SELECT FROM store.passage p WHERE p.source_id = u.source_id
+                  AND p.ordinal BETWEEN first.ordinal AND last.ordinal
+                  AND p.id + 0 = ANY(%(passages)s::int[]) OFFSET 0)"""
+
+_FROM_WITNESSES_WITH_TEXT = """
+    FROM store.witness WHERE id = ANY(%(whole)s::int[]) OR id = ANY(ARRAY(
+        SELECT witness_id FROM store.passage
+        WHERE id = ANY(%(passages)s::int[]) AND ordinal IS NOT NULL))"""
+_WITNESS_IDS = f"SELECT id {_FROM_WITNESSES_WITH_TEXT}"
+_WORK_IDS = f"SELECT DISTINCT work_id {_FROM_WITNESSES_WITH_TEXT}"
 
 UNITS = {
-    "lacuna": Kind(_LACUNAE, _lacunae, 500, "lacunae"),
-    "segment": Kind(_SEGMENTS, _segments, 1000, "segments"),
-    "witness": Kind(
-        f"SELECT id {_WITH_TEXT}",
-        lambda connection, ids, scope: load_witnesses(connection, scope, ids),
-        1,
-        "witnesses",
-        is_whole=True,
+    "lacuna": UnitKind(_LACUNA_IDS, _load_lacunae, chunk_size=500, plural="lacunae"),
+    "segment": UnitKind(_SEGMENT_IDS, _load_segments, chunk_size=1000, plural="segments"),
+    "witness": UnitKind(
+        _WITNESS_IDS, _load_witnesses, chunk_size=1, plural="witnesses", is_whole=True
     ),
-    "work": Kind(f"SELECT DISTINCT work_id {_WITH_TEXT}", _works, 1, "works", is_whole=True),
+    "work": UnitKind(_WORK_IDS, _load_works, chunk_size=1, plural="works", is_whole=True),
 }
-
-
-class Located(NamedTuple):
-    """A lacuna or segment, and where it begins."""
-
-    id: int
-    witness_id: int
-    division: str
-
-
-def unit_ids(connection: Connection, unit: str, scope: Scope) -> list[int]:
-    """In no fixed order."""
-    rows = connection.execute(UNITS[unit].listing, bounds(scope), prepare=False, binary=True)
-    return [unit_id for (unit_id,) in rows.fetchall()]
-
-
-def located(connection: Connection, unit: str, ids: Collection[int]) -> list[Located]:
-    """These lacunae or segments in the order of their texts, less any that are gone."""
-    rows = connection.execute(
-        f"""SELECT u.id, p.witness_id, p.division FROM store.{unit} u JOIN store.passage p ON p.id = u.passage_id
-            JOIN store.source s ON s.id = p.source_id
-            WHERE u.id = ANY(%b::bigint[]) ORDER BY p.witness_id, s.start, p.ordinal, u.position""",
-        [list(ids)],
-        prepare=False,
-    )
-    return [Located(*row) for row in rows.fetchall()]
-
-
-def blocks(connection: Connection, unit: str, ids: Collection[int], size: int) -> list[list[int]]:
-    """The batches that these lacunae or segments are in, when each book of a witness is cut into batches of `size`."""
-    wanted = set(ids)
-    own = located(connection, unit, wanted)
-    books: dict[tuple[int, str], list[int]] = {(each.witness_id, each.division): [] for each in own}
-    witnesses: Scope = {witness_id: None for witness_id, _ in books}
-    for each in located(connection, unit, unit_ids(connection, unit, witnesses)):
-        if (book := books.get((each.witness_id, each.division))) is not None:
-            book.append(each.id)
-    cut = (
-        book[start : start + size] for book in books.values() for start in range(0, len(book), size)
-    )
-    return [block for block in cut if not wanted.isdisjoint(block)]

@@ -1,4 +1,4 @@
-"""Waits for runs."""
+"""Waits for runs, or does small ones in the waiting process."""
 
 import secrets
 import time
@@ -14,9 +14,15 @@ from girsa.analysis.runs import Run, lineage
 from girsa.db.database import Connection, Database, server_url
 from girsa.errors import GirsaError
 
+_POLL_SECONDS = 0.05
+
+# How long to wait for a database that has gone away, and how often to try it.
 _PATIENCE_SECONDS = 60
-_PAUSE_SECONDS = 0.05
-_FEW_RUNS, _FEW_CHUNKS = 6, 2
+_RETRY_SECONDS = 0.5
+
+# So many runs, of so many chunks each, are done sooner than workers can start.
+_FEW_RUNS = 6
+_FEW_CHUNKS = 2
 
 
 def watch(
@@ -25,39 +31,32 @@ def watch(
     show: Callable[[list[Run]], None] = lambda runs: None,
     here: bool = False,
 ) -> list[Run]:
-    """Returns the runs' lineage once all of it has ended. Rides out a restart of the database.
+    """Returns the runs' lineage once all of it has ended. It rides out a restart of the database.
 
-    With `here`, this process does the chunks itself, less any that a worker which is up takes first.
+    With `here`, this process does the chunks itself, less any that a running worker takes first.
     """
     database = workers.database
-    helper = ChunkWorker(database, database.connect(), f"{CALLER}{secrets.token_hex(4)}")
+    caller = _as_worker(database, database.connect())
     try:
         while True:
             try:
-                runs = lineage(helper.connection, *run_ids)
+                runs = lineage(caller.connection, *run_ids)
                 show(runs)
                 if not any(run.active for run in runs):
                     return runs
-                if here and _take_a_chunk(helper, runs):
+                if here and _take_a_chunk(caller, runs):
                     continue
-                workers.ensure(helper.connection)
+                workers.ensure(caller.connection)
             except psycopg.OperationalError:
-                helper = ChunkWorker(
-                    database, _reconnect(database), f"{CALLER}{secrets.token_hex(4)}"
-                )
-            time.sleep(_PAUSE_SECONDS)
+                caller = _as_worker(database, _reconnect(database))
+            time.sleep(_POLL_SECONDS)
     finally:
-        helper.hand_back()
-        helper.connection.close()
-
-
-@many_objects()
-def _take_a_chunk(helper: ChunkWorker, runs: Sequence[Run]) -> bool:
-    return any(helper.take_chunk(run.id) for run in runs if run.active)
+        caller.hand_back()
+        caller.connection.close()
 
 
 def work_here(workers: LocalWorkers, run_ids: Sequence[int]) -> list[Run]:
-    """Does quick runs in this process, since starting a worker or waiting for a busy one would take longer."""
+    """Does quick runs in this process, since starting or awaiting a worker would take longer."""
     return watch(workers, run_ids, here=True)
 
 
@@ -66,6 +65,16 @@ def is_quicker_here(connection: Connection, run_ids: Sequence[int]) -> bool:
     runs = lineage(connection, *run_ids)
     is_little = len(runs) <= _FEW_RUNS and all(run.chunks <= _FEW_CHUNKS for run in runs)
     return is_little and not has_workers(connection)
+
+
+def _as_worker(database: Database, connection: Connection) -> ChunkWorker:
+    return ChunkWorker(database, connection, name=f"{CALLER}{secrets.token_hex(4)}")
+
+
+@many_objects()
+def _take_a_chunk(caller: ChunkWorker, runs: Sequence[Run]) -> bool:
+    """Does one chunk, of the first run that has one to give."""
+    return any(caller.take_chunk(run.id) for run in runs if run.active)
 
 
 def _reconnect(database: Database) -> Connection:
@@ -79,4 +88,4 @@ def _reconnect(database: Database) -> Connection:
                 raise GirsaError(
                     f"{error}. When it is back, `girsa jobs` shows how the run goes on."
                 ) from None
-            time.sleep(0.5)
+            time.sleep(_RETRY_SECONDS)

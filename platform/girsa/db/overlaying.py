@@ -1,16 +1,21 @@
-"""Sets about one work or witness may overlap, as a chapter does with its book. Each is kept whole.
+"""Decides what the views show where sets about one work or witness overlap.
 
-The views show each thing once: from the set that was asked for last, of those that are not void. The others' rows
-there are marked as overlaid.
+A chapter overlaps its book, and each set is kept whole. The views show each thing once, from the
+set that was asked for last of those that are not void. The others' rows there are marked as
+overlaid. Likewise each collation shows the categories of one classifier.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from girsa.db.database import Connection
 
 
-class _Set(NamedTuple):
+class _WholeSet(NamedTuple):
+    """A result set about a work or witness."""
+
+    passages: frozenset[int]
     run_id: int
     analyzer: str
     question: str
@@ -18,119 +23,171 @@ class _Set(NamedTuple):
     classifies: bool
     is_collation: bool
     is_void: bool
-    passages: frozenset[int]
 
-
-def _sets(connection: Connection, unit: str, unit_id: int) -> list[_Set]:
-    """The one that was asked for last comes first."""
-    rows = connection.execute(
-        """SELECT run_id, analyzer, question, portion, classifies, c.run_id IS NOT NULL, s.state = 'void', passages
-           FROM store.set_state s LEFT JOIN store.collation_set c USING (run_id, unit_id)
-           WHERE portion IS NOT NULL AND (unit, unit_id) = (%(unit)s, %(id)s)
-             AND work_id IN (%(id)s, (SELECT work_id FROM store.witness WHERE id = %(id)s))
-             AND basis_id IS NOT NULL AND NOT hidden AND NOT of_parallels ORDER BY asked_in DESC, run_id DESC""",
-        {"unit": unit, "id": unit_id},
-        binary=True,
-    )
-    return [_Set(*row[:-1], frozenset(row[-1])) for row in rows.fetchall()]  # type: ignore[call-arg]
+    def overlaps(self, other: "_WholeSet") -> bool:
+        return not self.passages.isdisjoint(other.passages)
 
 
 def arrange(connection: Connection, analyzer: str, unit: str, unit_id: int) -> None:
-    """After a set of this analyzer about this work or witness has come, gone or been asked for again."""
-    sets = _sets(connection, unit, unit_id)
-    for each in sets:
-        if each.analyzer == analyzer:
-            query = "UPDATE store.result_set SET overlays = %s WHERE (run_id, unit_id) = (%s, %s) AND overlays <> %s"
-            connection.execute(query, [not each.is_void, each.run_id, unit_id, not each.is_void])
-    _arrange_predictions(connection, unit_id, [each for each in sets if each.analyzer == analyzer])
-    collations = [each for each in sets if each.is_collation]
-    if any(each.analyzer == analyzer for each in collations):
+    """After a set of this analyzer about this work or witness has come, gone or been asked for."""
+    sets = _sets_latest_first(connection, unit, unit_id)
+    of_analyzer = [whole for whole in sets if whole.analyzer == analyzer]
+    _note_which_overlay(connection, unit_id, of_analyzer)
+    _arrange_predictions(connection, unit_id, of_analyzer)
+
+    collations = [whole for whole in sets if whole.is_collation]
+    if any(whole.is_collation for whole in of_analyzer):
         _arrange_pairs(connection, unit_id, collations)
-    classifiers = [each for each in sets if each.classifies]
-    for collation in collations:
-        connection.execute(
-            "UPDATE store.collation_set SET classes_run_id = %s WHERE (run_id, unit_id) = (%s, %s)",
-            [_classifier_of(collation, classifiers), collation.run_id, unit_id],
-        )
     if collations:
-        connection.execute("SELECT store.show_collations()")
+        classifiers = [whole for whole in sets if whole.classifies]
+        _assign_classifiers(connection, unit_id, collations, classifiers)
 
 
 def arrange_where_states_turned(connection: Connection) -> None:
-    """Where a set that shares its unit with another has become void, or is void no longer."""
+    """Arranges again where a set that competes with another has become void or ceased to be."""
     rows = connection.execute(
         """SELECT DISTINCT analyzer, unit, unit_id FROM store.set_state s
-           WHERE portion IS NOT NULL AND basis_id IS NOT NULL AND NOT hidden AND overlays = (state = 'void')
-           AND EXISTS (
-               SELECT FROM store.result_set other WHERE other.portion IS NOT NULL AND other.basis_id IS NOT NULL
-               AND (other.analyzer, other.unit_id) = (s.analyzer, s.unit_id) AND other.id <> s.id)"""
+           WHERE portion IS NOT NULL AND basis_id IS NOT NULL AND NOT hidden
+             AND overlays = (state = 'void')
+             AND EXISTS (
+                 SELECT FROM store.result_set other
+                 WHERE other.portion IS NOT NULL AND other.basis_id IS NOT NULL
+                   AND other.unit_id = s.unit_id AND other.id <> s.id
+                   AND (other.analyzer = s.analyzer OR (other.classifies AND s.classifies)))"""
     )
     for analyzer, unit, unit_id in rows.fetchall():
         arrange(connection, analyzer, unit, unit_id)
 
 
-def _arrange_predictions(connection: Connection, unit_id: int, sets: Sequence[_Set]) -> None:
-    covered: dict[str, set[int]] = {}
-    for each in sets:
-        above = covered.setdefault(each.question, set())
+def _sets_latest_first(connection: Connection, unit: str, unit_id: int) -> list[_WholeSet]:
+    # The condition on work_id follows from the one before it, and lets an index be used.
+    rows = connection.execute(
+        """SELECT passages, run_id, analyzer, question, portion, classifies, c.run_id IS NOT NULL,
+                  s.state = 'void'
+           FROM store.set_state s LEFT JOIN store.collation_set c USING (run_id, unit_id)
+           WHERE portion IS NOT NULL AND (unit, unit_id) = (%(unit)s, %(id)s)
+             AND work_id IN (%(id)s, (SELECT work_id FROM store.witness WHERE id = %(id)s))
+             AND basis_id IS NOT NULL AND NOT hidden AND NOT of_parallels
+           ORDER BY asked_in DESC, run_id DESC""",
+        {"unit": unit, "id": unit_id},
+        binary=True,
+    )
+    return [_WholeSet(frozenset(passages), *fields) for passages, *fields in rows.fetchall()]
+
+
+def _note_which_overlay(connection: Connection, unit_id: int, sets: Sequence[_WholeSet]) -> None:
+    """Records which sets were arranged as not void, so that a turn of state can be noticed."""
+    for whole in sets:
+        connection.execute(
+            """UPDATE store.result_set SET overlays = %(overlays)s
+               WHERE (run_id, unit_id) = (%(run)s, %(unit)s) AND overlays <> %(overlays)s""",
+            {"overlays": not whole.is_void, "run": whole.run_id, "unit": unit_id},
+        )
+
+
+def _arrange_predictions(connection: Connection, unit_id: int, sets: Sequence[_WholeSet]) -> None:
+    """A passage shows the predictions of one set for each question."""
+    covered_by_question: dict[str, set[int]] = defaultdict(set)
+    for whole in sets:
+        covered = covered_by_question[whole.question]
         connection.execute(
             """UPDATE store.prediction SET overlaid = NOT overlaid
                WHERE (run_id, unit_id) = (%s, %s) AND overlaid <> (passage_id = ANY(%s::int[]))""",
-            [each.run_id, unit_id, list(above & each.passages)],
+            [whole.run_id, unit_id, list(covered & whole.passages)],
             prepare=False,
         )
-        if not each.is_void:
-            above |= each.passages
+        if not whole.is_void:
+            covered.update(whole.passages)
 
 
-def _couples(connection: Connection, run_id: int, unit_id: int) -> list[tuple[str, str]]:
-    query = (
-        "SELECT DISTINCT siglum_a, siglum_b FROM store.word_pair WHERE (run_id, unit_id) = (%s, %s)"
+# Two witnesses that are collated with each other, as one string that SQL can compare.
+_COUPLE = "siglum_a || E'\\t' || siglum_b"
+
+
+def _arrange_pairs(connection: Connection, unit_id: int, collations: Sequence[_WholeSet]) -> None:
+    """Two witnesses are paired once in each passage. Pairs with another base stand beside them."""
+    covered_by_couple: dict[str, set[int]] = defaultdict(set)
+    for collation in collations:
+        couples_by_overlaid: dict[frozenset[int], list[str]] = defaultdict(list)
+        # Listing its couples reads all its pairs, which one that overlaps nothing can be spared.
+        if any(collation.overlaps(other) for other in collations if other is not collation):
+            for couple in _couples(connection, collation.run_id, unit_id):
+                covered = covered_by_couple[couple]
+                if overlaid := frozenset(covered & collation.passages):
+                    couples_by_overlaid[overlaid].append(couple)
+                if not collation.is_void:
+                    covered.update(collation.passages)
+        _mark_overlaid_pairs(connection, collation.run_id, unit_id, couples_by_overlaid)
+
+
+def _couples(connection: Connection, run_id: int, unit_id: int) -> list[str]:
+    rows = connection.execute(
+        f"""SELECT {_COUPLE} FROM store.word_pair WHERE (run_id, unit_id) = (%s, %s)
+            GROUP BY siglum_a, siglum_b""",
+        [run_id, unit_id],
     )
-    return connection.execute(query, [run_id, unit_id]).fetchall()
+    return [couple for (couple,) in rows]
 
 
-def _arrange_pairs(connection: Connection, unit_id: int, collations: Sequence[_Set]) -> None:
-    """Two witnesses are paired once in each passage. Pairs against different bases stand side by side."""
-    covered: dict[tuple[str, str], set[int]] = {}
-    for each in collations:
-        overlaps = any(
-            other is not each and not other.passages.isdisjoint(each.passages)
-            for other in collations
-        )
-        by_passages: dict[frozenset[int], list[str]] = {}
-        for couple in _couples(connection, each.run_id, unit_id) if overlaps else ():
-            above = covered.setdefault(couple, set())
-            if hidden := frozenset(above & each.passages):
-                by_passages.setdefault(hidden, []).append("\t".join(couple))
-            if not each.is_void:
-                above |= each.passages
-        condition = (
-            "(siglum_a || E'\\t' || siglum_b = ANY(%s::text[]) AND passage_a = ANY(%s::int[]))"
-        )
-        is_overlaid = " OR ".join([condition] * len(by_passages)) or "false"
-        terms = [
-            list(term) for hidden, couples in by_passages.items() for term in (couples, hidden)
-        ]
+def _mark_overlaid_pairs(
+    connection: Connection,
+    run_id: int,
+    unit_id: int,
+    couples_by_overlaid: dict[frozenset[int], list[str]],
+) -> None:
+    """Marks the pairs of these couples in these passages, and unmarks all others."""
+    conditions = []
+    parameters: list[Any] = [run_id, unit_id]
+    for passage_ids, couples in couples_by_overlaid.items():
+        conditions.append(f"({_COUPLE} = ANY(%s::text[]) AND passage_a = ANY(%s::int[]))")
+        parameters += [couples, list(passage_ids)]
+    is_overlaid = " OR ".join(conditions) or "false"
+    connection.execute(
+        f"""UPDATE store.word_pair SET overlaid = NOT overlaid
+            WHERE (run_id, unit_id) = (%s, %s) AND overlaid <> ({is_overlaid})""",
+        parameters,
+        prepare=False,
+    )
+
+
+def _assign_classifiers(
+    connection: Connection,
+    unit_id: int,
+    collations: Sequence[_WholeSet],
+    classifiers: Sequence[_WholeSet],
+) -> None:
+    for collation in collations:
+        classifier = _classifier_of(collation, classifiers)
         connection.execute(
-            f"""UPDATE store.word_pair SET overlaid = NOT overlaid
-                WHERE (run_id, unit_id) = (%s, %s) AND overlaid <> ({is_overlaid})""",
-            [each.run_id, unit_id, *terms],
-            prepare=False,
+            "UPDATE store.collation_set SET classes_run_id = %s WHERE (run_id, unit_id) = (%s, %s)",
+            [classifier.run_id if classifier else None, collation.run_id, unit_id],
         )
+    connection.execute("SELECT store.show_collations()")
 
 
-def _classifier_of(collation: _Set, classifiers: Sequence[_Set]) -> int | None:
-    """The run whose categories it shows: the latest on the same portion and base, or else the nearest to that."""
+def _classifier_of(collation: _WholeSet, classifiers: Sequence[_WholeSet]) -> _WholeSet | None:
+    """The set whose categories a collation shows.
 
-    def nearness(classifier: _Set) -> tuple[bool, bool, bool]:
+    One that is not void comes first, and then one that covers all its text. Of the analyzers that
+    have such a set, the one that was asked for last is chosen. Of that analyzer's sets, one with
+    the collation's own portion and question is preferred.
+    """
+
+    def fitness(classifier: _WholeSet) -> tuple[bool, bool]:
         same_portion = classifier.portion == collation.portion
         covers = same_portion or classifier.passages >= collation.passages
-        return (
-            not classifier.is_void,
-            same_portion and classifier.question == collation.question,
-            covers,
-        )
+        return not classifier.is_void, covers
 
-    sharing = [each for each in classifiers if not each.passages.isdisjoint(collation.passages)]
-    return max(sharing, key=nearness).run_id if sharing else None
+    overlapping = [classifier for classifier in classifiers if classifier.overlaps(collation)]
+    if not overlapping:
+        return None
+    best = max(map(fitness, overlapping))
+    fittest = [classifier for classifier in overlapping if fitness(classifier) == best]
+    latest = fittest[0]
+    for classifier in fittest:
+        is_asked_alike = (
+            classifier.portion == collation.portion and classifier.question == collation.question
+        )
+        if classifier.analyzer == latest.analyzer and is_asked_alike:
+            return classifier
+    return latest

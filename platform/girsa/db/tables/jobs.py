@@ -27,30 +27,35 @@ run = Table(
     required("question"),
     required("selection", JSONB),
     required("scope", JSONB),
+    # The runs that it waits for.
     required("after", ARRAY(Integer)),
     required("corpus_revision"),
-    required("stamps", JSONB, server_default="{}"),  # of the witnesses in scope, when it was queued
+    # The stamps that the witnesses in scope had when it was queued.
+    required("stamps", JSONB, server_default="{}"),
+    # The models that its first worker chose.
     optional("resolved", JSONB),
     required("notices", ARRAY(Text), server_default="{}"),
     required("cancelled", Boolean, server_default="false"),
     moment(),
+    # When tasks were last sent for it.
     moment("active_at"),
-    required("portions", JSONB, server_default="[]"),  # what was asked of each work
-    required(
-        "purpose", server_default=""
-    ),  # empty unless its results are kept aside for another analyzer
-    required(
-        "outside_files", server_default=""
-    ),  # a fingerprint of the files that its parameters name
-    optional("ledger", JSONB),  # what was read in choosing its models
-    optional("renewal_of", Integer),  # the run whose results it renews
-    required(
-        "renews", ARRAY(BigInteger), server_default="{}"
-    ),  # the sets about works or witnesses that it renews
-    required("kept", ARRAY(BigInteger), server_default="{}"),  # those that it found current
-    required(
-        "named_witnesses", JSONB, server_default="{}"
-    ),  # the sigla that its parameters name, by witness id
+    # What was asked of each work.
+    required("portions", JSONB, server_default="[]"),
+    # Empty unless its results are kept aside for another analyzer.
+    required("purpose", server_default=""),
+    # A fingerprint of the files that its parameters name.
+    required("outside_files", server_default=""),
+    # What was read in choosing its models and, under `annotates`, whether it is a tagger's.
+    optional("ledger", JSONB),
+    # The run whose results it renews.
+    optional("renewal_of", Integer),
+    # The sets about works or witnesses that it renews.
+    required("renews", ARRAY(BigInteger), server_default="{}"),
+    # The sets about works or witnesses that it found current.
+    required("kept", ARRAY(BigInteger), server_default="{}"),
+    # The sigla that its parameters name, by witness id.
+    required("named_witnesses", JSONB, server_default="{}"),
+    # How many units it did not need to compute.
     required("current_units", Integer, server_default="0"),
 )
 
@@ -80,7 +85,8 @@ worker = Table(
     required("name", primary_key=True),
     required("gpu", Boolean),
     moment("seen_at"),
-    optional("lock_file"),  # that its supervisor holds, if it was started for the work at hand
+    # The file that its supervisor has locked, if it was started for the work at hand.
+    optional("lock_file"),
 )
 
 model = Table(
@@ -89,6 +95,7 @@ model = Table(
     identity(),
     required("analyzer"),
     required("name"),
+    # Empty unless an analyzer fitted it for itself.
     required("fingerprint"),
     required("details", JSONB),
     required("in_use", Boolean, server_default="false"),

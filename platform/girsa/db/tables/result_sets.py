@@ -12,11 +12,15 @@ ground = Table(
     identity(),
     required("kind"),
     required("subject", JSONB),
-    required("digest"),  # of the two, which may be too long for an index
-    optional("work_id", Integer),  # if only a change to this work can affect it
+    # A hash of the kind and the subject, which may be too long for an index.
+    required("digest"),
+    # Given if only a change to this work, or to this witness, can affect it.
+    optional("work_id", Integer),
     optional("witness_id", Integer),
-    optional("fingerprint"),  # as it is now; null while that has not been worked out
-    required("if_changed"),  # the reason that a set then gives
+    # Its fingerprint now, or null while that has not been worked out.
+    optional("fingerprint"),
+    # The reason that a set gives when it has changed.
+    required("if_changed"),
     UniqueConstraint("digest"),
 )
 
@@ -27,9 +31,8 @@ basis = Table(
     identity(),
     required("state", server_default="current"),
     optional("reason"),
-    required(
-        "reads_selection", Boolean
-    ),  # whether its results would differ under another selection
+    # Whether its results would differ under another selection.
+    required("reads_selection", Boolean),
 )
 
 basis_ground = Table(
@@ -37,10 +40,10 @@ basis_ground = Table(
     metadata,
     belongs_to("basis", primary_key=True),
     belongs_to("ground", primary_key=True, index=True),
-    optional("seen"),  # the fingerprint when it was read; null until an upgrade has filled it in
-    required(
-        "voids", Boolean
-    ),  # whether a change may make the results false, and not only improvable
+    # The fingerprint when it was read; null until an upgrade has filled it in.
+    optional("seen"),
+    # Whether a change may make the results false, and not only improvable.
+    required("voids", Boolean),
 )
 
 # No foreign keys: workers store sets while holding the lock that changes to texts wait for.
@@ -51,32 +54,41 @@ result_set = Table(
     required("run_id", Integer),
     required("unit"),
     required("unit_id", BigInteger),
-    required("of_parallels", Boolean),  # a unit's parallels are a set apart from its other results
+    # A unit's parallels are a set apart from its other results.
+    required("of_parallels", Boolean),
     required("analyzer"),
     required("question"),
-    required("purpose"),  # empty unless it is kept aside for another analyzer
-    required("asked_in", Integer),  # the run that last asked for it; a renewal does not ask
+    # Empty unless it is kept aside for another analyzer.
+    required("purpose"),
+    # The run that last asked for it; a renewal does not ask.
+    required("asked_in", Integer),
     required("work_id", Integer),
     optional("witness_id", Integer),
-    optional("passage_id", Integer),  # where its lacuna or segment begins
+    # Where its lacuna or segment begins.
+    optional("passage_id", Integer),
     optional("position", Integer),
-    optional("portion", JSONB),  # for a work or witness, what was asked of it
-    optional("scope"),  # the same in words
-    optional("witness_ids", ARRAY(Integer)),  # the witnesses that it then came to
-    required("passages", ARRAY(Integer)),  # its own text
+    # For a work or witness, what was asked of it.
+    optional("portion", JSONB),
+    # The same in words.
+    optional("scope"),
+    # The witnesses that it then came to.
+    optional("witness_ids", ARRAY(Integer)),
+    # Its own text.
+    required("passages", ARRAY(Integer)),
+    # The passages that its results quote or name.
     required("cited", ARRAY(Integer)),
-    optional("basis_id", Integer),  # null once it is superseded
-    optional("changed"),  # which of its passages has changed, if one has
-    required(
-        "hidden", Boolean, server_default="false"
-    ),  # kept aside, where the user has a set of the same unit
+    # Null once it is superseded.
+    optional("basis_id", Integer),
+    # Which of its passages has changed, if one has.
+    optional("changed"),
+    # Whether it is kept aside, and the user has a set of the same unit.
+    required("hidden", Boolean, server_default="false"),
+    # Whether it is renewed without being asked.
     required("quick", Boolean, server_default="false"),
-    required(
-        "classifies", Boolean, server_default="false"
-    ),  # whether it gives word pairs their categories
-    required(
-        "overlays", Boolean, server_default="false"
-    ),  # whether it lies over earlier sets: see girsa.db.overlaying
+    # Whether it gives word pairs their categories.
+    required("classifies", Boolean, server_default="false"),
+    # Whether it lies over earlier sets: see girsa.db.overlaying.
+    required("overlays", Boolean, server_default="false"),
     optional("abstention"),
     UniqueConstraint("run_id", "unit_id", "of_parallels"),
     Index(None, "analyzer", "unit_id"),
@@ -95,10 +107,12 @@ collation_set = Table(
     required("run_id", Integer, primary_key=True),
     required("unit_id", BigInteger, primary_key=True),
     required("base_id", Integer),
-    optional("classes_run_id", Integer),  # whose categories its pairs show
+    # The run whose categories its pairs show.
+    optional("classes_run_id", Integer),
     required("set_id", BigInteger),
-    # Copies of the two sets' states and the work's name, which `store.show_collations` keeps. They spare word_pairs
-    # joins, through which the planner would take a collated work to have next to no pairs.
+    # Copies of the two sets' states and the work's name, which `store.show_collations` keeps. They
+    # spare a view of word pairs the joins through which PostgreSQL would take a collated work to
+    # have next to no pairs.
     optional("state"),
     optional("classes_state"),
     optional("work"),

@@ -1,8 +1,8 @@
 """What analyzers found. A row belongs to the result set of its run and unit.
 
-Where there are many, each has its set's id and basis, so that views need no join with every set. The basis is null
-while the set is withheld: see `store.withhold`. A row is `overlaid` where a later set about an overlapping part
-of the same work has taken its place in the views.
+Where there are many rows, each has its set's id and basis, so that views need no join with every
+set. The basis is null while the set is withheld: see `store.withhold`. A row is `overlaid` where a
+later set about an overlapping part of the same work has taken its place in the views.
 """
 
 from pgvector.sqlalchemy import HALFVEC
@@ -11,6 +11,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 
 from girsa.db.tables.columns import metadata, optional, required
 
+# The rows of a tagger's run are its annotations: see girsa.analysis.annotations.
 prediction = Table(
     "prediction",
     metadata,
@@ -86,12 +87,18 @@ parallel = Table(
     required("kind"),
     required("score", Double),
     required("matched", ARRAY(Integer)),
-    *(
-        required(f"{side}{end}{name}", Integer)
-        for side in ("", "source_")
-        for end in ("", "last_")
-        for name in ("passage_id", "revision", "position")
-    ),
+    required("passage_id", Integer),
+    required("revision", Integer),
+    required("position", Integer),
+    required("last_passage_id", Integer),
+    required("last_revision", Integer),
+    required("last_position", Integer),
+    required("source_passage_id", Integer),
+    required("source_revision", Integer),
+    required("source_position", Integer),
+    required("source_last_passage_id", Integer),
+    required("source_last_revision", Integer),
+    required("source_last_position", Integer),
     required("text"),
     required("source_text"),
     required("set_id", BigInteger),
