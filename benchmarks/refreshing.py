@@ -1,11 +1,12 @@
 """What it costs to keep results true. Usage: refreshing.py corrections|reruns|views ...
 
-Needs the development corpus in the local database. `corrections` changes one verse in each of four scrolls, and then
-puts it back.
+Needs the development corpus in the local database. `corrections` changes one verse in each of four
+scrolls, and then puts it back.
 """
 
 import sys
 import time
+from functools import partial
 
 import psycopg
 from interfaces import command, seconds
@@ -15,15 +16,19 @@ from girsa.corpus.editing.correcting import correct, editable
 from girsa.corpus.texts import load_passage
 from girsa.db.reader import reader_url
 
+RESTORE_THE_SCROLLS = ("restore", "--collection=scrolls", "--set=encoder=none")
 RUNS = [
-    ("restore", "--collection=scrolls", "--set=encoder=none"),
+    RESTORE_THE_SCROLLS,
     ("proofread", "--witness=4Q22"),
     ("morphology", "--collection=ben-sira"),
     ("collate", "--work=Mishnah"),
     ("variants", "--work=Mishnah"),
     ("stemma", "--work=Mishnah"),
     ("variants", "--work=Isaiah"),
-    *((analyzer, "--collection=yalkut") for analyzer in ("quotations", "style", "embed", "lost")),
+    ("quotations", "--collection=yalkut"),
+    ("style", "--collection=yalkut"),
+    ("embed", "--collection=yalkut"),
+    ("lost", "--collection=yalkut"),
     ("reuse", "--collection=yalkut", "--set=outside=true"),
 ]
 QUERIES = [
@@ -44,64 +49,67 @@ QUERIES = [
 ]
 
 
-def once(work):
+def once(work, *arguments):
+    """The seconds that one call takes."""
     start = time.perf_counter()
-    work()
+    work(*arguments)
     return time.perf_counter() - start
 
 
+def let_idle_workers_end():
+    time.sleep(3)
+
+
+def revise_and_refresh(connection, siglum, passage_id, text, *refresh_options):
+    """The seconds taken to correct a passage, to rebuild the index, and to refresh its witness."""
+    revision = load_passage(connection, passage_id).revision
+    correcting = once(correct, connection, passage_id, revision, text, "benchmark", None)
+    indexing = once(command, "restore", "שמע [?]", "--encoder=none")
+    let_idle_workers_end()
+    refresh = ["refresh", f"--witness={siglum}", "--analyzer=restore", *refresh_options]
+    return correcting, indexing, once(command, *refresh)
+
+
 def corrections():
+    """How long a scholar waits after correcting one verse of a scroll."""
     girsa = Girsa()
-    command("run", *RUNS[0])
-    print(
-        "| Witness | Lacunae | Correction | Index | refresh | refresh --only-void |\n|---|---|---|---|---|---|"
-    )
+    command("run", *RESTORE_THE_SCROLLS)
+    print("| Witness | Lacunae | Correction | Index | refresh | refresh --only-void |")
+    print("|---|---|---|---|---|---|")
     for siglum in ("1QIsaa", "4Q41", "4Q56", "4Q22"):
-        lacunae = girsa.sql(
-            "SELECT passage_id FROM lacunae WHERE witness = %s ORDER BY 1", [siglum]
-        )
-        passage_id, cells = lacunae[len(lacunae) // 2]["passage_id"], []
+        query = "SELECT passage_id FROM lacunae WHERE witness = %s ORDER BY passage_id"
+        lacunae = girsa.sql(query, [siglum])
+        passage_id = lacunae[len(lacunae) // 2]["passage_id"]
         with girsa.database.connect() as connection:
             original = editable(connection, load_passage(connection, passage_id)).text
-            for text, options in ((f"ויהי {original}", []), (original, ["--only-void"])):
-                revision = load_passage(connection, passage_id).revision
-                correcting = once(
-                    lambda: correct(connection, passage_id, revision, text, "benchmark", None)
-                )
-                indexing = once(lambda: command("restore", "שמע [?]", "--encoder=none"))
-                time.sleep(3)  # idle workers end
-                refreshing = once(
-                    lambda: command(
-                        "refresh", f"--witness={siglum}", "--analyzer=restore", *options
-                    )
-                )
-                cells += [refreshing] if options else [correcting, indexing, refreshing]
-        print(
-            f"| {siglum} | {len(lacunae):,} | {' | '.join(f'{taken:.1f}' for taken in cells)} |",
-            flush=True,
-        )
+            times = revise_and_refresh(connection, siglum, passage_id, f"ויהי {original}")
+            _, _, only_void = revise_and_refresh(
+                connection, siglum, passage_id, original, "--only-void"
+            )
+        cells = " | ".join(f"{taken:.1f}" for taken in (*times, only_void))
+        print(f"| {siglum} | {len(lacunae):,} | {cells} |", flush=True)
 
 
 def reruns():
+    """How long a run takes that has nothing to compute."""
     for arguments in RUNS:
         command("run", *arguments)
-        time.sleep(3)
-        print(
-            f"{seconds(lambda: command('run', *arguments), 3):4.1f} s  {' '.join(arguments)}",
-            flush=True,
-        )
+        let_idle_workers_end()
+        taken = seconds(partial(command, "run", *arguments), 3)
+        print(f"{taken:4.1f} s  {' '.join(arguments)}", flush=True)
 
 
 def views():
-    with psycopg.connect(
-        reader_url(Girsa().database), autocommit=True, prepare_threshold=None
-    ) as connection:
+    """How long queries of the views take, once `reruns` has filled them."""
+    url = reader_url(Girsa().database)
+    with psycopg.connect(url, autocommit=True, prepare_threshold=None) as connection:
         for query in QUERIES:
-            print(
-                f"{1000 * seconds(lambda: connection.execute(query)):6.0f} ms  {query}", flush=True
-            )
+            taken = seconds(partial(connection.execute, query))
+            print(f"{1000 * taken:6.0f} ms  {query}", flush=True)
 
+
+PARTS = {"corrections": corrections, "reruns": reruns, "views": views}
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:
-        {part.__name__: part for part in (corrections, reruns, views)}[name]()
+        PARTS[name]()

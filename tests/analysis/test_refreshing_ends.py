@@ -2,7 +2,7 @@
 
 import pytest
 
-from girsa import Analyzer, Artifact, Prediction, plugins
+from girsa import Analyzer, Artifact, Prediction
 from girsa.analysis.planning import submit
 from girsa.analysis.watching import work_here
 from girsa.api import selection
@@ -17,15 +17,19 @@ DIFFERENT = (
 
 
 class Labeller(Analyzer):
-    name, version, unit = "labeller", "1", "segment"
+    name = "labeller"
+    version = "1"
+    unit = "segment"
 
     def analyze(self, batch):
         for segment in batch:
             yield Prediction(segment, f"{segment.place.witness} is {segment.style_class}", 1)
 
 
-class Counter(Analyzer):
-    name, version, unit = "counter", "1", "witness"
+class PredictionCounter(Analyzer):
+    name = "counter"
+    version = "1"
+    unit = "witness"
     query = "SELECT count(*) FROM predictions"
 
     def prepare(self, context):
@@ -36,37 +40,24 @@ class Counter(Analyzer):
             yield Artifact(witness, str(self.context.sql(self.query)), {})
 
 
-class SecondCounter(Counter):
+class SecondCounter(PredictionCounter):
     name = "second_counter"
 
 
-class Dater(Counter):
-    name, query = "dater", "SELECT date FROM witnesses"
+class Dater(PredictionCounter):
+    name = "dater"
+    query = "SELECT date FROM witnesses"
 
 
 @pytest.fixture(autouse=True)
-def installed(monkeypatch):
-    own = {analyzer.name: analyzer for analyzer in (Labeller, Counter, SecondCounter, Dater)}
-    load = plugins.load
-    monkeypatch.setattr(plugins, "load", lambda kind, name: own.get(name) or load(kind, name))
+def _installed(install):
+    install(Labeller, PredictionCounter, SecondCounter, Dater)
 
 
 @pytest.fixture
 def journeys(add):
     for siglum, days in zip("ABC", ("שלשה", "ארבעה", "חמשה"), strict=True):
         add(siglum, "1:1\t" + JOURNEY.format(days))
-
-
-@pytest.fixture
-def settle(refresh_here, rows):
-    def settle():
-        refresh_here()
-        assert refresh_here() == []
-        assert rows("SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'") == [
-            ("current",)
-        ]
-
-    return settle
 
 
 def test_two_selections_that_come_to_the_same_witnesses(journeys, run_here, connection, settle):

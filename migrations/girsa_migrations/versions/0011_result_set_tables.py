@@ -60,8 +60,10 @@ def upgrade() -> None:
            CREATE INDEX ON store.result_set (analyzer, unit_id);
            CREATE INDEX ON store.result_set (basis_id);
            CREATE INDEX ON store.result_set (witness_id);
-           CREATE INDEX result_set_portions_idx ON store.result_set (work_id) WHERE portion IS NOT NULL;
-           CREATE INDEX result_set_changed_idx ON store.result_set (analyzer) WHERE changed IS NOT NULL;
+           CREATE INDEX result_set_portions_idx ON store.result_set (work_id)
+               WHERE portion IS NOT NULL;
+           CREATE INDEX result_set_changed_idx ON store.result_set (analyzer)
+               WHERE changed IS NOT NULL;
            CREATE INDEX result_set_passages_idx ON store.result_set USING gin (passages);
            CREATE INDEX result_set_cited_idx ON store.result_set USING gin (cited);
            CREATE TABLE store.collation_set (
@@ -92,5 +94,6 @@ def upgrade() -> None:
            ALTER TABLE store.word_pair ADD overlaid boolean NOT NULL DEFAULT false;
            ALTER TABLE store.pair_class DROP CONSTRAINT pair_class_pkey,
                ADD PRIMARY KEY (run_id, unit_id, word_a, word_b);
-           ALTER TABLE store.embedding DROP CONSTRAINT embedding_pkey, ADD PRIMARY KEY (unit_id, model, run_id)"""
+           ALTER TABLE store.embedding DROP CONSTRAINT embedding_pkey,
+               ADD PRIMARY KEY (unit_id, model, run_id)"""
     )

@@ -1,6 +1,7 @@
 """Earlier results, each in a result set
 
-They did not record what they rested on, so their sets are improvable. A set is void if the rows show that it is false.
+They did not record what they rested on, so their sets are improvable. A set is void if the
+rows show that it is false.
 """
 
 from importlib.resources import files
