@@ -1,6 +1,10 @@
-"""Analyses of words: looked up where an editor has annotated them, and otherwise put together from parts."""
+"""Analyses of words, whatever their context, learned from the words that editors have annotated.
 
-import re
+A word that was annotated is looked up. Other analyses come from three kinds of evidence, whose
+weights are added up: its stem was annotated with other prefixes or in another spelling; it is a
+known core in a known inflection; or it is an unknown core in a known inflection.
+"""
+
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -8,230 +12,201 @@ from typing import NamedTuple
 
 from girsa.text.letters import normalise, skeleton
 from girsa.text.spelling import levelled
-from girsa_analyzers.morphology.splits import Split, prefix_lengths, splits, stem_splits
-from girsa_analyzers.morphology.tags import Tags, annotation
-
-SEEN, KNOWN_STEM, BUILT, GUESSED = range(4)
-UNKNOWN = "?"
-_CONSONANT = re.compile("[^וי]")
+from girsa_analyzers.morphology.analyses import UNKNOWN, Analyses, Analysis, Derivation
+from girsa_analyzers.morphology.annotated import WordRecord
+from girsa_analyzers.morphology.inflection import InflectionCounts, best_splits, vowel_pattern
+from girsa_analyzers.morphology.linking import linked_analyses
+from girsa_analyzers.morphology.splits import prefix_lengths, splits, stem_splits
+from girsa_analyzers.morphology.tags import Tags
 
 # How much each kind of evidence counts, chosen on chapters that evaluations do not test on.
-_SAME_STEM, _RESPELLED_STEM, _SAME_VOWELS, _OTHER_VOWELS, _UNKNOWN_LEMMA = 3.0, 0.01, 1.0, 1.0, 0.3
-_LETTERS = 14.0
-_LENGTH_OF_A_CORE = {1: 0.002, 2: 0.12, 3: 0.55, 4: 0.22}
-_LEFT_FOR_OTHERS = 0.15
+_SAME_STEM = 3.0
+_RESPELLED_STEM = 0.01
+_SAME_VOWELS = 1.0
+_OTHER_VOWELS = 1.0
+_UNKNOWN_LEMMA = 0.3
 
-Record = tuple[str, str, str | None, int]
-"""A word, its lemma and morphology as its source gives them, and how often it has them."""
+# An unknown core is as likely as a string of its length is, in an alphabet of equally common
+# letters. Hebrew's letters are not equally common, so that alphabet has fewer than 22.
+_EFFECTIVE_ALPHABET_SIZE = 14.0
+_SHARE_OF_CORES_BY_LENGTH = {1: 0.002, 2: 0.12, 3: 0.55, 4: 0.22}
+_SHARE_OF_LONGER_CORES = 0.1
+_OPEN_PARTS_OF_SPEECH = ("noun", "verb", "name")
+_LEAST_WEIGHT = 1e-30
 
+_UNATTESTED_OCCURRENCES = 0.15
+"""The analyses that no editor gave a word share the probability of this many occurrences."""
+_WELL_ATTESTED = 15
+"""A word that was annotated this often has no analyses but its editors'."""
+_MOST_ANALYSES = 12
 
-class Analysis(NamedTuple):
-    prefixes: str
-    lemma: str
-    """An id. For a word with no known lemma, UNKNOWN and its consonants."""
-    tags: Tags
-
-
-class Analyses(NamedTuple):
-    ranked: list[tuple[Analysis, float]]
-    source: int
-
-
-def _linked(records: Sequence[Record]) -> dict[str, Counter[Analysis]]:
-    """Each word's analyses. A smaller scheme's lemma becomes that of the largest scheme which its words have."""
-    annotated = [
-        (word, annotation(word, lemma, morphology), count)
-        for word, lemma, morphology, count in records
-    ]
-    sizes: Counter[str] = Counter()
-    for _, found, count in annotated:
-        sizes[found.scheme] += count
-    main = max(sorted(sizes), key=sizes.__getitem__, default="")
-    lemmas: dict[str, Counter[str]] = defaultdict(Counter)
-    for word, found, count in annotated:
-        if found.scheme == main:
-            lemmas[normalise(word)][found.lemma] += count
-    votes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for word, found, count in annotated:
-        if found.scheme != main and (theirs := lemmas.get(normalise(word))):
-            for lemma, share in theirs.items():
-                votes[found.lemma, found.tags.pos][lemma] += count * share / theirs.total()  # type: ignore[assignment]
-    words: dict[str, Counter[Analysis]] = defaultdict(Counter)
-    for word, found, count in annotated:
-        vote = votes.get((found.lemma, found.tags.pos)) if found.scheme != main else None
-        words[word][
-            Analysis(found.prefixes, vote.most_common(1)[0][0] if vote else found.lemma, found.tags)
-        ] += count
-    return words
+Weights = dict[Analysis, float]
 
 
-def _vowels(split: Split) -> str:
-    return _CONSONANT.sub("-", split.written)
+class _AttestedForm(NamedTuple):
+    word: str
+    analysis: Analysis
+    occurrences: int
 
 
 class Lexicon:
-    def __init__(self, records: Iterable[Record]) -> None:
-        self._exact: dict[str, Counter[Analysis]] = defaultdict(Counter)
-        self._bare: dict[str, Counter[tuple[str, Tags]]] = defaultdict(Counter)
-        self._loose: dict[str, Counter[tuple[str, Tags]]] = defaultdict(Counter)
-        self._stems: dict[tuple[str, str], list[tuple[str, Analysis, int]]] = defaultdict(list)
-        for word, analyses in _linked(list(records)).items():
-            self._exact[normalise(word)].update(analyses)
-            for analysis, count in analyses.items():
-                stem = normalise(word)[len(analysis.prefixes) :]
-                self._bare[stem][analysis[1:]] += 1 + count.bit_length() // 3
-                self._loose[skeleton(levelled(stem))][analysis[1:]] += 1 + count.bit_length() // 3
-                self._stems[analysis.lemma, analysis.tags.pos].append((word, analysis, count))
-        self._written: Counter[tuple[str, str]] = Counter()
-        self._cores: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-        self._inflections: dict[tuple[str, str, str], Counter[Tags]] = defaultdict(Counter)
-        self._parts: Counter[tuple[str, str, str]] = Counter()
-        self._sizes: Counter[str] = Counter()
-        self._rare: Counter[str] = Counter()
-        for (lemma, pos), words in self._stems.items():
-            self._learn(lemma, pos, words)
+    """A lexicon is false if it has no words, as when the database has no annotated witness."""
+
+    def __init__(self, records: Iterable[WordRecord]) -> None:
+        self._analyses_of_word: dict[str, Counter[Analysis]] = defaultdict(Counter)
+        # These two count pairs of lemma and tags.
+        self._parses_of_stem: dict[str, Counter[tuple[str, Tags]]] = defaultdict(Counter)
+        self._parses_of_skeleton: dict[str, Counter[tuple[str, Tags]]] = defaultdict(Counter)
+        # A lexeme is a lemma with its part of speech.
+        self._forms_of_lexeme: dict[tuple[str, str], list[_AttestedForm]] = defaultdict(list)
+        for word, analyses in linked_analyses(records).items():
+            self._add_word(word, analyses)
+
+        self._inflections = InflectionCounts()
+        self._lexemes_of_core: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self._forms_by_lemma_and_written_core: Counter[tuple[str, str]] = Counter()
+        self._lexemes_with_one_form: Counter[str] = Counter()
+        for (lemma, pos), forms in self._forms_of_lexeme.items():
+            self._learn_inflection(lemma, pos, forms)
+
         self.analyses = lru_cache(maxsize=1 << 17)(self._analyses)
-        self.inflection = lru_cache(maxsize=1 << 18)(self._inflection)
         self.headword = lru_cache(maxsize=None)(self._headword)
 
     def __bool__(self) -> bool:
-        return bool(self._exact)
-
-    def _learn(self, lemma: str, pos: str, words: list[tuple[str, Analysis, int]]) -> None:
-        """Cuts each form of a lemma at the core that most of its forms could have."""
-        ways = [
-            list(stem_splits(a.prefixes, normalise(word)[len(a.prefixes) :]))
-            for word, a, _ in words
-        ]
-        support = Counter(core for own in ways for core in {split.core for split in own})
-        longest = 3 if pos == "verb" else 9
-
-        def merit(split: Split) -> float:
-            if pos != "verb" and split.preformative:
-                return 0
-            size = len(split.core)
-            return float(
-                support[split.core] * (min(size, longest) ** 2 - 2 * max(size - longest, 0))
-                - 0.01 * len(split.ending)
-                - 0.1 * len(split.written)
-            )
-
-        for own, (_, analysis, _) in zip(ways, words, strict=True):
-            if own:
-                split = max(own, key=merit)
-                self._cores[split.core][lemma, pos] += 1
-                self._inflections[pos, split.preformative, split.ending][analysis.tags] += 1
-                self._parts.update(
-                    [
-                        (pos, "prefixes", split.prefixes),
-                        (pos, "before", split.preformative),
-                        (pos, "after", split.ending),
-                    ]
-                )
-                self._parts[pos, "vowels" + split.preformative, _vowels(split)] += 1
-                self._written[lemma, split.written] += 1
-                self._sizes[pos] += 1
-        self._rare[pos] += len(words) == 1
-
-    def _share(self, pos: str, part: str, letters: str) -> float:
-        return float(self._parts[pos, part, letters] + 0.3 ** (1 + 2 * len(letters))) / (
-            self._sizes[pos] + 1
-        )
-
-    def _inflection(
-        self, pos: str, prefixes: str, preformative: str, ending: str, vowels: str
-    ) -> tuple[Tags, float, float]:
-        """The usual tags of these affixes, how likely the affixes are, and how likely these vowel letters."""
-        together = self._inflections.get((pos, preformative, ending), Counter())
-        apart = self._share(pos, "before", preformative) * self._share(pos, "after", ending)
-        affixes = self._share(pos, "prefixes", prefixes) * (
-            0.9 * together.total() / (self._sizes[pos] + 1) + 0.1 * apart
-        )
-        pattern = (self._parts[pos, "vowels" + preformative, vowels] + 0.1) / (
-            self._parts[pos, "before", preformative] + 1
-        )
-        return max(together, key=together.__getitem__, default=Tags(pos)), affixes, pattern
-
-    def _from_stems(self, word: str, chances: dict[Analysis, float]) -> None:
-        """A known word with other prefixes, or in another spelling."""
-        key = normalise(word)
-        for cut in prefix_lengths(key):
-            known = self._bare.get(key[cut:]), self._loose.get(skeleton(levelled(key[cut:])))
-            for counts, weight in zip(known, (_SAME_STEM, _RESPELLED_STEM), strict=True):
-                for (lemma, tags), count in (counts or {}).items():
-                    chances[Analysis(key[:cut], lemma, tags)] += (
-                        weight * count * self._share(tags.pos, "prefixes", key[:cut])
-                    )
-
-    def _from_parts(self, word: str, chances: dict[Analysis, float]) -> None:
-        """A known or unknown core in a known inflection."""
-        for split in splits(word):
-            strange = (
-                _UNKNOWN_LEMMA
-                * _LENGTH_OF_A_CORE.get(len(split.core), 0.1)
-                / _LETTERS ** len(split.core)
-            )
-            guesses = {
-                (UNKNOWN + split.core, pos): strange * self._rare[pos]
-                for pos in ("noun", "verb", "name")
-            }
-            shape = split.prefixes, split.preformative, split.ending, _vowels(split)
-            for (lemma, pos), forms in (*self._cores.get(split.core, {}).items(), *guesses.items()):
-                tags, affixes, vowels = self.inflection(pos, *shape)
-                weight = (
-                    _SAME_VOWELS * self._written[lemma, split.written]
-                    + _OTHER_VOWELS * forms * vowels
-                )
-                chances[Analysis(split.prefixes, lemma, tags)] += weight * affixes + 1e-30
-
-    def _analyses(self, word: str) -> Analyses:
-        exact = self._exact.get(normalise(word), Counter())
-        total = exact.total() + _LEFT_FOR_OTHERS
-        chances: dict[Analysis, float] = defaultdict(float)
-        source = SEEN
-        if total < 15:
-            self._from_stems(word, chances)
-            stemmed = set(chances)
-            self._from_parts(word, chances)
-            scale = _LEFT_FOR_OTHERS / total / (sum(chances.values()) or 1)
-            chances = defaultdict(
-                float, {analysis: chance * scale for analysis, chance in chances.items()}
-            )
-            if not exact:
-                best = max(chances, key=chances.__getitem__, default=None)
-                source = (
-                    KNOWN_STEM
-                    if best in stemmed
-                    else GUESSED
-                    if not best or best.lemma[0] == UNKNOWN
-                    else BUILT
-                )
-        for analysis, count in exact.items():
-            chances[analysis] += count / total
-        return Analyses(sorted(chances.items(), key=lambda entry: -entry[1])[:12], source)
+        return bool(self._analyses_of_word)
 
     def forms(self, lemma: str, pos: str) -> list[str]:
-        return [word for word, _, _ in self._stems.get((lemma, pos), ())]
+        """The annotated words that have this lemma and part of speech."""
+        return [form.word for form in self._forms_of_lexeme.get((lemma, pos), ())]
+
+    def _add_word(self, word: str, analyses: Counter[Analysis]) -> None:
+        key = normalise(word)
+        self._analyses_of_word[key].update(analyses)
+        for analysis, occurrences in analyses.items():
+            stem = key[len(analysis.prefixes) :]
+            parse = (analysis.lemma, analysis.tags)
+            # Frequency counts by its logarithm, or a few common words would drown all others.
+            weight = 1 + occurrences.bit_length() // 3
+            self._parses_of_stem[stem][parse] += weight
+            self._parses_of_skeleton[skeleton(levelled(stem))][parse] += weight
+            form = _AttestedForm(word, analysis, occurrences)
+            self._forms_of_lexeme[analysis.lemma, analysis.tags.pos].append(form)
+
+    def _learn_inflection(self, lemma: str, pos: str, forms: Sequence[_AttestedForm]) -> None:
+        """Cuts the forms of a lexeme into cores and affixes, and counts those."""
+        splits_of_forms = []
+        for form in forms:
+            prefixes = form.analysis.prefixes
+            stem = normalise(form.word)[len(prefixes) :]
+            splits_of_forms.append(list(stem_splits(prefixes, stem)))
+        for form, split in zip(forms, best_splits(splits_of_forms, pos), strict=True):
+            if split:
+                self._lexemes_of_core[split.core][lemma, pos] += 1
+                self._forms_by_lemma_and_written_core[lemma, split.written_core] += 1
+                self._inflections.add(split, form.analysis.tags)
+        if len(forms) == 1:
+            self._lexemes_with_one_form[pos] += 1
+
+    def _analyses(self, word: str) -> Analyses:
+        attested = self._analyses_of_word.get(normalise(word), Counter())
+        total = attested.total() + _UNATTESTED_OCCURRENCES
+        chances: Weights = {}
+        derivation = Derivation.SEEN
+        if total < _WELL_ATTESTED:
+            weights = self._weights_from_stems(word)
+            with_known_stem = set(weights)
+            self._add_weights_from_cores(word, weights)
+            chances = _scaled_to(_UNATTESTED_OCCURRENCES / total, weights)
+            if not attested:
+                derivation = _derivation_of_likeliest(chances, with_known_stem)
+        for analysis, occurrences in attested.items():
+            chances[analysis] = chances.get(analysis, 0.0) + occurrences / total
+        likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:_MOST_ANALYSES]
+        return Analyses([(analysis, chances[analysis]) for analysis in likeliest], derivation)
+
+    def _weights_from_stems(self, word: str) -> Weights:
+        """Weighs the word as an annotated one with other prefixes, or in another spelling."""
+        key = normalise(word)
+        weights: Weights = defaultdict(float)
+        for length in prefix_lengths(key):
+            prefixes = key[:length]
+            stem = key[length:]
+            evidence = (
+                (_SAME_STEM, self._parses_of_stem.get(stem)),
+                (_RESPELLED_STEM, self._parses_of_skeleton.get(skeleton(levelled(stem)))),
+            )
+            for weight, parses in evidence:
+                if not parses:
+                    continue
+                for (lemma, tags), count in parses.items():
+                    prefix_chance = self._inflections.prefix_chance(tags.pos, prefixes)
+                    weights[Analysis(prefixes, lemma, tags)] += weight * count * prefix_chance
+        return weights
+
+    def _add_weights_from_cores(self, word: str, weights: Weights) -> None:
+        """Weighs each split of the word as a core in a known inflection."""
+        for split in splits(word):
+            vowels = vowel_pattern(split)
+            for (lemma, pos), forms in self._possible_lexemes(split.core):
+                tags, affix_chance, vowel_chance = self._inflections.inflection(
+                    pos, split.prefixes, split.preformative, split.ending, vowels
+                )
+                written_alike = self._forms_by_lemma_and_written_core[lemma, split.written_core]
+                core_weight = _SAME_VOWELS * written_alike + _OTHER_VOWELS * forms * vowel_chance
+                analysis = Analysis(split.prefixes, lemma, tags)
+                weights[analysis] += core_weight * affix_chance + _LEAST_WEIGHT
+
+    def _possible_lexemes(self, core: str) -> list[tuple[tuple[str, str], float]]:
+        """The lexemes that a core could belong to, each with how many of its forms have the core.
+
+        The core may also be that of a lexeme that nobody has annotated. The lexemes that were
+        seen in one form only show how often that happens in each part of speech.
+        """
+        lexemes: list[tuple[tuple[str, str], float]] = []
+        if core in self._lexemes_of_core:
+            lexemes += self._lexemes_of_core[core].items()
+        share_of_length = _SHARE_OF_CORES_BY_LENGTH.get(len(core), _SHARE_OF_LONGER_CORES)
+        core_chance = _UNKNOWN_LEMMA * share_of_length / _EFFECTIVE_ALPHABET_SIZE ** len(core)
+        for pos in _OPEN_PARTS_OF_SPEECH:
+            expected_forms = core_chance * self._lexemes_with_one_form[pos]
+            lexemes.append(((UNKNOWN + core, pos), expected_forms))
+        return lexemes
 
     def _headword(self, lemma: str, pos: str) -> str:
-        """The lemma if it is a word, or else its plainest attested form."""
+        """The lemma if it is a word. For a number, the stem of its plainest annotated form."""
         if not lemma[:1].isdigit():
             return lemma.removeprefix(UNKNOWN)
+        forms = self._forms_of_lexeme.get((lemma, pos))
+        if not forms:
+            return lemma
+        plainest = min(forms, key=_markedness)
+        return plainest.word[len(plainest.analysis.prefixes) :]
 
-        def plainness(entry: tuple[str, Analysis, int]) -> tuple[bool | int, ...]:
-            word, (prefixes, _, tags), count = entry
-            marked = (
-                bool(tags.suffix),
-                tags.number == "p",
-                tags.person in ("1", "2"),
-                pos != "noun" and tags.gender == "f",
-            )
-            return (
-                *marked,
-                len(skeleton(word[len(prefixes) :])) if pos == "verb" else 0,
-                tags.person != "3",
-                -count,
-            )
 
-        word, analysis, _ = min(self._stems[lemma, pos], key=plainness, default=(lemma, None, 0))
-        return word[len(analysis.prefixes) :] if analysis else word
+def _scaled_to(total: float, weights: Weights) -> Weights:
+    scale = total / (sum(weights.values()) or 1)
+    return {analysis: weight * scale for analysis, weight in weights.items()}
+
+
+def _derivation_of_likeliest(chances: Weights, with_known_stem: set[Analysis]) -> Derivation:
+    likeliest = max(chances, key=chances.__getitem__, default=None)
+    if likeliest in with_known_stem:
+        return Derivation.KNOWN_STEM
+    if likeliest is None or likeliest.lemma.startswith(UNKNOWN):
+        return Derivation.GUESSED
+    return Derivation.BUILT
+
+
+def _markedness(form: _AttestedForm) -> tuple[int, ...]:
+    """How far a form is from what a dictionary would list, the weightiest difference first."""
+    tags = form.analysis.tags
+    stem = form.word[len(form.analysis.prefixes) :]
+    return (
+        bool(tags.suffix),
+        tags.number == "p",
+        tags.person in ("1", "2"),
+        tags.pos != "noun" and tags.gender == "f",
+        len(skeleton(stem)) if tags.pos == "verb" else 0,
+        tags.person != "3",
+        -form.occurrences,
+    )

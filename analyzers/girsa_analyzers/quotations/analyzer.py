@@ -1,63 +1,28 @@
-"""The analyzer. It sees words alone: no punctuation, and none of an edition's printed references."""
+"""The analyzer. It sees words alone: neither punctuation nor an edition's printed references."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from pydantic import BaseModel, Field
-from scipy.special import expit
 
 from girsa import Abstention, Analyzer, Context, GirsaError, Prediction, Report, Segment, Selection
 from girsa.analysis.context import ready
-from girsa.readers.manifest import table_rows
-from girsa.text.references import reference, title
-from girsa_analyzers.networks import dense as network
-from girsa_analyzers.quotations.candidates import gather
-from girsa_analyzers.quotations.tagging import (
+from girsa.analysis.models import Model
+from girsa_analyzers.quotations.evaluation import evaluate_on_citations, evaluate_on_markup
+from girsa_analyzers.quotations.matching import (
+    DEFAULT_LEAST_SCORE,
+    NO_BIBLE,
     Quotation,
-    against_markup,
-    marked_witnesses,
-    tag,
-    together,
+    QuotationMatcher,
 )
+from girsa_analyzers.quotations.network import NETWORK_KIND, SHIPPED_FITTED_ON, network_layers
+from girsa_analyzers.quotations.tagging import TAGGER_KIND, combined, tag
 from girsa_analyzers.reuse.query import RunningText
 from girsa_analyzers.reuse.sources import BIBLE, bible_index
 
-WEIGHTS = files("girsa_analyzers.quotations") / "weights.json"
-FITTED_ON = (
-    "Bemidbar Rabbah",
-    "Devarim Rabbah",
-    "Eichah Rabbah",
-    "Midrash Tanchuma",
-    "Shemot Rabbah",
-    "Shir HaShirim Rabbah",
-)
-_NO_BIBLE = (
-    f"quotations needs a witness of the work {BIBLE!r}, such as the Leningrad Codex; import one"
-)
-
-
-def read_gold(path: Path) -> dict[str, set[tuple[str, str]]]:
-    """For each work, its references with the verses that they quote."""
-    cited = defaultdict(set)
-    for _, cells in table_rows(path, "verse"):
-        if {"work", "ref", "verse"} <= cells.keys():
-            cited[title(cells["work"]).work].add(
-                (cells["ref"], str(reference(title(BIBLE), cells["verse"])))
-            )
-    return cited
-
-
-def witness_with(context: Context, work: str, refs: set[str]) -> list[Segment]:
-    """The segments of that witness of a work which has most of these references."""
-    rows = context.sql(
-        "SELECT witness FROM passages WHERE work = %s AND ref = ANY(%s) GROUP BY 1 ORDER BY count(*) DESC, 1",
-        [work, list(refs)],
-    )
-    return context.segments(Selection(works=[work], witnesses=[rows[0]["witness"]])) if rows else []
+if TYPE_CHECKING:
+    from girsa_analyzers.encoder.inference import Encoder
 
 
 class Quotations(Analyzer):
@@ -74,161 +39,96 @@ class Quotations(Analyzer):
             None, description="The witness of the Hebrew Bible. By default, the longest."
         )
         least_score: float = Field(
-            0.12, ge=0, le=1, description="Lower finds more, with more mistakes."
+            DEFAULT_LEAST_SCORE, ge=0, le=1, description="Lower finds more, with more mistakes."
         )
         model: str | None = Field(
             None, description="A trained tagger, or none. By default, the one in use."
         )
+        network: str | None = Field(
+            None, description="A refitted network, or builtin. By default, the one in use."
+        )
 
     def resolve(self, context: Context) -> dict[str, Any]:
-        tagger = (
-            None
-            if self.parameters.model == "none"
-            else context.trained(self.name, self.parameters.model)
-        )
-        return {"trained": tagger and tagger.id}
+        tagger = self._chosen_tagger(context)
+        network = self._chosen_network(context)
+        return {
+            "trained": tagger.id if tagger else None,
+            "network": network.id if network else None,
+        }
 
     def prepare(self, context: Context) -> None:
-        self.bible, self._layers = (
-            bible_index(context, self.parameters.bible),
-            network.loads(WEIGHTS.read_bytes()),
-        )
-        self._tagger = None
-        if trained := context.resolved["trained"]:
-            from girsa_analyzers.encoder.inference import Encoder
-            from girsa_analyzers.encoder.loading import WORD_LABELS
-
-            self._tagger = Encoder.load(context.folder(trained), WORD_LABELS)
-        elif self.bible is None and not context.renewing:
-            raise GirsaError(_NO_BIBLE)
-
-    def matches(self, text: RunningText) -> list[Quotation]:
-        if self.bible is None:
-            return []
-        firsts, lasts, lows, highs, _, features = gather(self.bible, text)
-        scores, found = expit(network.scores(self._layers, features)), []
-        taken: dict[str, set[int]] = defaultdict(set)
-        for at in np.argsort(-scores, kind="stable")[
-            : (scores >= self.parameters.least_score).sum()
-        ].tolist():
-            first, last, verse = (
-                int(firsts[at]),
-                int(lasts[at]),
-                self.bible.place(int(lows[at])).ref,
-            )
-            if taken[verse].isdisjoint(words := range(first, last + 1)):
-                taken[verse].update(words)
-                quoted = self.bible.text(int(lows[at]), int(highs[at]) + 1)
-                verses = self.bible.passages_between(int(lows[at]), int(highs[at]))
-                found.append(
-                    Quotation(first, last, round(float(scores[at]), 3), verse, quoted, verses)
-                )
-        return found
+        bible = bible_index(context, self.parameters.bible)
+        layers = network_layers(context, context.resolved.get("network"))
+        self.matcher = QuotationMatcher(bible, layers, self.parameters.least_score)
+        tagger_id = context.resolved["trained"]
+        self._tagger = _load_tagger(context.folder(tagger_id)) if tagger_id else None
+        if bible is None and self._tagger is None and not context.renewing:
+            raise GirsaError(NO_BIBLE)
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Prediction | Abstention]:
-        yield from (
-            Abstention(s, "it is the Bible itself; `reuse` finds its parallels")
-            for s in batch
-            if s.place.work == BIBLE
-        )
-        if not (segments := [segment for segment in batch if segment.place.work != BIBLE]):
+        segments = []
+        for segment in batch:
+            if segment.place.work == BIBLE:
+                yield Abstention(segment, "it is the Bible itself; `reuse` finds its parallels")
+            else:
+                segments.append(segment)
+        if not segments:
             return
-        matches = self.matches(text := RunningText(segments))
-        for first, last, score, verse, quoted, verses in (
-            together(text, matches, tag(self._tagger, text)) if self._tagger else matches
-        ):
-            end = text.places[last]
-            details = {
-                "text": " ".join(text.inks[first : last + 1]),
-                "last_ref": end.ref,
-                "last_passage": end.passage_id,
-                "last_position": end.position,
-            }
-            segment = segments[text.owners[first]]
-            beyond = text.places[text.starts[text.owners[first] + 1] : last + 1]
-            yield Prediction(
-                segment, verse, score, quoted, details, text.places[first], [*verses, *beyond]
-            )
+        text = RunningText(segments)
+        quotations = self.matcher.matches(text)
+        if self._tagger:
+            quotations = combined(text, quotations, tag(self._tagger, text))
+        for quotation in quotations:
+            yield _prediction(text, quotation)
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
         ready(self, context)
-        return [
-            self._against_verses(context, selection, gold)
-            if gold
-            else self._against_markup(context, selection)
-        ]
+        if gold:
+            network = self._chosen_network(context)
+            works = network.details["works"] if network else SHIPPED_FITTED_ON
+            return [
+                evaluate_on_citations(context, selection, gold, self.matcher, self._tagger, works)
+            ]
+        tagger = self._chosen_tagger(context)
+        works = tagger.details["works"] if tagger else ()
+        return [evaluate_on_markup(context, selection, self.matcher, self._tagger, works)]
 
-    def _against_markup(self, context: Context, selection: Selection) -> Report:
-        tagger = (
-            context.trained(self.name, str(context.resolved["trained"])) if self._tagger else None
-        )
-        rows = [
-            (marked.work, marked.witness, int(marked.judged.sum()), *figures)
-            for marked in marked_witnesses(context, selection)
-            if not tagger or marked.work not in tagger.details["works"]
-            for figures in against_markup(marked, self.matches(marked.text), self._tagger)
-        ]
-        if not rows:
-            raise GirsaError(
-                "give a table with the columns work, ref and verse as --gold, or select a TEI witness "
-                "that has quote elements and that the tagger was not trained on"
-            )
-        columns = [
-            "work",
-            "witness",
-            "words",
-            "model",
-            "precision",
-            "recall",
-            "precision, with sure matches as right",
-        ]
-        return Report(
-            "Quoted words, in the passages that mark any, of works unseen by the tagger",
-            columns,
-            rows,
-        )
+    def _chosen_tagger(self, context: Context) -> Model | None:
+        if self.parameters.model == "none":
+            return None
+        return context.trained(TAGGER_KIND, self.parameters.model)
 
-    def _against_verses(self, context: Context, selection: Selection, gold: Path) -> Report:
-        if self.bible is None:
-            raise GirsaError(_NO_BIBLE)
-        rows = []
-        for work, cited in read_gold(gold).items():
-            wanted = not selection.works or work in [title(name).work for name in selection.works]
-            if wanted and (segments := witness_with(context, work, {ref for ref, _ in cited})):
-                found = {
-                    (p.place.ref, p.label)
-                    for p in self.analyze(segments)
-                    if isinstance(p, Prediction) and p.place and p.label
-                }
-                text = RunningText(segments)
-                shared = gather(self.bible, text)
-                plain = {
-                    (text.places[first].ref, self.bible.place(low).ref)
-                    for first, low, size in zip(
-                        shared.firsts.tolist(),
-                        shared.lows.tolist(),
-                        shared.features[:, 0].tolist(),
-                        strict=True,
-                    )
-                    if size > np.log(3.5)
-                }
-                figures = [
-                    round(len(own & cited) / max(len(whole), 1), 3)
-                    for own in (found, plain)
-                    for whole in (cited, own)
-                ]
-                rows.append(
-                    (work, len(cited), *figures, "fitted on" if work in FITTED_ON else "unseen")
-                )
-        columns = [
-            "work",
-            "gold",
-            "recall",
-            "share in gold",
-            "baseline recall",
-            "baseline share",
-            "text",
-        ]
-        return Report(
-            "Pairs of passage and verse. The baseline takes any four shared words", columns, rows
-        )
+    def _chosen_network(self, context: Context) -> Model | None:
+        if self.parameters.network == "builtin":
+            return None
+        return context.trained(NETWORK_KIND, self.parameters.network)
+
+
+def _load_tagger(folder: Path) -> "Encoder":
+    # Imported here because torch is slow to load.
+    from girsa_analyzers.encoder.inference import Encoder
+    from girsa_analyzers.encoder.loading import WORD_LABELS
+
+    return Encoder.load(folder, WORD_LABELS)
+
+
+def _prediction(text: RunningText, quotation: Quotation) -> Prediction:
+    """It belongs to the segment in which it begins, and so must cite its words in later ones."""
+    segment_number = text.owners[quotation.first]
+    segment_end = text.starts[segment_number + 1]
+    places_in_later_segments = text.places[segment_end : quotation.last + 1]
+    last_place = text.places[quotation.last]
+    return Prediction(
+        text.segments[segment_number],
+        label=quotation.verse,
+        score=quotation.score,
+        evidence=quotation.verse_text,
+        details={
+            "text": " ".join(text.inks[quotation.first : quotation.last + 1]),
+            "last_ref": last_place.ref,
+            "last_passage": last_place.passage_id,
+            "last_position": last_place.position,
+        },
+        place=text.places[quotation.first],
+        cites=[*quotation.verse_places, *places_in_later_segments],
+    )

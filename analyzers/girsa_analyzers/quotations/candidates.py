@@ -1,123 +1,80 @@
-"""Every run of words that a text shares with a verse, with what speaks for its being a quotation."""
+"""Every run of words that a text shares with a verse, each of which may be a quotation.
 
-from typing import NamedTuple
+A position in the text is called a word here, and a position in the Bible's index a token.
+"""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from girsa.corpus.index.tokens import CorpusIndex, Integers
-from girsa_analyzers.networks.dense import Floats
+from girsa.corpus.index.tokens import CorpusIndex
 from girsa_analyzers.reuse.chains import Reach
-from girsa_analyzers.reuse.query import AFTER_A_VERSE, BEFORE_A_VERSE, RunningText
+from girsa_analyzers.reuse.query import RunningText
 from girsa_analyzers.reuse.spans import Spans
 
+# Quotations can be two words long, so far weaker spans are wanted than for parallels.
 _REACH = Reach(pairs=30, gap=3, score=9.0)
-_STRONG, _NEARBY_WORDS, _NEARBY_VERSES = 30.0, 400, 40
 
 
-class Candidates(NamedTuple):
-    """A span that runs over several verses is one candidate for each."""
+class QuotationCandidates:
+    """The candidates of one text, as arrays. A span over several verses is a candidate for each.
 
-    firsts: Integers
-    lasts: Integers
-    lows: Integers
-    highs: Integers
-    verses: Integers
-    features: Floats
+    `matched_words` and `matched_tokens` list the matched pairs of all candidates, one candidate
+    after another. The other arrays have an entry for each candidate.
+    """
+
+    def __init__(self, bible: CorpusIndex, text: RunningText) -> None:
+        self.bible = bible
+        self.text = text
+        self.query = text.against(bible)
+        self.spans = Spans.find(bible, self.query, _REACH)
+        self.matched_words = self.spans.matches.words
+        self.matched_tokens = self.spans.matches.tokens
+
+        span_of_match = np.repeat(np.arange(len(self.spans.sizes)), self.spans.sizes)
+        verse_of_match = bible.arrays.passage_starts.searchsorted(self.matched_tokens, "right") - 1
+        opens_a_candidate = _differs_from_last(span_of_match) | _differs_from_last(verse_of_match)
+        self._starts = np.flatnonzero(opens_a_candidate)
+
+        self.sizes = np.diff(self._starts, append=len(self.matched_words))
+        """How many words match."""
+        self.span_numbers = span_of_match[self._starts]
+        self.verses = verse_of_match[self._starts].astype(np.int32)
+        """Numbers of passages in the Bible's index."""
+        self.first_words = self.matched_words[self._starts]
+        self.last_words = self.matched_words[self._starts + self.sizes - 1]
+        self.first_tokens = self.minimum(self.matched_tokens)
+        self.last_tokens = self.maximum(self.matched_tokens)
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def passage_ref(self, candidate: int) -> str:
+        """The reference of the passage of the text in which a candidate begins."""
+        return self.text.places[int(self.first_words[candidate])].ref
+
+    def verse_ref(self, candidate: int) -> str:
+        return self.bible.place(int(self.first_tokens[candidate])).ref
+
+    def for_each_match(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Repeats each candidate's value for each of its matches."""
+        return np.repeat(values, self.sizes)
+
+    # These four go the other way: from a value for each match to one for each candidate.
+
+    def total(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.add.reduceat(values, self._starts)
+
+    def mean(self, values: NDArray[Any]) -> NDArray[np.float64]:
+        return np.asarray(self.total(values.astype(float)) / self.sizes)
+
+    def minimum(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.minimum.reduceat(values, self._starts)
+
+    def maximum(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.maximum.reduceat(values, self._starts)
 
 
-def _best_over(size: int, words: Integers, values: Floats, starts: Integers) -> Floats:
-    """For each candidate, the mean over its words of the highest value that any candidate gives the word."""
-    lengths = np.diff(starts, append=len(words))
-    best = np.zeros(size, np.float32)
-    np.maximum.at(best, words, np.repeat(values, lengths))
-    return (np.add.reduceat(best[words], starts) / lengths).astype(np.float32)
-
-
-def _supported(firsts: Integers, verses: Integers, strong: NDArray[np.bool_], reach: int) -> Floats:
-    """How many strong matches stand close by in the text, from within `reach` verses."""
-    anchors = np.flatnonzero(strong)[np.argsort(firsts[strong])]
-    low, high = (
-        firsts[anchors].searchsorted(firsts + shift) for shift in (-_NEARBY_WORDS, _NEARBY_WORDS)
-    )
-    counts = np.zeros(len(firsts), np.float32)
-    for step in range(min(int((high - low).max(initial=0)), 200)):
-        other = anchors[np.minimum(low + step, len(anchors) - 1)]
-        counts += (
-            (low + step < high) & (abs(verses[other] - verses) <= reach) & (firsts[other] != firsts)
-        )
-    return np.log1p(counts)
-
-
-def gather(bible: CorpusIndex, text: RunningText) -> Candidates:
-    query, corpus = text.against(bible), bible.arrays
-    spans = Spans.find(bible, query, _REACH)
-    words, tokens, worth, _ = spans.matches
-    owners, in_verse = (
-        np.repeat(np.arange(len(spans.sizes)), spans.sizes),
-        corpus.passage_starts.searchsorted(tokens, "right") - 1,
-    )
-    starts = np.flatnonzero(
-        (np.diff(owners, prepend=-1) != 0) | (np.diff(in_verse, prepend=-1) != 0)
-    ).astype(np.int32)
-    ends = np.append(starts[1:], len(words))[: len(starts)] - 1
-    span, verses, firsts, lasts = (
-        owners[starts],
-        in_verse[starts].astype(np.int32),
-        words[starts],
-        words[ends],
-    )
-    lows, highs = np.minimum.reduceat(tokens, starts), np.maximum.reduceat(tokens, starts)
-    sizes, scores, whole = (
-        ends - starts + 1,
-        np.maximum(np.add.reduceat(worth, starts), 0),
-        np.maximum(spans.scores[span], 0),
-    )
-    same_letters = (
-        query.codes[query.forms[words]] == corpus.form_codes[corpus.tokens[tokens]]
-    ).all(1)
-    best = _best_over(len(text.inks), words, whole, starts)
-    rivals = np.bincount(words, np.repeat(whole >= best - 1, sizes), len(text.inks))
-    before, after = (
-        np.append(text.among(BEFORE_A_VERSE), [False] * 3),
-        np.append(text.among(AFTER_A_VERSE), [False] * 3),
-    )
-    rabbinic = np.append(query.skeletons == 0, False) | np.append(text.stock_words(), False)
-    verse_length = corpus.passage_starts[verses + 1] - corpus.passage_starts[verses]
-    strong = (whole >= _STRONG) & (whole >= best - 1)
-
-    def mean(values: NDArray[np.generic]) -> NDArray[np.float64]:
-        return np.add.reduceat(values.astype(float), starts) / sizes  # type: ignore[no-any-return]
-
-    columns = [
-        np.log(sizes),
-        sizes == 1,
-        sizes == 2,
-        sizes == 3,
-        np.log1p(scores) - 2,
-        np.log1p(whole) - 2,
-        np.log(spans.sizes[span]),
-        np.log1p(np.maximum(best - whole, 0)),
-        np.log1p(mean(rivals[words])),
-        mean(same_letters),
-        mean(query.skeletons[words] == corpus.skeletons[tokens]),
-        mean(text.stock_words()[words]),
-        np.maximum.reduceat(query.weights[words], starts) / 5,
-        np.minimum.reduceat(query.weights[words], starts) / 5,
-        sizes / (lasts - firsts + 1),
-        sizes / (highs - lows + 1),
-        sizes / verse_length,
-        lows == corpus.passage_starts[verses],
-        highs + 1 == corpus.passage_starts[verses + 1],
-        firsts == spans.firsts[span],
-        before[spans.firsts[span] - 1],
-        before[spans.firsts[span] - 2] | before[spans.firsts[span] - 3],
-        after[spans.lasts[span] + 1],
-        rabbinic[spans.firsts[span] - 1],
-        rabbinic[spans.lasts[span] + 1],
-        _supported(firsts, verses, strong, 0),
-        _supported(firsts, verses, strong, _NEARBY_VERSES),
-    ]
-    return Candidates(
-        firsts, lasts, lows, highs, verses, np.column_stack(columns).astype(np.float32)
-    )
+def _differs_from_last(numbers: NDArray[Any]) -> NDArray[np.bool_]:
+    return np.asarray(np.diff(numbers, prepend=-1) != 0)

@@ -1,11 +1,20 @@
-"""`girsa train quotations`."""
+"""`girsa train quotations`. It is imported whenever `girsa` starts, so its imports are put off."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from girsa.cli import options
-from girsa_analyzers.train_options import HeadSteps, Name, report
+from girsa.errors import GirsaError
+from girsa_analyzers.train_options import (
+    HeadSteps,
+    Shipped,
+    refuse_with,
+    report,
+    report_refit,
+    report_shipped,
+)
 
 
 def train(
@@ -13,19 +22,66 @@ def train(
     hold_out: Annotated[
         list[str] | None, typer.Option(help="A work to test on. May be repeated.")
     ] = None,
-    name: Name = "tagger",
+    name: Annotated[
+        str | None,
+        typer.Option(help="The name to store it under. By default tagger or quotations-refit."),
+    ] = None,
     encoder: Annotated[
-        str,
+        str | None,
         typer.Option(help="The encoder to fine-tune. By default the one in use, or else MsBERT."),
-    ] = "default",
+    ] = None,
     max_steps: HeadSteps = None,
+    refit: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="TABLE",
+            help="Instead, fit the network that scores matches, on a table of work, ref and verse.",
+        ),
+    ] = None,
+    shipped: Shipped = False,
 ) -> None:
     """Fine-tune a tagger of citations, which finds those whose source is not in the database."""
+    if refit is None:
+        if shipped:
+            raise GirsaError("--shipped needs --refit")
+        _train_tagger(
+            encoder or "default", collection or [], hold_out or [], name or "tagger", max_steps
+        )
+        return
+    refuse_with(
+        "--refit", {"--collection": collection, "--encoder": encoder, "--max-steps": max_steps}
+    )
+    if shipped:
+        refuse_with("--shipped", {"--name": name, "--hold-out": hold_out})
+        _refit_shipped(refit)
+    else:
+        _refit(refit, hold_out or [], name or "quotations-refit")
+
+
+def _train_tagger(
+    encoder: str, collections: list[str], hold_out: list[str], name: str, steps: int | None
+) -> None:
     from girsa import Girsa
     from girsa.cli.display import tell
     from girsa_analyzers.quotations.training import train_quotations
 
-    model = train_quotations(
-        Girsa(), encoder, collection or (), hold_out or (), name, max_steps, tell
-    )
+    model = train_quotations(Girsa(), encoder, collections, hold_out, name, steps, tell)
     report(model, "windows of text", model.details["windows"])
+
+
+def _refit(table: Path, hold_out: list[str], name: str) -> None:
+    from girsa import Girsa
+    from girsa.cli.display import tell
+    from girsa_analyzers.quotations.refitting import refit_quotations
+
+    model = refit_quotations(Girsa(), table, hold_out, name, tell)
+    report_refit(model, "pairs of passage and verse", model.details["pairs"])
+
+
+def _refit_shipped(table: Path) -> None:
+    from girsa import Girsa
+    from girsa.cli.display import tell
+    from girsa_analyzers.quotations.network import SHIPPED_WEIGHTS
+    from girsa_analyzers.quotations.refitting import refit_shipped_weights
+
+    report_shipped(refit_shipped_weights(Girsa(), table, tell), SHIPPED_WEIGHTS)

@@ -6,16 +6,16 @@ from typing import Any
 
 from pydantic import Field
 
-from girsa import Context, Need, PairClass, Report, Selection, Texts, Work
+from girsa import Context, Need, PairClass, Report, Selection, Work
 from girsa_analyzers.collate.analyzer import Collate, CollationParameters
-from girsa_analyzers.held_out import is_held_out
-from girsa_analyzers.morphology.analyzer import WithLexicon
-from girsa_analyzers.variants.classifier import Classifier, VariantModel
+from girsa_analyzers.morphology.with_lexicon import WithLexicon
+from girsa_analyzers.variants.classifier import Classifier
+from girsa_analyzers.variants.model import MODEL_KIND, VariantModel
+from girsa_analyzers.variants.synthetic import sample_of_words
 
-BUILT_IN, PAPER, LATEST = "builtin", "paper", "latest"
-_SAMPLE_OF_WORDS = (
-    "SELECT ref, letters FROM words WHERE state = 'extant' AND passage_id IN ({}) ORDER BY 1, 2"
-)
+BUILT_IN = "builtin"
+PAPER = "paper"
+LATEST = "latest"
 
 
 class ClassifierParameters(CollationParameters):
@@ -24,24 +24,18 @@ class ClassifierParameters(CollationParameters):
     )
 
 
-def sample_of_words(context: Context) -> list[str]:
-    """About as many running words as the paper made its synthetic pairs from, outside the held-out chapters."""
-    passages = (
-        "SELECT passage_id FROM passages ORDER BY hashtext(ink), work, witness, sequence LIMIT 3000"
-    )
-    rows = context.sql(_SAMPLE_OF_WORDS.format(passages), reads=[Texts(Selection())])
-    return [row["letters"] for row in rows if not is_held_out(row["ref"])]
-
-
 class WithClassifier(WithLexicon):
+    """The base of analyzers and exports that classify pairs. It prepares their `classifier`."""
+
     unit = "work"
 
     def also_selected(self) -> list[str]:
         return [self.parameters.base] if self.parameters.base else []
 
     def given(self, kind: type[CollationParameters]) -> dict[str, Any]:
-        """Its parameters for what must run first. Pairs of all witnesses will do where those of the base are asked."""
-        parameters = dict(self.parameters.model_dump(include=set(kind.model_fields)))
+        """Those of its parameters that an analyzer takes which must run first."""
+        parameters: dict[str, Any] = self.parameters.model_dump(include=set(kind.model_fields))
+        # Left unsaid, it lets a collation of all pairs serve where only the base's are wanted.
         if parameters.get("pairs") == "base":
             del parameters["pairs"]
         return parameters
@@ -50,29 +44,30 @@ class WithClassifier(WithLexicon):
         return self.parameters.model != PAPER and Collate(self.parameters).is_quick(unit)
 
     def resolve(self, context: Context) -> dict[str, Any]:
-        name = self.parameters.model
-        trained = (
-            None
-            if name == BUILT_IN
-            else context.trained("variants", None if name in (LATEST, PAPER) else name)
-        )
-        return {"trained": trained and trained.id}
+        return {"trained": self._trained_model_id(context)}
 
     def prepare(self, context: Context) -> None:
         super().prepare(context)
         self.context = context
-        trained = context.resolved["trained"]
-        model, chances = (
-            VariantModel.load(context.folder(trained)) if trained else VariantModel(),
-            None,
-        )
+        model_id = context.resolved["trained"]
+        model = VariantModel.load(context.folder(model_id)) if model_id else VariantModel()
         if self.parameters.model == PAPER:
+            # Imported here because scikit-learn is slow to load.
             from girsa_analyzers.variants.paper import PaperForest
 
-            chances = PaperForest(
-                model.labelled, sample_of_words(context), self.lexicon
-            ).lexical_chances
-        self.classifier = Classifier(model, self.lexicon, chances)
+            forest = PaperForest(model.labelled, sample_of_words(context), self.lexicon)
+            self.classifier = Classifier(model, self.lexicon, forest.lexical_chances)
+        else:
+            self.classifier = Classifier(model, self.lexicon)
+
+    def _trained_model_id(self, context: Context) -> int | None:
+        choice = self.parameters.model
+        if choice == BUILT_IN:
+            return None
+        # The paper's forest learns from the labels of the model in use.
+        name = None if choice in (LATEST, PAPER) else choice
+        model = context.trained(MODEL_KIND, name)
+        return model.id if model else None
 
 
 class Variants(WithClassifier):
@@ -91,18 +86,15 @@ class Variants(WithClassifier):
     def analyze(self, batch: Sequence[Work]) -> Iterator[PairClass]:
         for work in batch:
             pairs = self.context.differing_pairs(work)
-            for (first, second), verdict in zip(
-                pairs, self.classifier.classify(pairs), strict=True
-            ):
-                yield PairClass(work, first, second, *verdict)
+            verdicts = self.classifier.classify(pairs)
+            for (first, second), verdict in zip(pairs, verdicts, strict=True):
+                category, subcategory, probability, reason = verdict
+                yield PairClass(work, first, second, category, subcategory, probability, reason)
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
+        # Imported here because scikit-learn is slow to load.
         from girsa_analyzers.variants.evaluation import evaluate
 
-        trained = self.resolve(context)["trained"]
-        return evaluate(
-            context,
-            gold,
-            VariantModel.load(context.folder(trained)) if trained else None,
-            sample_of_words(context),
-        )
+        model_id = self._trained_model_id(context)
+        trained = VariantModel.load(context.folder(model_id)) if model_id else None
+        return evaluate(context, gold, trained)

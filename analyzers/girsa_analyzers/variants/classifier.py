@@ -1,172 +1,129 @@
 """Gives differing readings their category: by rule where one applies, and otherwise by a model."""
 
-import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from importlib.resources import files
+from functools import partial
 from itertools import product
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
-from scipy.special import expit
 
 from girsa.text.abbreviations import expansions
 from girsa.text.letters import GERESH, normalise
 from girsa.text.spelling import spelled_alike
 from girsa_analyzers.collate.equivalence import equivalence
-from girsa_analyzers.encoder.heads import JoinedHead, head_in, mixed
 from girsa_analyzers.morphology.lexicon import Lexicon
-from girsa_analyzers.networks import dense as network
 from girsa_analyzers.variants import differences
-from girsa_analyzers.variants.features import features
+from girsa_analyzers.variants.differences import Difference
+from girsa_analyzers.variants.model import VariantModel
+from girsa_analyzers.variants.pairs import LEXICAL, MORPHOLOGICAL, RELATIONS, ReadingPair, pair_key
 
-if TYPE_CHECKING:
-    from girsa_analyzers.encoder.inference import Encoder
+_CERTAIN = 1.0
+_LETTERS_THAT_MARK_THE_BREAK = 2
 
-WEIGHTS = files("girsa_analyzers.variants") / "weights.json"
-MORPHOLOGICAL, LEXICAL = "morphological", "lexical"
-CATEGORIES = ("same", "plus_minus", "inversion", MORPHOLOGICAL, LEXICAL, "unclassifiable")
-
-Couple = tuple[str, str]
-
-
-class Labelled(NamedTuple):
-    first: str
-    second: str
-    category: str
-    subcategory: str | None = None
+LexicalChances = Callable[[Sequence[ReadingPair]], NDArray[np.float64]]
+"""Says how likely each pair is to be lexical rather than morphological."""
 
 
 class Verdict(NamedTuple):
     category: str
     subcategory: str | None
     probability: float
+    """Of the category."""
     reason: str
-
-
-@dataclass
-class VariantModel:
-    """What `girsa train variants` stores. With nothing given, it is the model that ships with Girsa."""
-
-    layers: network.Layers = field(default_factory=lambda: network.loads(WEIGHTS.read_bytes()))
-    labelled: list[Labelled] = field(default_factory=list)
-    head: JoinedHead | None = None
-
-    def to_files(self) -> dict[str, bytes]:
-        return {
-            "weights.json": network.dumps(self.layers, "Trained by girsa train variants.").encode(),
-            "labelled.json": json.dumps(self.labelled, ensure_ascii=False).encode(),
-        }
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        labelled = [Labelled(*row) for row in json.loads((folder / "labelled.json").read_bytes())]
-        return cls(network.loads((folder / "weights.json").read_bytes()), labelled, head_in(folder))
-
-    def plain_chances(self, pairs: Sequence[Couple], lexicon: Lexicon) -> NDArray[np.float64]:
-        """Of being morphological and of being lexical, by the network alone."""
-        lexical = expit(network.scores(self.layers, features(pairs, lexicon)))
-        return np.column_stack([1 - lexical, lexical])
-
-    def lexical_chances(self, pairs: Sequence[Couple], lexicon: Lexicon) -> NDArray[np.float64]:
-        chances = self.plain_chances(pairs, lexicon)
-        return (
-            mixed(self.head.weights, chances, head_logits(self.head.encoder, pairs))
-            if self.head
-            else chances
-        )[:, 1]
-
-
-def as_text(encoder: "Encoder", first: str, second: str) -> list[str]:
-    """What a head reads: the two readings, and then their letters, which whole-word tokens hide."""
-    separator = encoder.vocabulary.roles.get("sep_token", "|")
-    return [first, separator, second, separator, *normalise(first), separator, *normalise(second)]
-
-
-def head_logits(encoder: "Encoder", pairs: Sequence[Couple]) -> network.Floats:
-    logits = encoder.label_texts(
-        [as_text(encoder, *pair[::order]) for pair in pairs for order in (1, -1)]
-    )
-    return np.asarray(logits.reshape(-1, 2, 2).mean(1))
-
-
-def key_of(first: str, second: str) -> frozenset[str]:
-    return frozenset((normalise(first), normalise(second)))
-
-
-def _comparable(first: str, second: str) -> Couple:
-    """An abbreviation is compared as its expansion or, if it has none, with as much of the other word."""
-    options = (
-        [word for word in expansions(own) if " " not in word] or [own] for own in (first, second)
-    )
-    first, second = min(
-        product(*options), key=lambda pair: Levenshtein.distance(*map(normalise, pair))
-    )
-    for short, full in ((first, second), (second, first)):
-        ending = normalise(short)[-2:]
-        if (
-            short.endswith(GERESH)
-            and len(ending) == 2
-            and (at := normalise(full).rfind(ending)) >= 0
-        ):
-            return normalise(short) + full[at + 2 :], full
-    return first, second
 
 
 class Classifier:
     def __init__(
-        self,
-        model: VariantModel,
-        lexicon: Lexicon,
-        chances: Callable[[Sequence[Couple]], NDArray[np.float64]] | None = None,
+        self, model: VariantModel, lexicon: Lexicon, chances: LexicalChances | None = None
     ) -> None:
-        """`chances`, if given, takes the network's place in saying how likely pairs are to be lexical."""
+        """`chances`, if it is given, takes the place of the model's network."""
         self._lexicon = lexicon
-        self._chances = chances or (lambda pairs: model.lexical_chances(pairs, lexicon))
-        self._taught = {key_of(row.first, row.second): row for row in model.labelled}
+        self._lexical_chances = chances or partial(model.lexical_chances, lexicon=lexicon)
+        self._taught = {pair.key: pair for pair in model.labelled}
         self._relations = {
-            key: row.subcategory
-            for key, row in self._taught.items()
-            if row.subcategory in ("synonym", "antonym")
+            key: pair.subcategory
+            for key, pair in self._taught.items()
+            if pair.subcategory in RELATIONS
         }
 
-    def classify(self, pairs: Sequence[Couple]) -> list[Verdict]:
-        ruled = [self._by_rule(*pair) for pair in pairs]
-        open_pairs = [
-            _comparable(*pair)
-            for pair, verdict in zip(pairs, ruled, strict=True)
-            if verdict is None
-        ]
-        chances = iter(self._chances(open_pairs).tolist() if open_pairs else [])
-        compared = iter(open_pairs)
-        return [verdict or self._by_chance(next(compared), next(chances)) for verdict in ruled]
+    def classify(self, pairs: Sequence[ReadingPair]) -> list[Verdict]:
+        """A verdict for each pair. Those that no rule settles go to the model in one batch."""
+        by_rule = [self._by_rule(first, second) for first, second in pairs]
+        unsettled = [pair for pair, verdict in zip(pairs, by_rule, strict=True) if verdict is None]
+        by_model = iter(self._by_model(unsettled))
+        return [verdict or next(by_model) for verdict in by_rule]
 
     def _by_rule(self, first: str, second: str) -> Verdict | None:
-        if taught := self._taught.get(key_of(first, second)):
-            subcategory = taught.subcategory or self._difference(taught.category, first, second)[0]
-            return Verdict(taught.category, subcategory, 1.0, "labelled so in the training data")
-        if reason := equivalence(tuple(first.split()), tuple(second.split())):
-            return Verdict(MORPHOLOGICAL, "orthographical", 1.0, reason)
+        if taught := self._taught.get(pair_key(first, second)):
+            subcategory = taught.subcategory
+            if not subcategory:
+                subcategory = self._difference(taught.category, first, second).subcategory
+            reason = "labelled so in the training data"
+            return Verdict(taught.category, subcategory, _CERTAIN, reason)
+        if why_equivalent := equivalence(tuple(first.split()), tuple(second.split())):
+            return Verdict(MORPHOLOGICAL, "orthographical", _CERTAIN, why_equivalent)
         if spelled_alike(first, second):
             subcategory, reason = differences.morphological(first, second, self._lexicon)
-            return Verdict(MORPHOLOGICAL, subcategory, 1.0, reason)
+            return Verdict(MORPHOLOGICAL, subcategory, _CERTAIN, reason)
         if subcategory := differences.suppletive(first, second):
-            return Verdict(MORPHOLOGICAL, subcategory, 1.0, "irregular forms of one word")
+            return Verdict(MORPHOLOGICAL, subcategory, _CERTAIN, "irregular forms of one word")
         return None
 
-    def _difference(self, category: str, first: str, second: str) -> differences.Difference:
+    def _by_model(self, pairs: Sequence[ReadingPair]) -> list[Verdict]:
+        if not pairs:
+            return []
+        spelled_out = [_spelled_out(first, second) for first, second in pairs]
+        chances = self._lexical_chances(spelled_out).tolist()
+        verdicts = []
+        for (first, second), lexical_chance in zip(spelled_out, chances, strict=True):
+            category = LEXICAL if lexical_chance >= 0.5 else MORPHOLOGICAL
+            probability = max(lexical_chance, 1 - lexical_chance)
+            subcategory, reason = self._difference(category, first, second)
+            verdicts.append(Verdict(category, subcategory, probability, reason))
+        return verdicts
+
+    def _difference(self, category: str, first: str, second: str) -> Difference:
         if category == MORPHOLOGICAL:
             return differences.morphological(first, second, self._lexicon)
-        return (
-            differences.lexical(first, second, self._relations)
-            if category == LEXICAL
-            else (None, "")
-        )
+        if category == LEXICAL:
+            return differences.lexical(first, second, self._relations)
+        return Difference(subcategory=None, reason="")
 
-    def _by_chance(self, pair: Couple, lexical: float) -> Verdict:
-        category = LEXICAL if lexical >= 0.5 else MORPHOLOGICAL
-        subcategory, reason = self._difference(category, *pair)
-        return Verdict(category, subcategory, max(lexical, 1 - lexical), reason)
+
+def _spelled_out(first: str, second: str) -> ReadingPair:
+    """The pair without abbreviations, whose missing letters would look like a difference.
+
+    An abbreviation becomes its expansion that is nearest to the other reading. If it has none, it
+    is completed from the other reading, and then comes first.
+    """
+    first, second = min(product(_full_forms(first), _full_forms(second)), key=_edit_distance)
+    if completed := _completed(first, like=second):
+        return completed, second
+    if completed := _completed(second, like=first):
+        return completed, first
+    return first, second
+
+
+def _full_forms(reading: str) -> list[str]:
+    single_words = [expansion for expansion in expansions(reading) if " " not in expansion]
+    return single_words or [reading]
+
+
+def _edit_distance(pair: ReadingPair) -> int:
+    first, second = pair
+    return Levenshtein.distance(normalise(first), normalise(second))
+
+
+def _completed(abbreviation: str, like: str) -> str | None:
+    """A word that breaks off at a geresh, with what follows its last letters in the other word."""
+    if not abbreviation.endswith(GERESH):
+        return None
+    letters = normalise(abbreviation)
+    if len(letters) < _LETTERS_THAT_MARK_THE_BREAK:
+        return None
+    start = normalise(like).rfind(letters[-_LETTERS_THAT_MARK_THE_BREAK:])
+    if start < 0:
+        return None
+    return letters + like[start + _LETTERS_THAT_MARK_THE_BREAK :]

@@ -4,91 +4,75 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import precision_recall_fscore_support
+from numpy.typing import NDArray
 
 from girsa import Context, GirsaError, Report
-from girsa_analyzers.held_out import is_held_out
-from girsa_analyzers.morphology.annotated import annotated_words, records
+from girsa_analyzers.morphology.annotated import annotated_words, outside_held_out_chapters, records
 from girsa_analyzers.morphology.lexicon import Lexicon
-from girsa_analyzers.variants.classifier import (
-    LEXICAL,
-    MORPHOLOGICAL,
-    Classifier,
-    Labelled,
-    VariantModel,
-    key_of,
-)
-from girsa_analyzers.variants.labels import read_labels, reviewed
+from girsa_analyzers.variants.labels import PairSplit, read_labels, reviewed, split_by_chapter
+from girsa_analyzers.variants.model import VariantModel
+from girsa_analyzers.variants.pairs import LabelledPair, has_both_categories
 from girsa_analyzers.variants.paper import PaperForest
+from girsa_analyzers.variants.scoring import classified_as_lexical, lexical_scores
+from girsa_analyzers.variants.synthetic import sample_of_words
+
+_TRAINED = "trained"
+_COLUMNS = ["model", "precision", "recall", "F1", "F1 on new pairs"]
 
 
-def distinct(rows: Sequence[Labelled]) -> list[Labelled]:
-    """One row for each two differing words. Where their labels disagree, the last stands."""
-    return list(
-        {
-            key_of(*row[:2]): row
-            for row in rows
-            if row.category in (MORPHOLOGICAL, LEXICAL) and all(row[:2])
-        }.values()
-    )
-
-
-def evaluate(
-    context: Context, gold: Path | None, trained: VariantModel | None, words: Sequence[str]
-) -> list[Report]:
-    labelled = read_labels(gold) if gold else reviewed(context)
-    training, test = (
-        distinct([row for ref, row in labelled if is_held_out(ref) == held])
-        for held in (False, True)
-    )
-    if len({row.category for row in test}) < 2:
+def evaluate(context: Context, gold: Path | None, trained: VariantModel | None) -> list[Report]:
+    """Tests on the table `gold`, or else on the reviews."""
+    split = split_by_chapter(read_labels(gold) if gold else reviewed(context))
+    if not has_both_categories(split.held_out):
         raise GirsaError(
-            "the held-out chapters need both morphological and lexical pairs: give a table with --gold, or review more"
+            "the held-out chapters need both morphological and lexical pairs: "
+            "give a table with --gold, or review more"
         )
-    lexicon, none = (
-        Lexicon(records(w for w in annotated_words(context) if not is_held_out(w.chapter))),
-        Lexicon([]),
-    )
-    pairs = [row[:2] for row in test]
+    is_lexical = np.array([pair.is_lexical for pair in split.held_out])
+    taught = [*split.training, *trained.labelled] if trained else split.training
+    is_new = _not_among(taught, split.held_out)
 
-    def by_classifier(model: VariantModel, lexicon: Lexicon) -> list[bool]:
-        return [
-            verdict.category == LEXICAL for verdict in Classifier(model, lexicon).classify(pairs)
-        ]
-
-    answers = {"built-in": by_classifier(VariantModel(), lexicon)} if lexicon else {}
-    answers["built-in, without annotated witnesses"] = by_classifier(VariantModel(), none)
-    if trained:
-        answers["trained"] = by_classifier(trained, lexicon)
-    for name, tagger in (
-        ("paper's recipe", lexicon),
-        ("paper's recipe, without part of speech", none),
-    ):
-        if tagger or tagger is none:
-            answers[name] = (
-                PaperForest(training, words, tagger).lexical_chances(pairs) > 0.5
-            ).tolist()
-    truth = np.array([row.category == LEXICAL for row in test])
-    known = {key_of(*row[:2]) for row in (*training, *(trained.labelled if trained else ()))}
-    new = np.array([key_of(*pair) not in known for pair in pairs])
-
-    def figures(found: list[bool], chosen: slice | np.ndarray = slice(None)) -> list[float]:
-        scores = precision_recall_fscore_support(
-            truth[chosen], np.array(found)[chosen], average="binary", zero_division=0
-        )
-        return [round(float(score), 3) for score in scores[:3]]
-
-    # A trained model remembers its pairs, so it is judged on new ones alone.
-    rows = [
-        (
-            name,
-            *([None] * 3 if name == "trained" else figures(found)),
-            figures(found, new)[2] if truth[new].any() else None,
-        )
-        for name, found in answers.items()
-    ]
+    rows = []
+    for name, answers in _answers_of_models(context, split, trained).items():
+        f1_on_new_pairs = None
+        if is_lexical[is_new].any():
+            f1_on_new_pairs = lexical_scores(is_lexical[is_new], answers[is_new]).f1
+        # A trained model remembers its pairs, so it is judged on new ones alone.
+        scores = (None, None, None) if name == _TRAINED else lexical_scores(is_lexical, answers)
+        rows.append((name, *scores, f1_on_new_pairs))
     title = (
-        f"Finding the {truth.sum():,} lexical pairs among {len(test):,} distinct pairs of held-out chapters; "
-        f"{new.sum():,} pairs occur in no training data"
+        f"Finding the {is_lexical.sum():,} lexical pairs among {len(split.held_out):,} distinct "
+        f"pairs of held-out chapters; {is_new.sum():,} pairs occur in no training data"
     )
-    return [Report(title, ["model", "precision", "recall", "F1", "F1 on new pairs"], rows)]
+    return [Report(title, _COLUMNS, rows)]
+
+
+def _not_among(taught: Sequence[LabelledPair], pairs: Sequence[LabelledPair]) -> NDArray[np.bool_]:
+    taught_keys = {pair.key for pair in taught}
+    return np.array([pair.key not in taught_keys for pair in pairs])
+
+
+def _answers_of_models(
+    context: Context, split: PairSplit, trained: VariantModel | None
+) -> dict[str, NDArray[np.bool_]]:
+    """Which of the held-out pairs each model takes to be lexical."""
+    lexicon = Lexicon(records(outside_held_out_chapters(annotated_words(context))))
+    no_lexicon = Lexicon([])
+    words = sample_of_words(context)
+    pairs = [pair.readings for pair in split.held_out]
+
+    def by_forest(tagger: Lexicon) -> NDArray[np.bool_]:
+        return PaperForest(split.training, words, tagger).lexical_chances(pairs) > 0.5
+
+    built_in = VariantModel()
+    answers = {}
+    if lexicon:
+        answers["built-in"] = classified_as_lexical(built_in, lexicon, pairs)
+    without_lexicon = classified_as_lexical(built_in, no_lexicon, pairs)
+    answers["built-in, without annotated witnesses"] = without_lexicon
+    if trained:
+        answers[_TRAINED] = classified_as_lexical(trained, lexicon, pairs)
+    if lexicon:
+        answers["paper's recipe"] = by_forest(lexicon)
+    answers["paper's recipe, without part of speech"] = by_forest(no_lexicon)
+    return answers

@@ -1,120 +1,56 @@
-"""Retrains the variant classifier on a scholar's labels, starting from the built-in one."""
+"""Adjusts the shipped classifier to a scholar's labels, and fine-tunes a head to join it."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import torch
+from numpy.typing import NDArray
 
 from girsa import Context, Girsa, GirsaError
 from girsa.analysis import models
 from girsa_analyzers.encoder.heads import logits_of, mixed
-from girsa_analyzers.held_out import is_held_out
-from girsa_analyzers.morphology.annotated import annotated_words, records
+from girsa_analyzers.morphology.annotated import annotated_words, outside_held_out_chapters, records
 from girsa_analyzers.morphology.lexicon import Lexicon
-from girsa_analyzers.networks import fitting as networks
-from girsa_analyzers.networks.dense import Floats, Layers
-from girsa_analyzers.variants.classifier import (
-    LEXICAL,
-    MORPHOLOGICAL,
-    Labelled,
+from girsa_analyzers.networks.dense import Layers
+from girsa_analyzers.variants.fitting import PairExamples, fit_pairs
+from girsa_analyzers.variants.labels import PairAtRef, read_tables, reviewed, split_by_chapter
+from girsa_analyzers.variants.model import (
+    CLASSES,
+    MODEL_KIND,
     VariantModel,
-    as_text,
     head_logits,
-    key_of,
+    head_texts,
+    shipped_layers,
 )
-from girsa_analyzers.variants.evaluation import distinct
-from girsa_analyzers.variants.features import features
-from girsa_analyzers.variants.labels import read_labels, reviewed
+from girsa_analyzers.variants.pairs import LEXICAL, LabelledPair, distinct, has_both_categories
 
-_EPOCHS, _MOST_STEPS = 4, 1200
+if TYPE_CHECKING:
+    from girsa_analyzers.encoder.fine_tuning import Head
 
+_NETWORK_EPOCHS = 60
+_NETWORK_RATE = 0.003
+_TETHER = 10
+"""Divided by the number of pairs, so that a few pairs move the shipped weights only a little."""
 
-def fit_pairs(start: Layers, rows: Floats, lexical: Sequence[bool], **options: Any) -> Layers:
-    inputs, answers = torch.from_numpy(rows), torch.tensor(lexical, dtype=torch.float32)
-
-    def loss(network: Any, batch: Any) -> Any:
-        return torch.nn.functional.binary_cross_entropy_with_logits(
-            network(inputs[batch]), answers[batch]
-        )
-
-    return networks.train(start, loss, len(inputs), **options)
+_HEAD_EPOCHS = 4
+_MOST_HEAD_STEPS = 1200
+_ONE_FOR_MIXING_IN = 8
 
 
-def _retrained(pairs: Sequence[Labelled], lexicon: Lexicon) -> VariantModel:
-    # A list of synonyms alone says nothing of where the boundary lies, and would only push it one way.
-    if len(set(lexical := [row.category == LEXICAL for row in pairs])) < 2:
-        return VariantModel()
-    rows = features([row[:2] for row in pairs], lexicon)
-    return VariantModel(
-        fit_pairs(
-            VariantModel().layers, rows, lexical, epochs=60, rate=0.003, tether=10 / len(pairs)
-        )
-    )
+class _HeadPairs(NamedTuple):
+    training: list[LabelledPair]
+    mixing: list[LabelledPair]
+    """Decide how much the head counts against the network. Neither learns from them."""
+    test: list[LabelledPair]
 
 
-def _with_head(
-    context: Context, given: Sequence[tuple[str, Labelled]], encoder: str, steps: int | None
-) -> tuple[Any, dict[str, bytes], dict[str, float]]:
-    """Tests on those pairs of the held-out chapters that occur in no other."""
-    from sklearn.metrics import f1_score
-
-    from girsa_analyzers.encoder.fine_tuning import BATCH, Head, mixing
-    from girsa_analyzers.encoder.loading import TEXT_LABELS
-
-    seen, held = (
-        distinct([row for ref, row in given if is_held_out(ref) == out]) for out in (False, True)
-    )
-    known = {key_of(*row[:2]) for row in seen}
-    parts = (
-        [row for at, row in enumerate(seen) if at % 8],
-        seen[::8],
-        [r for r in held if key_of(*r[:2]) not in known],
-    )
-    pairs, truths = (
-        [[row[:2] for row in part] for part in parts],
-        [np.array([row.category == LEXICAL for row in part], int) for part in parts],
-    )
-    if any(len(set(truth)) < 2 for truth in truths):
-        raise GirsaError(
-            "a head needs enough morphological and lexical pairs to hold some of each out; give more"
-        )
-    head = Head(encoder, context, TEXT_LABELS, [MORPHOLOGICAL, LEXICAL])
-    lexicon = Lexicon(
-        records(word for word in annotated_words(context) if not is_held_out(word.chapter))
-    )
-    model = _retrained(parts[0], lexicon)
-    examples = [
-        (head.of_text(as_text(head.encoder, *pair[::order])), [truth])
-        for pair, truth in zip(pairs[0], truths[0], strict=True)
-        for order in (1, -1)
-    ]
-    head.learn(examples, steps or min(_EPOCHS * len(examples) // BATCH + 1, _MOST_STEPS))
-    plain, neural = (
-        [answer(own) for own in pairs[1:]]
-        for answer in (
-            partial(model.plain_chances, lexicon=lexicon),
-            partial(head_logits, head.encoder),
-        )
-    )
-    weights, file = mixing(logits_of(plain[0]), neural[0], truths[1])
-    found = {
-        "non-neural": plain[1],
-        "head": neural[1],
-        "together": mixed(weights, plain[1], neural[1]),
-    }
-    scores = {
-        f"lexical F1, {name}": round(f1_score(truths[2], own.argmax(1)), 3)
-        for name, own in found.items()
-    }
-    return (
-        head,
-        VariantModel(model.layers, distinct([row for _, row in given])).to_files() | file,
-        scores,
-    )
+class _TrainedHead(NamedTuple):
+    head: "Head"
+    files: dict[str, bytes]
+    """Those of the network that it joins, and of their mixture."""
+    scores: dict[str, float]
 
 
 def train_variants(
@@ -128,23 +64,104 @@ def train_variants(
     """Reviews overrule the tables. With an encoder, a head is fine-tuned too."""
     models.check_name(name)
     context = Context(girsa.database, tell)
-    given = [row for table in tables for row in read_labels(table)] + reviewed(context)
-    # The other categories are about one place, and are not learned from the two words.
-    if not (pairs := distinct([row for _, row in given])):
+    labels = read_tables(tables) + reviewed(context)
+    pairs = distinct(label.pair for label in labels)
+    if not pairs:
         raise GirsaError(
             "there is no morphological or lexical pair to learn from: give a table, or review some"
         )
-    details: dict[str, Any] = {
-        "pairs": Counter(row.category for row in pairs),
-        "tables": [t.name for t in tables],
-    }
+    details = training_details(pairs, tables)
     with girsa.database.connect() as connection:
         if encoder is None:
-            files = VariantModel(
-                _retrained(pairs, Lexicon(records(annotated_words(context)))).layers, pairs
-            ).to_files()
-            models.save_model(connection, "variants", name, files, details=details, use=True)
+            lexicon = Lexicon(records(annotated_words(context)))
+            files = VariantModel(_adjusted_layers(pairs, lexicon), pairs).to_files()
+            models.save_model(connection, MODEL_KIND, name, files, details=details, use=True)
         else:
-            head, files, scores = _with_head(context, given, encoder, steps)
-            head.store(connection, "variants", name, details | {"scores": scores}, files)
-        return models.named_model(connection, name, "variants")
+            head, files, scores = _train_head(context, labels, encoder, steps)
+            head.store(connection, MODEL_KIND, name, details | {"scores": scores}, files)
+        return models.named_model(connection, name, MODEL_KIND)
+
+
+def training_details(pairs: Sequence[LabelledPair], tables: Sequence[Path]) -> dict[str, Any]:
+    """What the view `models` shows of a model's data."""
+    return {
+        "pairs": Counter(pair.category for pair in pairs),
+        "tables": [table.name for table in tables],
+    }
+
+
+def _adjusted_layers(pairs: Sequence[LabelledPair], lexicon: Lexicon) -> Layers:
+    # A list of synonyms alone says nothing of where the boundary lies, and would only push it.
+    if not has_both_categories(pairs):
+        return shipped_layers()
+    return fit_pairs(
+        shipped_layers(),
+        PairExamples.of(pairs, lexicon),
+        epochs=_NETWORK_EPOCHS,
+        rate=_NETWORK_RATE,
+        tether=_TETHER / len(pairs),
+    )
+
+
+def _train_head(
+    context: Context, labels: Sequence[PairAtRef], encoder: str, steps: int | None
+) -> _TrainedHead:
+    # Imported here because transformers is slow to load, and only a head needs these.
+    from girsa_analyzers.encoder.fine_tuning import Head, mixing
+    from girsa_analyzers.encoder.loading import TEXT_LABELS
+    from girsa_analyzers.variants.scoring import lexical_scores
+
+    pairs = _divide_for_head(labels)
+    head = Head(encoder, context, TEXT_LABELS, CLASSES)
+    lexicon = Lexicon(records(outside_held_out_chapters(annotated_words(context))))
+    model = VariantModel(
+        _adjusted_layers(pairs.training, lexicon), distinct(label.pair for label in labels)
+    )
+    _fine_tune(head, pairs.training, steps)
+
+    mixing_readings = [pair.readings for pair in pairs.mixing]
+    weights, mixing_files = mixing(
+        logits_of(model.network_chances(mixing_readings, lexicon)),
+        head_logits(head.encoder, mixing_readings),
+        np.array([CLASSES.index(pair.category) for pair in pairs.mixing]),
+    )
+
+    test_readings = [pair.readings for pair in pairs.test]
+    by_network = model.network_chances(test_readings, lexicon)
+    by_head = head_logits(head.encoder, test_readings)
+    outputs: dict[str, NDArray[Any]] = {
+        "non-neural": by_network,
+        "head": by_head,
+        "together": mixed(weights, by_network, by_head),
+    }
+    is_lexical = [pair.is_lexical for pair in pairs.test]
+    scores = {}
+    for name, output in outputs.items():
+        answers = output.argmax(axis=1) == CLASSES.index(LEXICAL)
+        scores[f"lexical F1, {name}"] = lexical_scores(is_lexical, answers).f1
+    return _TrainedHead(head, model.to_files() | mixing_files, scores)
+
+
+def _divide_for_head(labels: Sequence[PairAtRef]) -> _HeadPairs:
+    split = split_by_chapter(labels)
+    pairs = _HeadPairs(training=[], mixing=[], test=split.unseen)
+    for number, pair in enumerate(split.training):
+        part = pairs.mixing if number % _ONE_FOR_MIXING_IN == 0 else pairs.training
+        part.append(pair)
+    if not all(has_both_categories(part) for part in pairs):
+        raise GirsaError(
+            "a head needs enough morphological and lexical pairs to hold some of each out; "
+            "give more"
+        )
+    return pairs
+
+
+def _fine_tune(head: "Head", pairs: Sequence[LabelledPair], steps: int | None) -> None:
+    from girsa_analyzers.encoder.fine_tuning import BATCH
+
+    examples = []
+    for pair in pairs:
+        for text in head_texts(head.encoder, pair.readings):
+            examples.append((head.of_text(text), [CLASSES.index(pair.category)]))
+    steps_for_epochs = _HEAD_EPOCHS * len(examples) // BATCH + 1
+    head.learn(examples, steps or min(steps_for_epochs, _MOST_HEAD_STEPS))
