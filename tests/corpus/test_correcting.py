@@ -1,3 +1,5 @@
+"""Correcting a passage, and what becomes of corrections and reviews afterwards."""
+
 import pytest
 
 from girsa import GirsaError
@@ -41,8 +43,10 @@ def test_correcting_tei_keeps_what_the_other_words_have(girsa, write, rows, conn
     girsa.import_files(write("a.xml", f"<TEI><text><body><ab>{words}</ab></body></text></TEI>"))
     correct(connection, 1, 1, "שמע ^נא^ ישראל", "me", None)
     assert rows("SELECT text, lemma, hand, folio FROM words ORDER BY position") == [
-        ("שמע", "שמע", None, "3r"), ("^נא^", None, "h2", "3r"), ("ישראל", None, None, "3r")
-    ]  # fmt: skip
+        ("שמע", "שמע", None, "3r"),
+        ("^נא^", None, "h2", "3r"),
+        ("ישראל", None, None, "3r"),
+    ]
 
 
 def test_the_latest_decision_stands_and_a_reading_must_fit_the_ink(add, rows, connection):
@@ -57,27 +61,27 @@ def test_the_latest_decision_stands_and_a_reading_must_fit_the_ink(add, rows, co
     assert standing == ["ישראל", "ישראל", "ישורון", None]
 
 
-def test_a_corrected_alignment_holds_in_reruns_and_exports(girsa, add, rows, connection, tmp_path):
+def test_a_corrected_alignment_holds_in_reruns_and_exports(
+    girsa, add, rows, connection, tmp_path, run_here
+):
     add("A", "1:1\tויאמר המלך הגדול אל עבדיו")
     add("B", "1:1\tויאמר השר אל עבדיו")
     for position, word in ((2, "המלך"), (3, "הגדול")):
         review_alignment(connection, Spot(2, 1, 2), Spot(1, 1, position), ME)
-        girsa.run("collate")
+        run_here("collate")
         assert rows("SELECT word_a FROM word_pairs WHERE word_b = 'השר'") == [(word,)]
     girsa.export("synopsis", tmp_path / "s.csv")
     assert "1:1,המלך,—\n1:1,הגדול,השר" in (tmp_path / "s.csv").read_text()
 
 
 def test_a_withdrawn_alignment_leaves_no_trace_and_the_later_category_stands_either_way(
-    girsa, add, rows, connection
+    run_here, add, rows, connection
 ):
     add("A", "1:1\tויאמר המלך אל עבדיו הטובים")
     add("B", "1:1\tויאמר השר אל עבדיו")
     withdraw(connection, review_alignment(connection, Spot(2, 1, 2), None, ME).id, "me")
     for base, passage, category in (("A", 2, "lexical"), ("B", 1, "unclassifiable")):
-        girsa.run("collate", {"base": base})
+        run_here("collate", {"base": base})
         review_pair(connection, [Spot(passage, 1, 2)], base, category, ME)
-    assert (
-        rows("SELECT category FROM word_pairs WHERE alignment = 'different'")
-        == [("unclassifiable",)] * 2
-    )
+    categories = rows("SELECT category FROM word_pairs WHERE alignment = 'different'")
+    assert categories == [("unclassifiable",), ("unclassifiable",)]

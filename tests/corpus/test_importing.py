@@ -1,3 +1,5 @@
+"""Importing files, and selecting and removing witnesses."""
+
 import json
 
 import pytest
@@ -21,8 +23,10 @@ def test_words_are_there_in_sql_with_their_damage(add, rows):
         (6, "[אחד]", "אחד", "restored", False, False),
     ]
     assert rows("SELECT position, surviving, editor FROM lacunae ORDER BY 1") == [
-        (2, "יש?אל", "ישראל"), (5, "…", None), (6, "?", "אחד")
-    ]  # fmt: skip
+        (2, "יש?אל", "ישראל"),
+        (5, "…", None),
+        (6, "?", "אחד"),
+    ]
 
 
 def test_importing_again_changes_nothing_even_from_another_folder(girsa, add, write, rows):
@@ -30,12 +34,8 @@ def test_importing_again_changes_nothing_even_from_another_folder(girsa, add, wr
     with girsa.database.connect() as connection:
         before = corpus_revision(connection), rows("SELECT * FROM revisions")
         assert add("A", "1\tשמע ישראל").unchanged == 1
-        assert (
-            girsa.import_files(
-                write("moved/A.txt", "1\tשמע ישראל"), work="W", convention="djd"
-            ).unchanged
-            == 1
-        )
+        moved = write("moved/A.txt", "1\tשמע ישראל")
+        assert girsa.import_files(moved, work="W", convention="djd").unchanged == 1
         assert (corpus_revision(connection), rows("SELECT * FROM revisions")) == before
 
 
@@ -47,11 +47,12 @@ def test_a_changed_file_makes_revisions_and_reviews_outlive_them(girsa, add, row
             review_alignment(connection, Spot(passage_id, 1, 1), None, Signature("me"))
     add("A", "1\tשמע ישראל\n2\tיי אלהינו\n4\tואהבת")
     assert rows("SELECT ref, revision, text FROM passages ORDER BY ordinal") == [
-        ("1", 1, "שמע ישראל"), ("2", 2, "יי אלהינו"), ("4", 1, "ואהבת")
-    ]  # fmt: skip
-    assert rows("SELECT source FROM revisions WHERE passage_id = %s ORDER BY revision", ids["2"]) == [
-        ("יהוה אלהינו",), ("יי אלהינו",)
-    ]  # fmt: skip
+        ("1", 1, "שמע ישראל"),
+        ("2", 2, "יי אלהינו"),
+        ("4", 1, "ואהבת"),
+    ]
+    history = "SELECT source FROM revisions WHERE passage_id = %s ORDER BY revision"
+    assert rows(history, ids["2"]) == [("יהוה אלהינו",), ("יי אלהינו",)]
     assert rows("SELECT ref, outdated FROM reviews ORDER BY ref") == [
         ("1", False),
         ("2", True),

@@ -10,10 +10,7 @@ from girsa.corpus.editing.removing import remove_witnesses
 from girsa.errors import WouldDiscardCorrections
 
 TABLE = "ref,A,B,C\n1:1,עשה לך רב,עשה לך רבי,עשו לכם רב\n1:2,וקנה לך חבר,וקנה חבר,וקנו לכם חבר\n"
-VERSES = [
-    f"1:{number}\t{text}"
-    for number, text in enumerate(["אלף בית", "גימל דלת", "הא ויו", "זין חית"], 1)
-]
+VERSES = ["1:1\tאלף בית", "1:2\tגימל דלת", "1:3\tהא ויו", "1:4\tזין חית"]
 
 
 def test_remove_refuses_a_witness_that_is_not_in_the_collection_named(add, cli, rows):
@@ -21,10 +18,8 @@ def test_remove_refuses_a_witness_that_is_not_in_the_collection_named(add, cli, 
         add(siglum, "שמע", collection=collection)
     refusal = cli("remove", "--collection=scrolls", "--witness=X", "--yes", status=1).stderr
     assert "X is not in the collection scrolls" in refusal
-    assert (
-        "only whole witnesses"
-        in cli("remove", "--witness=X", "--range=1", "--yes", status=1).stderr
-    )
+    refusal = cli("remove", "--witness=X", "--range=1", "--yes", status=1).stderr
+    assert "only whole witnesses" in refusal
     assert rows("SELECT count(*) FROM witnesses") == [(3,)]
 
 
@@ -61,16 +56,15 @@ def test_a_newer_file_asks_before_it_undoes_any_correction(
 ):
     add("A", "1:1\tויאמר [ca. 5] אל העם")
     correct(connection, 1, 1, corrected, "me", None)
-    (question,) = girsa.import_files(
-        write("W/A.txt", "1:1\tויאמר [ca. 5], אל העם"), work="W"
-    ).errors
-    assert isinstance(question, WouldDiscardCorrections)
+    newer = write("W/A.txt", "1:1\tויאמר [ca. 5], אל העם")
+    (refusal,) = girsa.import_files(newer, work="W").errors
+    assert isinstance(refusal, WouldDiscardCorrections)
     add("A", f"1:1\t{corrected}")
 
 
-def test_a_file_that_lacks_most_passages_is_asked_about(cli, write, rows):
+def test_a_file_that_lacks_most_passages_is_asked_about(girsa, cli, write, rows):
     path = write("A.txt", "\n".join(VERSES))
-    cli("import", path)
+    assert not girsa.import_files(path).errors
     path.write_text(VERSES[0])
     for answer in ("n\n", ""):
         assert "lacks 3 of the 4 passages" in cli("import", path, input=answer, status=1).stderr
@@ -81,10 +75,8 @@ def test_a_file_that_lacks_most_passages_is_asked_about(cli, write, rows):
 
 
 def test_files_of_one_name_in_two_boxes_never_replace_each_other(girsa, write, rows):
-    first, second = (
-        write("boxes/12/1.txt", "עשה לך רב"),
-        write("boxes/13/1.txt", "והוי דן את כל האדם"),
-    )
+    first = write("boxes/12/1.txt", "עשה לך רב")
+    second = write("boxes/13/1.txt", "והוי דן את כל האדם")
     assert "--witness" in str(girsa.import_files(first.parents[1], replace=True).errors[0])
     assert "lacks 1 of the 1 passages" in str(girsa.import_files(second, replace=True).errors[0])
     assert rows("SELECT text FROM passages") == [("עשה לך רב",)]
@@ -96,9 +88,8 @@ def test_files_of_one_name_in_two_boxes_never_replace_each_other(girsa, write, r
 )
 def test_a_copy_under_a_new_name_is_known_by_its_words(girsa, add, write, rows, copy):
     add("A", "עשה לך רב\nוקנה לך חבר")
-    assert "--replace" in str(
-        girsa.import_files(write("copy.txt", copy), work="W", witness="A").errors[0]
-    )
+    report = girsa.import_files(write("copy.txt", copy), work="W", witness="A")
+    assert "--replace" in str(report.errors[0])
     assert rows("SELECT count(*) FROM words") == [(6,)]
 
 
@@ -114,8 +105,10 @@ def test_a_witness_of_a_table_comes_back_and_a_renamed_one_is_not_doubled(
     path.write_text(TABLE.replace("עשה לך רב,", "עשה לך רב גדול,"))
     assert girsa.import_files(path, work="W").changed == 1
     assert rows("SELECT work, witness, words FROM witnesses ORDER BY 2") == [
-        ("Sayings", "B", 5), ("Sayings", "C", 6), ("Sayings", "K", 7)
-    ]  # fmt: skip
+        ("Sayings", "B", 5),
+        ("Sayings", "C", 6),
+        ("Sayings", "K", 7),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -132,25 +125,19 @@ def test_pages_are_one_running_text_whatever_the_order_in_which_they_came(
     for number, order in enumerate(permutations(pages)):
         for name in order:
             path = write(f"{number}/{name}", pages[name])
-            assert not girsa.import_files(
-                path, work="W", witness=f"S{number}", convention="djd"
-            ).errors
+            report = girsa.import_files(path, work="W", witness=f"S{number}", convention="djd")
+            assert not report.errors
     texts = rows(
         "SELECT DISTINCT string_agg(text, ' ' ORDER BY sequence) FROM passages GROUP BY witness"
     )
     assert texts == [("אלף בית גימל [?] הא ויו",)]
-    assert [(hit["before"], hit["after"]) for hit in girsa.search("בית גימל")] == [
-        ("אלף", "[?] הא ויו")
-    ] * 6
+    surroundings = [(hit["before"], hit["after"]) for hit in girsa.search("בית גימל")]
+    assert surroundings == [("אלף", "[?] הא ויו")] * 6
 
 
 def test_the_text_does_not_run_on_over_a_missing_page_or_between_fragments(girsa, write):
-    for name, text in {
-        "1r.txt": "אלף",
-        "2r.txt": "בית",
-        "frag 1.txt": "גימל",
-        "frag 2.txt": "דלת",
-    }.items():
+    files = {"1r.txt": "אלף", "2r.txt": "בית", "frag 1.txt": "גימל", "frag 2.txt": "דלת"}
+    for name, text in files.items():
         girsa.import_files(write(name, text), witness="A")
     assert girsa.search("אלף בית") == girsa.search("גימל דלת") == []
 

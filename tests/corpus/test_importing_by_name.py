@@ -32,13 +32,13 @@ def test_a_file_finds_its_witness_when_both_names_have_changed(
 
 
 def test_a_further_page_has_the_convention_of_its_folder(girsa, write, rows):
-    page = """<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#"><Layout><Page><PrintSpace><TextBlock>
-              <TextLine><String CONTENT="{}"/></TextLine></TextBlock></PrintSpace></Page></Layout></alto>"""
+    page = """<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#"><Layout><Page><PrintSpace>
+              <TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock>
+              </PrintSpace></Page></Layout></alto>"""
     first = write("Codex/1r.xml", page.format("ויען הזקן את [בנו]"))
     assert not girsa.import_files(first, work="Tale", convention="djd").errors
-    assert not girsa.import_files(
-        write("Codex/1v.xml", page.format("קום רד אל [הנחל]")), work="Tale"
-    ).errors
+    second = write("Codex/1v.xml", page.format("קום רד אל [הנחל]"))
+    assert not girsa.import_files(second, work="Tale").errors
     assert rows("SELECT witness, count(*) FROM lacunae GROUP BY 1") == [("Codex", 2)]
 
 
@@ -75,6 +75,5 @@ def test_a_mistyped_range_is_refused_beside_a_good_one(girsa, write, run_here):
 
 
 def test_books_have_their_usual_names():
-    assert (
-        Extent(("Isa", "Job", "Jonah", "Ruth")).label("Hebrew Bible") == "Isaiah, Job, Jonah, Ruth"
-    )
+    books = Extent(("Isa", "Job", "Jonah", "Ruth"))
+    assert books.label("Hebrew Bible") == "Isaiah, Job, Jonah, Ruth"

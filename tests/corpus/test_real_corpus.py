@@ -10,22 +10,20 @@ def test_the_scrolls_have_the_words_of_their_source_data(girsa, corpus, rows):
     counted = Counter()
     with (corpus / "scrolls.tsv").open() as manifest:
         for row in csv.DictReader(manifest, delimiter="\t"):
-            counted[row["witness"]] += sum(
-                bool(re.search("[א-ת]", t)) for t in (corpus / row["path"]).read_text().split()
-            )
-    found = Counter(
-        dict(rows("SELECT witness, count(*) FROM words WHERE letters <> '' GROUP BY 1"))
-    )
+            tokens = (corpus / row["path"]).read_text().split()
+            counted[row["witness"]] += sum(1 for token in tokens if re.search("[א-ת]", token))
+    words = rows("SELECT witness, count(*) FROM words WHERE letters <> '' GROUP BY 1")
+    stored = Counter(dict(words))
+    assert stored.total() > 120_000
     # A gap can join two tokens, as in צ[ ]ת, or divide one.
-    assert (counted - found).total() + (found - counted).total() < 10 < 120_000 < found.total()
+    assert (counted - stored).total() + (stored - counted).total() < 10
 
 
 def test_leningrad_has_a_word_for_each_w_outside_the_notes(girsa, corpus, rows):
     path = corpus / "leningrad" / "Isa.xml"
     assert not girsa.import_files(path).errors
-    assert rows("SELECT count(*) FROM words") == [
-        (re.sub("<note.*?</note>", "", path.read_text()).count("<w "),)
-    ]
+    without_notes = re.sub("<note.*?</note>", "", path.read_text())
+    assert rows("SELECT count(*) FROM words") == [(without_notes.count("<w "),)]
 
 
 def test_mishnah_manuscripts_meet_the_print_tractate_by_tractate(girsa, corpus, rows):
@@ -33,7 +31,8 @@ def test_mishnah_manuscripts_meet_the_print_tractate_by_tractate(girsa, corpus, 
     assert not girsa.import_files(*prints).errors
     girsa.import_files(corpus / "mishnah" / "P179204.xml", work="Mishnah")
     shared = rows(
-        """WITH opening AS (SELECT DISTINCT witness, ref, key FROM words WHERE work = 'Mishnah' AND ref LIKE '% 1:1')
+        """WITH opening AS (SELECT DISTINCT witness, ref, key FROM words
+                            WHERE work = 'Mishnah' AND ref LIKE '% 1:1')
            SELECT avg((b.key IS NOT NULL)::int) FROM opening a
            LEFT JOIN opening b ON b.witness = 'P179204' AND (b.ref, b.key) = (a.ref, a.key)
            WHERE a.witness = 'Wikisource Mishna' GROUP BY a.ref"""

@@ -1,3 +1,5 @@
+"""Backing up and restoring."""
+
 import json
 import zipfile
 
@@ -13,29 +15,31 @@ from girsa.db.schema import upgrade
 
 
 def everything(girsa):
+    """The rows of every view."""
     with girsa.database.connect() as connection:
         views = column(connection, "SELECT viewname FROM pg_views WHERE schemaname = 'public'")
     return {view: sorted(map(repr, girsa.sql(f"TABLE {view}"))) for view in views}
 
 
 def test_a_backup_brings_back_everything_and_a_broken_one_changes_nothing(
-    girsa, add, cli, tmp_path, eventually
+    girsa, add, cli, tmp_path, run_here
 ):
     add("A", "1:1\tשמע [?] יהוה אלהינו\n2:1\tשמע ישראל יהוה אחד")
-    girsa.run("embed")
+    run_here("embed")
     with girsa.database.connect() as connection:
         review_reading(connection, Spot(1, 1, 2), "ישראל", True, Signature("me", "a\tnote\\\n"))
         model = save_model(connection, "encoder", "mine", {"weights": bytes(range(256)) * 99})
         add_account(connection, "me", "admin", "a long password")
-        eventually(lambda: not column(connection, "TABLE store.worker"))
-    before, path = everything(girsa), tmp_path / "all.zip"
+    before = everything(girsa)
+    path = tmp_path / "all.zip"
     cli("db", "backup", path)
     assert path.stat().st_mode & 0o077 == 0
 
     add("B", "ואהבת את")
     changed = everything(girsa)
-    with pytest.raises(GirsaError, match="not empty"):
+    with pytest.raises(backup.DatabaseNotEmpty, match="not empty") as refusal:
         backup.restore(girsa.database, path)
+    assert refusal.value.can_replace
     with zipfile.ZipFile(path) as whole, zipfile.ZipFile(tmp_path / "broken.zip", "w") as broken:
         for name in set(whole.namelist()) - {"store.review"}:
             broken.writestr(name, whole.read(name))
@@ -64,12 +68,12 @@ def test_a_backup_of_an_older_schema_is_restored_through_the_migrations(empty_da
         connect(empty_database) as connection,
         zipfile.ZipFile(tmp_path / "old.zip", "w") as archive,
     ):
-        tables = backup._tables(connection)
+        tables = backup.backed_up_tables(connection)
         rows = {"store.model": "7\tstyle\tmine\t\t{}\t2027-01-01\n"}
         for table in tables:
             archive.writestr(table, rows.get(table, ""))
-        archive.writestr(
-            "girsa-backup.json", json.dumps({"schema": "0005", "tables": tables, "sequences": {}})
-        )
-    backup.restore((girsa := Girsa()).database, tmp_path / "old.zip")
+        contents = {"schema": "0005", "tables": tables, "sequences": {}}
+        archive.writestr("girsa-backup.json", json.dumps(contents))
+    girsa = Girsa()
+    backup.restore(girsa.database, tmp_path / "old.zip")
     assert girsa.sql("SELECT name, in_use FROM models") == [{"name": "mine", "in_use": True}]

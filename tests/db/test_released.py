@@ -1,4 +1,7 @@
-"""What a released Girsa stored opens whole. tests/db/released/write.py made these files with commit a5189b3."""
+"""What a released Girsa stored opens whole.
+
+tests/db/released/write.py made these files with commit a5189b3.
+"""
 
 import gzip
 import json
@@ -15,24 +18,43 @@ from girsa.console.accounts import is_password
 from girsa.corpus.editing.correcting import correct
 from girsa.db import backup
 from girsa.db.database import value
+from girsa.db.schema import upgrade
 
 RELEASED = Path(__file__).parent / "released"
 SHOWN = json.loads(gzip.decompress((RELEASED / "views.json.gz").read_bytes()))
+"""The rows that each view had."""
+
+COLUMNS_THAT_FOLLOW = {
+    "reviews": {"position", "last_position", "outdated"},
+    "lacunae": {"accepted", "accepted_by"},
+    "restorations": {"verdict", "reviewer"},
+}
+"""These differ, since one review was outdated by a word put in before its own, and now follows."""
+
+
+@pytest.fixture(scope="module")
+def upgraded_in_place(new_database):
+    """The name of a database that was loaded from the dump, and then upgraded."""
+    psql = Path(os.environ["GIRSA_HOME"], "postgres/programs/bin/psql")
+    with new_database("template1") as url:
+        subprocess.run(
+            [psql, "--quiet", "--set=ON_ERROR_STOP=1", url],
+            input=gzip.decompress((RELEASED / "dump.sql.gz").read_bytes()),
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+        upgrade(url)
+        yield url.rpartition("/")[2]
 
 
 @pytest.fixture
-def girsa(request, empty_database):
-    if getattr(request, "param", "in place") == "from a backup":
-        backup.restore(Girsa().database, RELEASED / "backup.zip")
-    else:
-        psql = [
-            Path(os.environ["GIRSA_HOME"], "postgres/programs/bin/psql"),
-            "--quiet",
-            "--set=ON_ERROR_STOP=1",
-        ]
-        dump = gzip.decompress((RELEASED / "dump.sql.gz").read_bytes())
-        subprocess.run([*psql, empty_database], input=dump, check=True, stdout=subprocess.DEVNULL)
-    return Girsa()
+def girsa(request, new_database, upgraded_in_place, monkeypatch):
+    from_a_backup = getattr(request, "param", None) == "from a backup"
+    with new_database("template1" if from_a_backup else upgraded_in_place) as url:
+        monkeypatch.setenv("GIRSA_DATABASE_URL", url)
+        if from_a_backup:
+            backup.restore(Girsa().database, RELEASED / "backup.zip")
+        yield Girsa()
 
 
 def counted(rows, columns):
@@ -41,68 +63,60 @@ def counted(rows, columns):
 
 @pytest.mark.parametrize("girsa", ["in place", "from a backup"], indirect=True)
 def test_every_view_shows_what_it_showed(girsa, connection, rows):
-    # One review was outdated by a word put in before its own, and now follows it.
-    follows = {
-        "reviews": {"position", "last_position", "outdated"},
-        "lacunae": {"accepted", "accepted_by"},
-    }
-    follows["restorations"] = {"verdict", "reviewer"}
+    for view in ("restorations", "word_pairs", "stemmata", "parallels", "lost_candidates"):
+        assert SHOWN[view]
     for view, before in SHOWN.items():
-        now = [each["row"] for each in girsa.sql(f"SELECT to_jsonb(v) AS row FROM {view} v")]
+        now = [row for (row,) in rows(f"SELECT to_jsonb(v) FROM {view} v")]
         if view == "reviews":
             now = [row for row in now if (row["work"], row["position"]) != ("Twice", 6)]
-        columns = sorted(before[0].keys() - follows.get(view, set())) if before else []
+        old_columns = before[0].keys() if before else set()
+        columns = sorted(old_columns - COLUMNS_THAT_FOLLOW.get(view, set()))
         assert counted(now, columns) == counted(before, columns), view
-    assert all(
-        SHOWN[view]
-        for view in ("restorations", "word_pairs", "stemmata", "parallels", "lost_candidates")
-    )
+
     assert rows("SELECT topic, state FROM reviews ORDER BY review_id") == [
-        ("restore", "superseded"), ("restore", "standing"), ("restore", "standing"), ("variants", "standing"),
-        ("alignment", "standing"), ("alignment", "withdrawn"), ("alignment", "withdrawn"), ("variants", "standing"),
-        ("lost", "standing"), ("variants", "standing"),
-    ]  # fmt: skip
+        ("restore", "superseded"),
+        ("restore", "standing"),
+        ("restore", "standing"),
+        ("variants", "standing"),
+        ("alignment", "standing"),
+        ("alignment", "withdrawn"),
+        ("alignment", "withdrawn"),
+        ("variants", "standing"),
+        ("lost", "standing"),
+        ("variants", "standing"),
+    ]
     # One review held for two equal pairs, and is now a review of each.
     assert rows("SELECT position FROM reviews WHERE work = 'Twice' ORDER BY 1") == [(2,), (6,)]
-    assert rows(
-        "SELECT ref, position, accepted FROM lacunae WHERE witness = 'Lines' ORDER BY 1"
-    ) == [
-        ("1", 4, "שריו"),
-        ("2", 4, "העיר"),
-    ]
+    accepted = "SELECT ref, position, accepted FROM lacunae WHERE witness = 'Lines' ORDER BY 1"
+    assert rows(accepted) == [("1", 4, "שריו"), ("2", 4, "העיר")]
+
     assert rows("SELECT DISTINCT state FROM result_sets") == [("improvable",)]
     assert [hit["witness"] for hit in girsa.search("דברי החכם הזקן ויכתבם")] == ["Codex"]
     assert is_password(connection, "me", "a long password")
     assert load_model(connection, list_models(connection)[0].id)
-    assert (
-        value(
-            connection,
-            "SELECT (SELECT count(*) FROM store.image) + (SELECT count(*) FROM store.saved_query)",
-        )
-        == 2
-    )
+    assert value(connection, "SELECT count(*) FROM store.image") == 1
+    assert value(connection, "SELECT count(*) FROM store.saved_query") == 1
 
 
 def test_a_users_own_view_survives_and_old_results_go_void_and_are_renewed(
-    girsa, connection, rows, refresh_here
+    connection, rows, refresh_here
 ):
-    assert value(connection, "SELECT count(*) FROM my_best") == sum(
-        row["rank"] == 1 for row in SHOWN["restorations"]
-    )
+    best_before = [row for row in SHOWN["restorations"] if row["rank"] == 1]
+    assert value(connection, "SELECT count(*) FROM my_best") == len(best_before)
+
+    citing = "SELECT count(*) FROM restorations WHERE evidence LIKE '%Avot 1:1 (Print)%'"
+    assert rows(citing) != [(0,)]
     ((passage_id, text),) = rows(
         "SELECT passage_id, source FROM passages WHERE (witness, ref) = ('Print', 'Avot 1:1')"
     )
-    citing = "SELECT count(*) FROM restorations WHERE evidence LIKE '%Avot 1:1 (Print)%'"
-    assert rows(citing) != [(0,)]
     correct(connection, passage_id, 1, f"אמר {text}", "me", None)
     assert rows(citing) == [(0,)]
     assert rows("SELECT count(*) FROM stemmata WHERE work = 'Mishnah'") == [(0,)]
     assert rows("SELECT count(*) FROM word_pairs WHERE work = 'Hebrew Bible'") != [(0,)]
 
     refresh_here()
-    assert rows("SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'") == [
-        ("current",)
-    ]
+    states = "SELECT DISTINCT state FROM result_sets WHERE state <> 'superseded'"
+    assert rows(states) == [("current",)]
     assert rows(citing) != [(0,)]
     assert rows("SELECT count(*) FROM stemmata WHERE work = 'Mishnah'") == [(1,)]
     assert rows("SELECT count(*) FROM word_pairs WHERE reason = 'reviewed by me'") == [(3,)]
@@ -110,7 +124,6 @@ def test_a_users_own_view_survives_and_old_results_go_void_and_are_renewed(
 
 
 def test_an_edited_credit_outlives_the_first_import_after_the_upgrade(girsa, write, rows):
-    girsa.import_files(
-        write("1.txt", "אלה דברי"), work="Pages", witness="Codex", credit="The file's", replace=True
-    )
+    page = write("1.txt", "אלה דברי")
+    girsa.import_files(page, work="Pages", witness="Codex", credit="The file's", replace=True)
     assert rows("SELECT credit FROM witnesses WHERE witness = 'Codex'") == [("Edited by me",)]

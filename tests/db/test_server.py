@@ -1,3 +1,5 @@
+"""The local server."""
+
 import os
 import shutil
 import signal

@@ -101,7 +101,8 @@ def _fill_keys(connection: Any) -> None:
         rows = connection.execute(
             """SELECT id, continues, ARRAY(SELECT letters FROM store.word WHERE passage_id = p.id
                                            AND NOT deleted AND NOT surplus ORDER BY position)
-               FROM store.passage p WHERE source_id = %s AND ordinal IS NOT NULL ORDER BY ordinal""",
+               FROM store.passage p
+               WHERE source_id = %s AND ordinal IS NOT NULL ORDER BY ordinal""",
             [source_id],
         ).fetchall()
         keys = running_keys([row[2] for row in rows], [row[1] for row in rows])

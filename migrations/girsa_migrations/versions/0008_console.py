@@ -10,7 +10,9 @@ def upgrade() -> None:
     op.execute(
         """ALTER TABLE store.revision ADD author text, ADD note text;
            ALTER TABLE store.review
-               ADD counterpart_passage_id integer, ADD counterpart_revision integer, ADD counterpart_position integer;
+               ADD counterpart_passage_id integer,
+               ADD counterpart_revision integer,
+               ADD counterpart_position integer;
            CREATE INDEX word_pair_passage_a_idx ON store.word_pair (passage_a);
            CREATE INDEX word_pair_passage_id_idx ON store.word_pair (passage_id);
            CREATE TABLE store.image (
@@ -24,7 +26,10 @@ def upgrade() -> None:
                statement text NOT NULL,
                author text NOT NULL,
                created_at timestamptz NOT NULL DEFAULT now());
-           CREATE TABLE private.account (name text PRIMARY KEY, role text NOT NULL, password text NOT NULL);
+           CREATE TABLE private.account (
+               name text PRIMARY KEY,
+               role text NOT NULL,
+               password text NOT NULL);
            CREATE TABLE private.session (
                digest text PRIMARY KEY,
                account text NOT NULL REFERENCES private.account ON DELETE CASCADE,

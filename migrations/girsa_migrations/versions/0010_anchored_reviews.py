@@ -1,6 +1,10 @@
-"""Reviews that hold on to their words"""
+"""Reviews that hold on to their words
 
-from typing import Any
+Until this revision, a review names a position in one revision of a passage. Here each gets an
+anchor instead. The names of views and topics below are those that schema 0008 had.
+"""
+
+from typing import Any, NamedTuple
 
 from alembic import op
 from psycopg.types.json import Jsonb
@@ -14,19 +18,48 @@ from girsa.text.word import Word
 revision = "0010"
 down_revision = "0009"
 
-# Users may have views of their own on these, so they cannot be dropped.
-_VIEWS = """witnesses passages revisions words segments reviews runs models predictions lacunae restorations
-doubtful_readings word_pairs morphology artifacts stemmata parallels reuse_scores quotations embeddings style_scores
-lost_candidates"""
+_VIEWS = """witnesses passages revisions words segments reviews runs models predictions lacunae
+restorations doubtful_readings word_pairs morphology artifacts stemmata parallels reuse_scores
+quotations embeddings style_scores lost_candidates"""
+
+
+class _QuotedWords(NamedTuple):
+    """The words that a review is about, or their counterpart, as the old columns give them."""
+
+    passage_id: int
+    revision: int
+    position: int
+    quoted: str
+
+
+def upgrade() -> None:
+    connection: Any = op.get_bind().connection.driver_connection
+    _empty_the_views(connection)
+    _add_anchors_to_the_schema()
+    _copy_reviews_of_repeated_pairs(connection)
+    _anchor_reviews(connection)
+    _withdraw_rejected_alignments()
+    op.execute(
+        """ALTER TABLE store.review ALTER anchor_id SET NOT NULL,
+               DROP passage_id, DROP revision, DROP position, DROP last_position,
+               DROP counterpart_passage_id, DROP counterpart_revision, DROP counterpart_position"""
+    )
 
 
 def _empty_the_views(connection: Any) -> None:
-    """So that nothing depends on the columns that go. Every upgrade ends by reinstalling the views."""
+    """Makes each view select nulls, so that nothing depends on the columns that go.
+
+    They cannot be dropped, since users may have views of their own on them. Every upgrade ends by
+    installing them again.
+    """
     statements = connection.execute(
-        """SELECT format('CREATE OR REPLACE VIEW public.%%I AS SELECT %%s WHERE false', relname, string_agg(
-                      format('NULL::%%s AS %%I', format_type(atttypid, atttypmod), attname), ', ' ORDER BY attnum))
+        """SELECT format('CREATE OR REPLACE VIEW public.%%I AS SELECT %%s WHERE false', relname,
+                         string_agg(
+                             format('NULL::%%s AS %%I', format_type(atttypid, atttypmod), attname),
+                             ', ' ORDER BY attnum))
            FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
-           WHERE relkind = 'v' AND relnamespace = 'public'::regnamespace AND relname = ANY(%s) GROUP BY relname""",
+           WHERE relkind = 'v' AND relnamespace = 'public'::regnamespace AND relname = ANY(%s)
+           GROUP BY relname""",
         [_VIEWS.split()],
     )
     for (statement,) in statements.fetchall():
@@ -34,102 +67,7 @@ def _empty_the_views(connection: Any) -> None:
     connection.execute("DROP VIEW IF EXISTS store.standing, store.pair_review, store.progress")
 
 
-def _parsed(text: str, name: str | None) -> list[Word]:
-    try:
-        return parse(text, convention(name)) if name and name in convention_names() else []
-    except GirsaError:
-        return []
-
-
-def _old_excerpt(
-    connection: Any, passage_id: int, number: int, position: int, quoted: str
-) -> Excerpt:
-    """The words of an earlier revision are not stored, but its source is. Failing that, the review's own quotation."""
-    own = _parsed(quoted, "djd") or [Word(quoted, quoted, quoted)]
-    query = "SELECT source, convention FROM store.revision WHERE (passage_id, number) = (%s, %s)"
-    words = _parsed(*(connection.execute(query, [passage_id, number]).fetchone() or ("", None)))
-    start, end = position - 1, position - 1 + len(own)
-    if [word.ink() for word in words[start:end]] != [word.ink() for word in own]:
-        return Excerpt([], [*map(written, own)], [], 0, 0)
-    before, after = [word.signs for word in words[:start]], [word.signs for word in words[end:]]
-    return Excerpt(before, [*map(written, words[start:end])], after, len(before), len(after))
-
-
-def _anchor(
-    connection: Any, work_id: int, passage_id: int, number: int, position: int, quoted: str
-) -> int:
-    """An anchor on the present text is left without an excerpt, for `girsa.corpus.storing.upgrading` to fill in."""
-    query = """SELECT witness_id, siglum, ref, revision FROM store.passage p
-               JOIN store.witness w ON w.id = p.witness_id WHERE p.id = %s"""
-    witness_id, siglum, ref, present = connection.execute(query, [passage_id]).fetchone() or (
-        None,
-        None,
-        "",
-        None,
-    )
-    holds = present == number
-    excerpt = None if holds else _old_excerpt(connection, passage_id, number, position, quoted)
-    length = len(excerpt.words) if excerpt else 1 if "[" in quoted else len(quoted.split()) or 1
-    row = connection.execute(
-        """INSERT INTO store.anchor (work_id, witness_id, passage_id, sigla, ref, position, length, holds, excerpt)
-           VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s) RETURNING id""",
-        [
-            *(work_id, witness_id, witness_id and passage_id, [siglum] if siglum else [], ref),
-            *(position, length, holds, Jsonb(excerpt and excerpt._asdict())),
-        ],
-    ).fetchone()
-    return int(row[0])
-
-
-# A category held for every pair of the same two readings in its passage, and now holds for one word.
-_FOR_REPEATED_PAIRS = """
-    INSERT INTO store.review (passage_id, revision, position, last_position, quoted, topic, verdict, value,
-                              counterpart, author, note, created_at,
-                              counterpart_passage_id, counterpart_revision, counterpart_position)
-    SELECT DISTINCT ON (r.id, pair.position) r.passage_id, pair.revision, pair.position, pair.position, r.quoted,
-           r.topic, r.verdict, r.value, r.counterpart, r.author, r.note, r.created_at,
-           pair.other_id, pair.other_revision, pair.other_position
-    FROM store.review r JOIN store.passage p ON p.id = r.passage_id, LATERAL (
-        SELECT *, min(position) OVER () <> max(position) OVER () AS is_repeated
-        FROM (SELECT revision, position, passage_a AS other_id, revision_a AS other_revision,
-                     position_a AS other_position
-              FROM store.word_pair WHERE (passage_id, word, word_a) = (r.passage_id, r.quoted, r.counterpart)
-              UNION
-              SELECT revision_a, position_a, passage_id, revision, position
-              FROM store.word_pair WHERE (passage_a, word_a, word) = (r.passage_id, r.quoted, r.counterpart)) either
-        WHERE revision = p.revision) pair
-    WHERE r.topic = 'variants' AND pair.is_repeated AND (pair.revision, pair.position) <> (r.revision, r.position)
-      AND NOT EXISTS (SELECT FROM store.review later WHERE later.topic = 'variants' AND later.id > r.id AND (
-          (later.passage_id, later.quoted, later.counterpart) = (r.passage_id, r.quoted, r.counterpart)
-          OR (later.passage_id, later.quoted, later.counterpart) = (pair.other_id, r.counterpart, r.quoted)))
-    ORDER BY r.id, pair.position"""
-
-
-def _anchor_reviews(connection: Any) -> None:
-    rows = connection.execute(
-        """SELECT r.id, topic, w.work_id, passage_id, r.revision, position, quoted,
-                  counterpart_passage_id, counterpart_revision, counterpart_position, counterpart,
-                  EXISTS (SELECT FROM store.passage WHERE id = counterpart_passage_id)
-           FROM store.review r JOIN store.passage p ON p.id = r.passage_id
-           JOIN store.witness w ON w.id = p.witness_id"""
-    )
-    for review_id, topic, work_id, *places, has_counterpart in rows.fetchall():
-        own, other = places[:4], places[4:]
-        # Nothing says whose word a removed counterpart was. A category still holds against its reading.
-        is_anchored = has_counterpart or (topic == "alignment" and other[0] is not None)
-        anchors = [
-            _anchor(connection, work_id, *own),
-            _anchor(connection, work_id, *other) if is_anchored else None,
-        ]
-        query = (
-            "UPDATE store.review SET (anchor_id, counterpart_anchor_id) = (%s, %s) WHERE id = %s"
-        )
-        connection.execute(query, [*anchors, review_id])
-
-
-def upgrade() -> None:
-    connection: Any = op.get_bind().connection.driver_connection
-    _empty_the_views(connection)
+def _add_anchors_to_the_schema() -> None:
     op.execute(
         """CREATE TABLE store.anchor (
                id integer GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY,
@@ -155,16 +93,161 @@ def upgrade() -> None:
            CREATE INDEX ON store.review (anchor_id);
            CREATE INDEX ON store.review (counterpart_anchor_id)"""
     )
-    connection.execute(_FOR_REPEATED_PAIRS)
-    _anchor_reviews(connection)
-    # A rejected alignment was the way to withdraw those before it.
+
+
+def _copy_reviews_of_repeated_pairs(connection: Any) -> None:
+    """A category held for every pair of the same two readings in its passage.
+
+    It now holds for one word, so the latest review of such a pair is copied to each other place.
+    The reviewed word may be on either side of a stored pair.
+    """
+    connection.execute(
+        """INSERT INTO store.review (
+               passage_id, revision, position, last_position, quoted, topic, verdict, value,
+               counterpart, author, note, created_at,
+               counterpart_passage_id, counterpart_revision, counterpart_position)
+           SELECT DISTINCT ON (r.id, pair.position)
+                  r.passage_id, pair.revision, pair.position, pair.position, r.quoted, r.topic,
+                  r.verdict, r.value, r.counterpart, r.author, r.note, r.created_at,
+                  pair.other_id, pair.other_revision, pair.other_position
+           FROM store.review r JOIN store.passage p ON p.id = r.passage_id,
+           LATERAL (
+               SELECT *, min(position) OVER () <> max(position) OVER () AS is_repeated
+               FROM (SELECT revision, position, passage_a AS other_id,
+                            revision_a AS other_revision, position_a AS other_position
+                     FROM store.word_pair
+                     WHERE (passage_id, word, word_a) = (r.passage_id, r.quoted, r.counterpart)
+                     UNION
+                     SELECT revision_a, position_a, passage_id, revision, position
+                     FROM store.word_pair
+                     WHERE (passage_a, word_a, word) = (r.passage_id, r.quoted, r.counterpart)
+                    ) either
+               WHERE revision = p.revision) pair
+           WHERE r.topic = 'variants' AND pair.is_repeated
+             AND (pair.revision, pair.position) <> (r.revision, r.position)
+             AND NOT EXISTS (
+                 SELECT FROM store.review later
+                 WHERE later.topic = 'variants' AND later.id > r.id
+                   AND (later.passage_id, later.quoted, later.counterpart) IN (
+                       (r.passage_id, r.quoted, r.counterpart),
+                       (pair.other_id, r.counterpart, r.quoted)))
+           ORDER BY r.id, pair.position"""
+    )
+
+
+def _anchor_reviews(connection: Any) -> None:
+    # Nothing says whose word a removed counterpart was. A category still holds against its reading,
+    # so it needs no anchor there. An alignment does, and is outdated by one that holds nothing.
+    reviews = connection.execute(
+        """SELECT r.id, w.work_id,
+                  json_build_array(r.passage_id, r.revision, r.position, r.quoted),
+                  CASE WHEN EXISTS (SELECT FROM store.passage WHERE id = r.counterpart_passage_id)
+                         OR (r.topic = 'alignment' AND r.counterpart_passage_id IS NOT NULL)
+                       THEN json_build_array(r.counterpart_passage_id, r.counterpart_revision,
+                                             r.counterpart_position, r.counterpart) END
+           FROM store.review r
+           JOIN store.passage p ON p.id = r.passage_id
+           JOIN store.witness w ON w.id = p.witness_id"""
+    )
+    for review_id, work_id, words, counterpart in reviews.fetchall():
+        anchor_id = _new_anchor(connection, work_id, _QuotedWords(*words))
+        counterpart_anchor_id = None
+        if counterpart is not None:
+            counterpart_anchor_id = _new_anchor(connection, work_id, _QuotedWords(*counterpart))
+        connection.execute(
+            "UPDATE store.review SET (anchor_id, counterpart_anchor_id) = (%s, %s) WHERE id = %s",
+            [anchor_id, counterpart_anchor_id, review_id],
+        )
+
+
+def _new_anchor(connection: Any, work_id: int, words: _QuotedWords) -> int:
+    """An anchor on the present text gets no excerpt here.
+
+    `girsa.corpus.storing.upgrading` fills that in, and tries the other anchors on the present text.
+    """
+    row: dict[str, Any] = {"work_id": work_id, "position": words.position}
+    passage = connection.execute(
+        """SELECT p.witness_id, w.siglum, p.ref, p.revision
+           FROM store.passage p JOIN store.witness w ON w.id = p.witness_id WHERE p.id = %s""",
+        [words.passage_id],
+    ).fetchone()
+    if passage is None:
+        row.update(witness_id=None, passage_id=None, sigla=[], ref="", holds=False)
+    else:
+        witness_id, siglum, ref, present_revision = passage
+        row.update(witness_id=witness_id, passage_id=words.passage_id, sigla=[siglum], ref=ref)
+        row["holds"] = present_revision == words.revision
+
+    if row["holds"]:
+        row.update(length=_count_words(words.quoted), excerpt=Jsonb(None))
+    else:
+        excerpt = _excerpt_of_old_revision(connection, words)
+        row.update(length=len(excerpt.words), excerpt=Jsonb(excerpt._asdict()))
+    (anchor_id,) = connection.execute(
+        """INSERT INTO store.anchor
+               (work_id, witness_id, passage_id, sigla, ref, position, length, holds, excerpt)
+           VALUES (%(work_id)s, %(witness_id)s, %(passage_id)s, %(sigla)s, %(ref)s, %(position)s,
+                   %(length)s, %(holds)s, %(excerpt)s)
+           RETURNING id""",
+        row,
+    ).fetchone()
+    return int(anchor_id)
+
+
+def _count_words(quoted: str) -> int:
+    """A damaged word may have spaces in its brackets, but is one word."""
+    if "[" in quoted:
+        return 1
+    return max(len(quoted.split()), 1)
+
+
+def _excerpt_of_old_revision(connection: Any, words: _QuotedWords) -> Excerpt:
+    """The words of an earlier revision are not stored, but its source is, and can be read again.
+
+    If that does not give the quoted words, the excerpt has those alone, without neighbours.
+    """
+    quoted = _parsed(words.quoted, "djd")
+    if not quoted:
+        quoted = [Word(text=words.quoted, letters=words.quoted, signs=words.quoted)]
+    old_revision = connection.execute(
+        "SELECT source, convention FROM store.revision WHERE passage_id = %s AND number = %s",
+        [words.passage_id, words.revision],
+    ).fetchone()
+    passage = _parsed(*old_revision) if old_revision else []
+
+    start = words.position - 1
+    end = start + len(quoted)
+    if [word.ink() for word in passage[start:end]] != [word.ink() for word in quoted]:
+        alone = [written(word) for word in quoted]
+        return Excerpt(before=[], words=alone, after=[], own_before=0, own_after=0)
+    before = [word.signs for word in passage[:start]]
+    after = [word.signs for word in passage[end:]]
+    return Excerpt(
+        before=before,
+        words=[written(word) for word in passage[start:end]],
+        after=after,
+        own_before=len(before),
+        own_after=len(after),
+    )
+
+
+def _parsed(text: str, convention_name: str | None) -> list[Word]:
+    """There are no words where the text is not plain text in a built-in convention."""
+    if convention_name is None or convention_name not in convention_names():
+        return []
+    try:
+        return parse(text, convention(convention_name))
+    except GirsaError:
+        return []
+
+
+def _withdraw_rejected_alignments() -> None:
+    """A rejected alignment was the way to withdraw those before it. It goes with them."""
     op.execute(
         """UPDATE store.review r SET (withdrawn_by, withdrawn_at) = (
                SELECT author, created_at FROM store.review later
-               WHERE (later.topic, later.verdict, later.passage_id, later.position)
-                     = ('alignment', 'rejected', r.passage_id, r.position) AND later.id >= r.id ORDER BY id LIMIT 1)
-           WHERE topic = 'alignment';
-           ALTER TABLE store.review ALTER anchor_id SET NOT NULL,
-               DROP passage_id, DROP revision, DROP position, DROP last_position,
-               DROP counterpart_passage_id, DROP counterpart_revision, DROP counterpart_position"""
+               WHERE later.topic = 'alignment' AND later.verdict = 'rejected' AND later.id >= r.id
+                 AND (later.passage_id, later.position) = (r.passage_id, r.position)
+               ORDER BY id LIMIT 1)
+           WHERE topic = 'alignment'"""
     )

@@ -6,8 +6,22 @@ from typing import NamedTuple
 
 from girsa.db.database import Connection
 
+_ALL_WITNESSES = """
+    SELECT w.id, work.id AS work_id, work.name AS work, w.siglum,
+           array_agg(c.name ORDER BY c.name) AS collections, w.kind, w.language, w.stamp::text,
+           w.words, w.annotated, w.labelled, w.former_sigla, work.former_names AS former_works
+    FROM store.witness w
+    JOIN store.work ON work.id = w.work_id
+    JOIN store.membership m ON m.witness_id = w.id
+    JOIN store.collection c ON c.id = m.collection_id
+    GROUP BY w.id, work.id
+    ORDER BY work.name COLLATE "C", w.siglum COLLATE "C"
+"""
+
 
 class Listed(NamedTuple):
+    """A witness as the catalogue lists it."""
+
     id: int
     work_id: int
     work: str
@@ -16,30 +30,27 @@ class Listed(NamedTuple):
     kind: str
     language: str
     stamp: str
+    """Changes whenever its text or its names do."""
     words: int
     annotated: bool
+    """Whether any of its words has a lemma."""
     labelled: bool
+    """Whether any of its passages has a style class."""
     former_sigla: list[str]
     former_works: list[str]
+    """The names that its work had before it was renamed."""
 
 
 class Catalogue:
-    """Read once, on first need, so it is for one step of work."""
+    """The witnesses are read once, on first need, so make a new one for each step of work."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
 
     @cached_property
     def witnesses(self) -> list[Listed]:
-        """By work and siglum."""
-        rows = self.connection.execute(
-            """SELECT w.id, work.id, work.name, w.siglum, array_agg(c.name ORDER BY c.name), w.kind, w.language,
-                      w.stamp::text, w.words, w.annotated, w.labelled, w.former_sigla, work.former_names
-               FROM store.witness w JOIN store.work ON work.id = w.work_id
-               JOIN store.membership m ON m.witness_id = w.id JOIN store.collection c ON c.id = m.collection_id
-               GROUP BY w.id, work.id ORDER BY work.name COLLATE "C", w.siglum COLLATE "C" """
-        )
-        return [Listed(*row) for row in rows.fetchall()]
+        """All witnesses, ordered by work and siglum."""
+        return [Listed(*row) for row in self.connection.execute(_ALL_WITNESSES).fetchall()]
 
     @cached_property
     def by_id(self) -> dict[int, Listed]:
@@ -47,24 +58,27 @@ class Catalogue:
 
     @cached_property
     def by_work(self) -> dict[int, list[Listed]]:
+        """The witnesses of each work, by the work's id."""
         return grouped_by_work(self.witnesses)
 
     def siglum_now(self, siglum: str, work_id: int | None = None) -> str:
-        """What a siglum that was stored some time ago has become."""
+        """What a siglum that was stored some time ago has become, in one work or in any."""
         witnesses = self.witnesses if work_id is None else self.by_work.get(work_id, [])
         if any(witness.siglum == siglum for witness in witnesses):
             return siglum
-        return next(
-            (witness.siglum for witness in witnesses if siglum in witness.former_sigla), siglum
-        )
+        for witness in witnesses:
+            if siglum in witness.former_sigla:
+                return witness.siglum
+        return siglum
 
     def work_now(self, name: str) -> str:
-        """Likewise for the name of a work."""
+        """What the name of a work that was stored some time ago has become."""
         if any(witness.work == name for witness in self.witnesses):
             return name
-        return next(
-            (witness.work for witness in self.witnesses if name in witness.former_works), name
-        )
+        for witness in self.witnesses:
+            if name in witness.former_works:
+                return witness.work
+        return name
 
 
 def grouped_by_work(witnesses: Iterable[Listed]) -> dict[int, list[Listed]]:

@@ -1,9 +1,9 @@
-"""Stored texts as plain records."""
+"""Stored texts as plain records, and the queries that load them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from girsa.corpus import word_rows
@@ -20,20 +20,24 @@ class Place(NamedTuple):
     witness: str
     ref: str
     position: int
+    """Counts the passage's words from 1."""
     passage_id: int
     revision: int
 
 
 @dataclass(slots=True)
 class Passage:
+    """A verse, paragraph or line, in its present revision."""
+
     id: int
     revision: int
     work: str
     witness: str
     division: str
+    """The book or tractate. It is empty in a work that has none."""
     ref: str
     continues: bool
-    """Whether it follows the passage before with nothing missing between, as far as references show."""
+    """Whether nothing is missing between it and the passage before, as far as references show."""
     referenced: bool
     """False if `ref` only counts the lines of a file."""
     style_class: str | None
@@ -45,6 +49,8 @@ class Passage:
 
 @dataclass(slots=True)
 class Witness:
+    """One work as one manuscript or print has it, or the selected part of that."""
+
     id: int
     work: str
     siglum: str
@@ -57,89 +63,146 @@ class Witness:
         return self.passages[0].place()
 
 
+_Outline = tuple[int, int, bool]
+"""A passage's id, its number of words, and whether it continues the one before.
+
+It is a bare row, since a witness has tens of thousands and all are read for one correction.
+"""
+
+
 def load_passages(
     connection: Connection, condition: str, parameters: dict[str, Any]
 ) -> list[Passage]:
-    """The current passages `p` that a join or WHERE clause leaves, in their witnesses' order."""
-    heads = connection.execute(
-        f"""SELECT * FROM (SELECT p.id, p.revision, p.work, p.witness, p.division, p.ref, p.continues, p.referenced,
-                                  p.style_class, p.witness_id, p.sequence FROM store.place p {condition}) p
-            WHERE sequence IS NOT NULL ORDER BY work COLLATE "C", witness COLLATE "C", sequence""",
+    """The current passages `p` that a join or WHERE clause leaves, in their witnesses' order.
+
+    A passage `continues` only if the one before it is loaded too.
+    """
+    rows = connection.execute(
+        f"""SELECT * FROM (
+                SELECT p.witness_id, p.sequence, p.id, p.revision, p.work, p.witness, p.division,
+                       p.ref, p.continues, p.referenced, p.style_class
+                FROM store.place p {condition}) p
+            WHERE sequence IS NOT NULL
+            ORDER BY work COLLATE "C", witness COLLATE "C", sequence""",
         parameters,
     )
-    passages, before = {}, None
-    for *head, witness_id, sequence in heads:
-        passage = passages[head[0]] = Passage(*head)
-        passage.continues &= before == (witness_id, sequence - 1)
-        before = (witness_id, sequence)
-    rows = connection.execute(
-        f"""SELECT {word_rows.COLUMNS}, passage_id FROM store.word
-            WHERE passage_id = ANY(%s::int[]) ORDER BY passage_id, position""",
-        [list(passages)],
-        binary=True,
-    ).fetchall()
-    for passage_id, group in groupby(rows, itemgetter(-1)):
-        passages[passage_id].words = [word_rows.decode(row[:-1]) for row in group]
+    passages = {}
+    last_loaded = None
+    for witness_id, sequence, *fields in rows:
+        passage = Passage(*fields)
+        if last_loaded != (witness_id, sequence - 1):
+            passage.continues = False
+        passages[passage.id] = passage
+        last_loaded = (witness_id, sequence)
+    _load_words(connection, passages)
     return list(passages.values())
 
 
+def _load_words(connection: Connection, passages: Mapping[int, Passage]) -> None:
+    rows = connection.execute(
+        f"""SELECT passage_id, {word_rows.COLUMNS} FROM store.word
+            WHERE passage_id = ANY(%s::int[]) ORDER BY passage_id, position""",
+        [list(passages)],
+        binary=True,
+    )
+    for row in rows.fetchall():
+        passage_id = row[0]
+        passages[passage_id].words.append(word_rows.decode(row[1:]))
+
+
+def load_passages_by_id(connection: Connection, passage_ids: Collection[int]) -> list[Passage]:
+    """Those of these passages that are not withdrawn, in their witnesses' order."""
+    return load_passages(connection, "WHERE p.id = ANY(%(ids)s::int[])", {"ids": list(passage_ids)})
+
+
 def load_passage(connection: Connection, passage_id: int) -> Passage:
-    if not (found := load_passages(connection, "WHERE p.id = %(id)s", {"id": passage_id})):
+    passages = load_passages(connection, "WHERE p.id = %(id)s", {"id": passage_id})
+    if not passages:
         raise Missing("there is no such passage, or a newer file has withdrawn it")
-    return found[0]
+    return passages[0]
 
 
 def load_around(connection: Connection, passage_ids: Collection[int], words: int) -> list[Passage]:
-    """These passages, with others that give each at least so many words on both sides, where the text runs on."""
+    """These passages, with enough others to give each so many words on both sides.
+
+    There are fewer words where the text does not run on.
+    """
     rows = connection.execute(
         """SELECT id, word_count, continues FROM store.place
-           WHERE witness_id IN (SELECT witness_id FROM store.passage WHERE id = ANY(%s)) AND ordinal IS NOT NULL
+           WHERE witness_id IN (SELECT witness_id FROM store.passage WHERE id = ANY(%s))
+             AND ordinal IS NOT NULL
            ORDER BY witness_id, sequence""",
         [list(passage_ids)],
         binary=True,
-    ).fetchall()
+    )
+    outlines: list[_Outline] = rows.fetchall()
     asked = set(passage_ids)
-    wanted = set(asked)
+    before = _passages_before(outlines, asked, words)
+    after = _passages_after(outlines, asked, words)
+    return load_passages_by_id(connection, asked | before | after)
 
-    onward = 0
-    for passage_id, length, continues in rows:
-        if continues and onward > 0:
-            wanted.add(passage_id)
-        onward = words if passage_id in asked else onward - length if continues else 0
 
-    backward = 0
-    for passage_id, length, continues in reversed(rows):
-        if backward > 0:
-            wanted.add(passage_id)
-        backward = words if passage_id in asked else backward - length
+def _passages_after(outlines: Sequence[_Outline], asked: set[int], words: int) -> set[int]:
+    following = set()
+    words_wanted = 0
+    for passage_id, word_count, continues in outlines:
         if not continues:
-            backward = 0
-    return load_passages(connection, "WHERE p.id = ANY(%(ids)s::int[])", {"ids": list(wanted)})
+            words_wanted = 0
+        if words_wanted > 0:
+            following.add(passage_id)
+            words_wanted -= word_count
+        if passage_id in asked:
+            words_wanted = words
+    return following
+
+
+def _passages_before(outlines: Sequence[_Outline], asked: set[int], words: int) -> set[int]:
+    preceding = set()
+    words_wanted = 0
+    for passage_id, word_count, continues in reversed(outlines):
+        if words_wanted > 0:
+            preceding.add(passage_id)
+            words_wanted -= word_count
+        if passage_id in asked:
+            words_wanted = words
+        if not continues:
+            words_wanted = 0
+    return preceding
 
 
 def stretches(passages: Sequence[Passage]) -> list[list[Passage]]:
     """The passages, divided wherever the text does not run on."""
-    found: list[list[Passage]] = []
+    divided: list[list[Passage]] = []
     for passage in passages:
-        if not (found and passage.continues):
-            found.append([])
-        found[-1].append(passage)
-    return found
+        if divided and passage.continues:
+            divided[-1].append(passage)
+        else:
+            divided.append([passage])
+    return divided
 
 
 def load_witnesses(
     connection: Connection, scope: Scope, ids: Sequence[int] | None = None
 ) -> list[Witness]:
-    """The witnesses of a scope that have text in it, by work and siglum."""
-    chosen = scope if ids is None else {witness_id: scope[witness_id] for witness_id in ids}
+    """The witnesses that have text in a scope, or those of them with these ids.
+
+    They are ordered by work and siglum.
+    """
+    if ids is not None:
+        scope = {witness_id: scope[witness_id] for witness_id in ids}
     rows = connection.execute(
         """SELECT w.id, work.name, siglum, kind, language
            FROM store.witness w JOIN store.work ON work.id = w.work_id WHERE w.id = ANY(%s)""",
-        [list(chosen)],
+        [list(scope)],
     )
-    heads = {(row[1], row[2]): row for row in rows}
-    passages = load_passages(connection, f"WHERE {IN_SCOPE}", bounds(chosen))
-    return [
-        Witness(*heads[key], list(group))  # type: ignore[call-arg]
-        for key, group in groupby(passages, lambda passage: (passage.work, passage.witness))
-    ]
+    by_name = {
+        (work, siglum): Witness(witness_id, work, siglum, kind, language, passages=[])
+        for witness_id, work, siglum, kind, language in rows
+    }
+    passages = load_passages(connection, f"WHERE {IN_SCOPE}", bounds(scope))
+    witnesses = []
+    for name, of_witness in groupby(passages, attrgetter("work", "witness")):
+        witness = by_name[name]
+        witness.passages.extend(of_witness)
+        witnesses.append(witness)
+    return witnesses

@@ -1,4 +1,4 @@
-"""Brings a database's schema up to date."""
+"""Brings a database's schema up to date, by running Alembic on the package `girsa_migrations`."""
 
 from importlib.resources import files
 
@@ -6,11 +6,9 @@ from alembic import command
 from alembic.config import Config
 
 
-def alembic_config(url: str) -> Config:
-    config = Config(attributes={"url": url})
-    config.set_main_option("script_location", str(files("girsa_migrations")).replace("%", "%%"))
-    return config
-
-
 def upgrade(url: str, revision: str = "head") -> None:
-    command.upgrade(alembic_config(url), revision)
+    config = Config(attributes={"url": url})
+    # Alembic takes a percent sign in an option for the start of a variable.
+    location = str(files("girsa_migrations")).replace("%", "%%")
+    config.set_main_option("script_location", location)
+    command.upgrade(config, revision)

@@ -1,6 +1,7 @@
-"""Writes the files beside this one: a database of schema 0008, as a dump and as a backup, and what its views showed.
+"""Writes the files beside this one: a database of schema 0008, and what its views showed.
 
-Run it with the Girsa of commit a5189b3, and GIRSA_HOME naming an empty folder. All its texts are constructed.
+The database is written both as a dump and as a backup. All its texts are constructed. Run this with
+the Girsa of commit a5189b3, whose modules it imports, and with GIRSA_HOME naming an empty folder.
 """
 
 import gzip

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal, NamedTuple
 
-from girsa.corpus.reviews.anchors import adopt
-from girsa.db.database import Connection, value
+from girsa.corpus.reviews.anchors import adopt_anchors
+from girsa.db.bulk import insert_row, update_row
+from girsa.db.database import Connection, column, value
 from girsa.errors import InputError
 from girsa.readers.document import Document, Manuscript
 from girsa.readers.manifest import Entry
@@ -14,126 +16,177 @@ from girsa.text.references import Title, title
 DEFAULT_COLLECTION = "default"
 KINDS = ("manuscript", "edition")
 
+_PASSAGES_SAMPLED = 40
+_WORDS_SAMPLED = 60
+"""The language of a file is judged by about so many passages, and so many words of each."""
 
-def identity(entry: Entry, document: Document) -> tuple[Title, str]:
-    """The work and the siglum, as the file and the options of its import give them."""
+
+class WitnessIdentity(NamedTuple):
+    within: Title
+    """The work, and the book of the references that name none."""
+    siglum: str
+
+
+def given_identity(entry: Entry, document: Document) -> WitnessIdentity:
+    """The work and the siglum, as the options of an import or else the file itself give them."""
     siglum = (entry.witness or document.witness or entry.path.resolve().stem).strip()
-    return title(entry.work or document.work or siglum), siglum
+    return WitnessIdentity(title(entry.work or document.work or siglum), siglum)
 
 
-def present_identity(connection: Connection, entry: Entry, document: Document) -> tuple[Title, str]:
-    """The same or, if this file's witness or work has been renamed since its import, the names that they have now."""
-    within, siglum = identity(entry, document)
-    earlier = connection.execute(
-        """SELECT s.path, work.name, w.siglum FROM store.source s JOIN store.witness w ON w.id = s.witness_id
+def present_identity(connection: Connection, entry: Entry, document: Document) -> WitnessIdentity:
+    """As `given_identity`, but following a witness or work that has been renamed since.
+
+    A file is known by its path. Where the old names lead to no witness, its name is enough.
+    """
+    given = given_identity(entry, document)
+    renamed_files = connection.execute(
+        """SELECT s.path, work.name, w.siglum FROM store.source s
+           JOIN store.witness w ON w.id = s.witness_id
            JOIN store.work ON work.id = w.work_id
-           WHERE s.given ->> 'siglum' = %(siglum)s AND %(work)s IN (s.given ->> 'work', work.name)
+           WHERE s.given ->> 'siglum' = %(siglum)s
+             AND %(work)s IN (s.given ->> 'work', work.name)
              AND (work.name, w.siglum) <> (%(work)s, %(siglum)s)""",
-        {"siglum": siglum, "work": within.work},
+        {"siglum": given.siglum, "work": given.within.work},
     ).fetchall()
-    path = entry.path.resolve()
-    renamed = [names for known, *names in earlier if known == str(path)]
-    if earlier and not renamed and not witness_named(connection, within.work, siglum):
-        renamed = [names for known, *names in earlier if Path(known).name == path.name]
-    if not renamed:
-        return within, siglum
-    work, siglum = renamed[0]
-    return Title(work, within.division), siglum
-
-
-def witness_named(connection: Connection, work: str, siglum: str) -> int | None:
-    query = "SELECT w.id FROM store.witness w JOIN store.work ON work.id = work_id WHERE (name, siglum) = (%s, %s)"
-    witness_id: int | None = value(connection, query, [work, siglum])
-    return witness_id
-
-
-def named_row(connection: Connection, table: str, name: str) -> int:
-    connection.execute(
-        f"INSERT INTO store.{table} (name) VALUES (%s) ON CONFLICT DO NOTHING", [name]
-    )
-    found: int = value(connection, f"SELECT id FROM store.{table} WHERE name = %s", [name])
-    return found
-
-
-def _language(document: Document) -> str:
-    declared = language_code(document.language or HEBREW)
-    if declared != HEBREW:
-        return declared
-    # Files say "Hebrew" of anything in Hebrew script, so most passages must look the part too.
-    sample = document.passages[:: len(document.passages) // 40 + 1]
-    seen = [
-        apparent_language([word.letters for word in p.words[:60] if word.letters]) for p in sample
+    identities = [
+        (Path(path), WitnessIdentity(Title(work, given.within.division), siglum))
+        for path, work, siglum in renamed_files
     ]
-    commonest = max(sorted(set(seen)), key=seen.count)
-    return commonest if seen.count(commonest) > len(seen) / 2 else HEBREW
-
-
-def _news(connection: Connection, witness_id: int | None, entry: Entry) -> Entry:
-    """The entry, less what earlier imports said already: if the record differs from that, it has been edited."""
-    if witness_id is None:
-        return entry
-    rows = connection.execute(
-        "SELECT path, given FROM store.source WHERE witness_id = %s", [witness_id]
-    ).fetchall()
-    own_path = str(entry.path.resolve())
-    earlier = [given for path, given in rows if path == own_path] or [given for _, given in rows]
-
-    def if_new(name: str) -> str | None:
-        said: str | None = getattr(entry, name)
-        return None if any(given.get(name) == said for given in earlier) else said
-
-    return replace(
-        entry, kind=if_new("kind"), language=if_new("language"), collection=if_new("collection")
-    )
+    path = entry.path.resolve()
+    for stored_path, identity in identities:
+        if stored_path == path:
+            return identity
+    if identities and _witness_id(connection, given.within.work, given.siglum) is None:
+        for stored_path, identity in identities:
+            if stored_path.name == path.name:
+                return identity
+    return given
 
 
 def store_witness(
     connection: Connection, work: str, siglum: str, entry: Entry, document: Document
 ) -> int:
-    """The witness's id. Its row stays locked until the transaction ends."""
-    known_id = witness_named(connection, work, siglum)
-    entry = _news(connection, known_id, entry)
+    """Returns the witness's id. Its row stays locked until the transaction ends."""
+    known_id = _witness_id(connection, work, siglum)
+    if known_id is not None:
+        entry = _without_repeated_options(connection, known_id, entry)
+    witness_id = _insert_or_update(connection, work, siglum, entry, document)
+    if known_id is None:
+        adopt_anchors(connection, witness_id)
+    if document.manuscript != Manuscript():
+        _describe_unless_described(connection, witness_id, document.manuscript)
+
+    query = "SELECT true FROM store.membership WHERE witness_id = %s"
+    if entry.collection or not value(connection, query, [witness_id]):
+        join_collection(connection, witness_id, entry.collection or DEFAULT_COLLECTION)
+    return witness_id
+
+
+def join_collection(connection: Connection, witness_id: int, collection: str) -> None:
+    """The collection is made if there is none of that name."""
+    connection.execute(
+        """INSERT INTO store.membership (collection_id, witness_id) VALUES (%s, %s)
+           ON CONFLICT DO NOTHING""",
+        [_id_of_name(connection, "collection", collection), witness_id],
+    )
+
+
+def _witness_id(connection: Connection, work: str, siglum: str) -> int | None:
+    witness_id: int | None = value(
+        connection,
+        """SELECT w.id FROM store.witness w JOIN store.work ON work.id = w.work_id
+           WHERE work.name = %s AND w.siglum = %s""",
+        [work, siglum],
+    )
+    return witness_id
+
+
+def _id_of_name(connection: Connection, table: Literal["work", "collection"], name: str) -> int:
+    """The row is made if there is none."""
+    statement = f"INSERT INTO store.{table} (name) VALUES (%s) ON CONFLICT DO NOTHING"
+    connection.execute(statement, [name])
+    return int(value(connection, f"SELECT id FROM store.{table} WHERE name = %s", [name]))
+
+
+def _without_repeated_options(connection: Connection, witness_id: int, entry: Entry) -> Entry:
+    """The entry without what earlier imports said already, of this file or else of the witness.
+
+    If the record now differs from that, a scholar has edited it, and the edit must stand.
+    """
+    of_witness = "SELECT given FROM store.source WHERE witness_id = %s"
+    path = str(entry.path.resolve())
+    earlier = column(connection, f"{of_witness} AND path = %s", [witness_id, path])
+    if not earlier:
+        earlier = column(connection, of_witness, [witness_id])
+
+    def if_new(name: str, option: str | None) -> str | None:
+        was_said = any(given.get(name) == option for given in earlier)
+        return None if was_said else option
+
+    return replace(
+        entry,
+        kind=if_new("kind", entry.kind),
+        language=if_new("language", entry.language),
+        collection=if_new("collection", entry.collection),
+    )
+
+
+def _insert_or_update(
+    connection: Connection, work: str, siglum: str, entry: Entry, document: Document
+) -> int:
+    """An option sets the kind or language of any witness. The file says them only for a new one."""
     kind = entry.kind and entry.kind.lower()
     if kind and kind not in KINDS:
         raise InputError(f"the kind is {entry.kind!r}, not {' or '.join(KINDS)}", path=entry.path)
-    witness_id, manuscript_id = connection.execute(
+    witness_id = value(
+        connection,
         """INSERT INTO store.witness AS w (work_id, siglum, kind, language)
-           VALUES (%(work)s, %(siglum)s, coalesce(%(kind)s, %(own_kind)s), coalesce(%(language)s, %(own_language)s))
+           VALUES (%(work_id)s, %(siglum)s, coalesce(%(kind)s, %(kind_in_file)s),
+                   coalesce(%(language)s, %(language_in_file)s))
            ON CONFLICT (work_id, siglum) DO UPDATE
-           SET kind = coalesce(%(kind)s, w.kind), language = coalesce(%(language)s, w.language),
+           SET kind = coalesce(%(kind)s, w.kind),
+               language = coalesce(%(language)s, w.language),
                stamp = CASE WHEN %(language)s <> w.language THEN excluded.stamp ELSE w.stamp END
-           RETURNING id, manuscript_id""",
+           RETURNING id""",
         {
-            "work": named_row(connection, "work", work),
+            "work_id": _id_of_name(connection, "work", work),
             "siglum": siglum,
             "kind": kind,
             "language": entry.language and language_code(entry.language),
-            "own_kind": document.kind,
-            "own_language": _language(document),
+            "kind_in_file": document.kind,
+            "language_in_file": _language_of(document),
         },
-    ).fetchall()[0]
-    if known_id is None:
-        adopt(connection, witness_id)
-    if manuscript_id is None and (manuscript := document.manuscript) != Manuscript():
-        connection.execute(
-            """WITH new AS (INSERT INTO store.manuscript (library, shelfmarks, date, image)
-                            VALUES (%s, %s, %s, %s) RETURNING id)
-               UPDATE store.witness w SET manuscript_id = new.id FROM new WHERE w.id = %s""",
-            [
-                manuscript.library,
-                list(manuscript.shelfmarks),
-                manuscript.date,
-                manuscript.image,
-                witness_id,
-            ],
-        )
-    joined = value(
-        connection, "SELECT true FROM store.membership WHERE witness_id = %s", [witness_id]
     )
-    if entry.collection or not joined:
-        collection_id = named_row(connection, "collection", entry.collection or DEFAULT_COLLECTION)
-        connection.execute(
-            "INSERT INTO store.membership VALUES (%s, %s) ON CONFLICT DO NOTHING",
-            [collection_id, witness_id],
-        )
     return int(witness_id)
+
+
+def _describe_unless_described(
+    connection: Connection, witness_id: int, manuscript: Manuscript
+) -> None:
+    query = "SELECT manuscript_id FROM store.witness WHERE id = %s"
+    if value(connection, query, [witness_id]) is not None:
+        return
+    row = {
+        "library": manuscript.library,
+        "shelfmarks": list(manuscript.shelfmarks),
+        "date": manuscript.date,
+        "image": manuscript.image,
+    }
+    manuscript_id = insert_row(connection, "manuscript", row)
+    update_row(connection, "witness", witness_id, {"manuscript_id": manuscript_id})
+
+
+def _language_of(document: Document) -> str:
+    """Files say "Hebrew" of anything in Hebrew script, so most passages may overrule that."""
+    declared = language_code(document.language or HEBREW)
+    if declared != HEBREW:
+        return declared
+    step = len(document.passages) // _PASSAGES_SAMPLED + 1
+    languages = []
+    for passage in document.passages[::step]:
+        words = [word.letters for word in passage.words[:_WORDS_SAMPLED] if word.letters]
+        languages.append(apparent_language(words))
+    for language in set(languages):
+        if languages.count(language) > len(languages) / 2:
+            return language
+    return HEBREW

@@ -3,78 +3,122 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from girsa.text.letters import normalise
 
-_ALIKE = 55
-"""Percent. Unrelated lines of Hebrew score about 35."""
-_NEAREST, _FARTHEST = 20, 200
-"""How many lines away an edited line is looked for."""
+OldIndexes = dict[int, int]
+"""For the index of each new passage that has a match, the index of the old one."""
+
+_LEAST_LIKENESS = 55
+"""In percent, for one line to be a version of another. Unrelated lines of Hebrew score about 35."""
+
+_LEAST_REACH = 20
+"""An edited line is looked for this many lines away, and further by as many as came or went."""
+_MOST_REACH = 200
+"""This bounds the time that a wholly rewritten file takes."""
 
 
-def letters_of(line: str) -> str:
-    return "".join(filter(str.isalpha, normalise(line)))
+class _LinePair(NamedTuple):
+    """Two lines that are alike. Pairs sort with the best first."""
+
+    unlikeness: float
+    distance: int
+    new_index: int
+    old_index: int
 
 
 def are_alike(old: str, new: str) -> bool:
-    return fuzz.ratio(letters_of(old), letters_of(new)) >= _ALIKE
+    return fuzz.ratio(_letters_of(old), _letters_of(new)) >= _LEAST_LIKENESS
 
 
-def by_reference(old_refs: Sequence[str], new_refs: Sequence[str]) -> dict[int, int]:
-    """For the index of each new passage, that of the old one. A repeated reference is matched in order."""
-    waiting = defaultdict(list)
-    for at in reversed(range(len(old_refs))):
-        waiting[old_refs[at]].append(at)
-    return {at: waiting[ref].pop() for at, ref in enumerate(new_refs) if waiting[ref]}
-
-
-def _edited(
-    old: Sequence[str], new: Sequence[str], olds: list[int], news: list[int]
-) -> dict[int, int]:
-    """Within one stretch of differing lines: the likest pairs first, and then the rest if as many went as came."""
-    reach = min(_NEAREST + abs(len(olds) - len(news)), _FARTHEST)
-    scored = []
-    for rank, ours in enumerate(news):
-        for other_rank in range(max(rank - reach, 0), min(rank + reach + 1, len(olds))):
-            if score := fuzz.ratio(old[olds[other_rank]], new[ours], score_cutoff=_ALIKE):
-                scored.append((-score, abs(rank - other_rank), ours, olds[other_rank]))
-    matches: dict[int, int] = {}
-    taken = set()
-    for _, _, ours, theirs in sorted(scored):
-        if ours not in matches and theirs not in taken:
-            matches[ours] = theirs
-            taken.add(theirs)
-    if len(olds) == len(news):
-        unmatched = [at for at in news if at not in matches]
-        matches |= zip(unmatched, [at for at in olds if at not in taken], strict=True)
+def match_equal(old: Sequence[str], new: Sequence[str]) -> OldIndexes:
+    """Matches equal references or lines. Where one is repeated, they are matched in order."""
+    unmatched = defaultdict(list)
+    for old_index in reversed(range(len(old))):
+        unmatched[old[old_index]].append(old_index)
+    matches = {}
+    for new_index, key in enumerate(new):
+        if unmatched[key]:
+            matches[new_index] = unmatched[key].pop()
     return matches
 
 
-def by_text(
+def match_by_text(
     old_lines: Sequence[str], withdrawn_lines: Sequence[str], new_lines: Sequence[str]
-) -> dict[int, int]:
-    """For a file whose references only count its lines. Withdrawn lines are numbered after the old ones."""
-    old = [letters_of(line) for line in (*old_lines, *withdrawn_lines)]
-    new = [letters_of(line) for line in new_lines]
-    steps = SequenceMatcher(None, old[: len(old_lines)], new).get_opcodes()
-    matches: dict[int, int] = {}
-    for kind, start, end, new_start, new_end in steps:
-        if kind == "equal":
-            matches |= zip(range(new_start, new_end), range(start, end), strict=True)
+) -> OldIndexes:
+    """Matches the lines of a file whose references only count them.
 
-    # Lines that have moved, or come back.
-    taken = set(matches.values())
-    olds = [at for at in range(len(old)) if at not in taken and old[at]]
-    news = [at for at in range(len(new)) if at not in matches]
-    for ours, theirs in by_reference([old[at] for at in olds], [new[at] for at in news]).items():
-        matches[news[ours]] = olds[theirs]
+    It takes first the lines that are unchanged and in order, then those that have moved or come
+    back, and then those that have been edited. Withdrawn lines are numbered after the old ones.
+    """
+    old = [_letters_of(line) for line in (*old_lines, *withdrawn_lines)]
+    new = [_letters_of(line) for line in new_lines]
+    differences = SequenceMatcher(None, old[: len(old_lines)], new).get_opcodes()
+
+    matches: OldIndexes = {}
+    for operation, old_start, old_end, new_start, new_end in differences:
+        if operation == "equal":
+            matches.update(zip(range(new_start, new_end), range(old_start, old_end), strict=True))
+
+    matches.update(_match_moved(old, new, matches))
 
     taken = set(matches.values())
-    for kind, start, end, new_start, new_end in steps:
-        if kind == "replace":
-            olds = [at for at in range(start, end) if at not in taken]
-            news = [at for at in range(new_start, new_end) if at not in matches]
-            matches |= _edited(old, new, olds, news)
+    for operation, old_start, old_end, new_start, new_end in differences:
+        if operation == "replace":
+            old_indexes = [index for index in range(old_start, old_end) if index not in taken]
+            new_indexes = [index for index in range(new_start, new_end) if index not in matches]
+            matches.update(_match_edited(old, new, old_indexes, new_indexes))
     return matches
+
+
+def _letters_of(line: str) -> str:
+    return "".join(filter(str.isalpha, normalise(line)))
+
+
+def _match_moved(old: Sequence[str], new: Sequence[str], matches: OldIndexes) -> OldIndexes:
+    """Matches the equal lines that are left. A line without letters is like too many others."""
+    taken = set(matches.values())
+    old_indexes = [index for index, letters in enumerate(old) if letters and index not in taken]
+    new_indexes = [index for index in range(len(new)) if index not in matches]
+    ranks = match_equal(
+        old=[old[index] for index in old_indexes], new=[new[index] for index in new_indexes]
+    )
+    return {new_indexes[new_rank]: old_indexes[old_rank] for new_rank, old_rank in ranks.items()}
+
+
+def _match_edited(
+    old: Sequence[str], new: Sequence[str], old_indexes: list[int], new_indexes: list[int]
+) -> OldIndexes:
+    """Matches the lines of one stretch that differs, taking the likest pairs first.
+
+    If as many lines went as came, the rest are matched in order, however unlike they are.
+    """
+    matches: OldIndexes = {}
+    taken = set()
+    for pair in sorted(_alike_pairs(old, new, old_indexes, new_indexes)):
+        if pair.new_index not in matches and pair.old_index not in taken:
+            matches[pair.new_index] = pair.old_index
+            taken.add(pair.old_index)
+    if len(old_indexes) == len(new_indexes):
+        old_left = [index for index in old_indexes if index not in taken]
+        new_left = [index for index in new_indexes if index not in matches]
+        matches.update(zip(new_left, old_left, strict=True))
+    return matches
+
+
+def _alike_pairs(
+    old: Sequence[str], new: Sequence[str], old_indexes: list[int], new_indexes: list[int]
+) -> list[_LinePair]:
+    reach = min(_LEAST_REACH + abs(len(old_indexes) - len(new_indexes)), _MOST_REACH)
+    pairs = []
+    for new_rank, new_index in enumerate(new_indexes):
+        nearby = range(max(new_rank - reach, 0), min(new_rank + reach + 1, len(old_indexes)))
+        for old_rank in nearby:
+            old_index = old_indexes[old_rank]
+            likeness = fuzz.ratio(old[old_index], new[new_index], score_cutoff=_LEAST_LIKENESS)
+            if likeness:
+                pairs.append(_LinePair(-likeness, abs(new_rank - old_rank), new_index, old_index))
+    return pairs

@@ -1,9 +1,14 @@
-"""Keeps a file's segments in step with its passages."""
+"""Keeps a file's segments in step with its passages.
+
+A segment is known by a digest of its bounds and of the revisions of its passages. One whose digest
+is still wanted keeps its id, and with it its results.
+"""
 
 from collections.abc import Sequence
-from hashlib import md5
+from itertools import pairwise
 from typing import NamedTuple
 
+from girsa.corpus.digests import digest
 from girsa.corpus.word_rows import ABSENT
 from girsa.db.bulk import copy_rows
 from girsa.db.database import Connection, column
@@ -11,53 +16,89 @@ from girsa.text.segments import cut
 from girsa.text.word import is_damaged
 
 
-class Inked(NamedTuple):
+class PassageInk(NamedTuple):
+    """What it takes to cut a passage into segments."""
+
     id: int
     revision: int
     ink: Sequence[str]
+    """One token for each word."""
     continues: bool
     locator: str
+    """Its reference without the book, such as `3:14`."""
 
 
-def digest(text: str) -> str:
-    return md5(text.encode(), usedforsecurity=False).hexdigest()
+class _SegmentRow(NamedTuple):
+    passage_id: int
+    position: int
+    last_passage_id: int
+    last_position: int
+    word_count: int
 
 
-def _whole_words(ink: Sequence[str]) -> Sequence[int]:
-    if ABSENT not in ink and not is_damaged("".join(ink)):
-        return range(1, len(ink) + 1)
-    return [at for at, token in enumerate(ink, 1) if token != ABSENT and not is_damaged(token)]
-
-
-def recut(connection: Connection, source_id: int, passages: Sequence[Inked]) -> None:
-    """Replaces the segments whose text changed, and leaves the others with their ids."""
-    chapters = [passage.locator.rpartition(":")[0].partition(":")[0] for passage in passages]
-    joinable = [
-        passage.continues and chapters[at] == chapters[at - 1]
-        for at, passage in enumerate(passages)
-    ]
-    wanted = {}
-    for first, position, last, last_position, words in cut(
-        [_whole_words(each.ink) for each in passages], joinable
-    ):
-        texts = [(passage.id, passage.revision) for passage in passages[first : last + 1]]
-        row = (passages[first].id, position, passages[last].id, last_position, words)
-        wanted[digest(f"{texts}{row}")] = row
-    present = set(
-        column(
-            connection,
-            "SELECT replace(digest::text, '-', '') FROM store.segment WHERE source_id = %s",
-            [source_id],
-        )
-    )
-    if stale := list(present - wanted.keys()):
+def recut(connection: Connection, source_id: int, passages: Sequence[PassageInk]) -> None:
+    """Gives a file the segments of these passages, which must be all that it has, in order."""
+    wanted = _segments_by_digest(passages)
+    query = "SELECT replace(digest::text, '-', '') FROM store.segment WHERE source_id = %s"
+    stored = set(column(connection, query, [source_id]))
+    outdated = stored - wanted.keys()
+    if outdated:
         connection.execute(
             "DELETE FROM store.segment WHERE source_id = %s AND digest = ANY(%s::uuid[])",
-            [source_id, stale],
+            [source_id, list(outdated)],
         )
-    copy_rows(
-        connection,
-        "segment",
-        "passage_id, position, last_passage_id, last_position, word_count, digest, source_id",
-        ((*row, key, source_id) for key, row in wanted.items() if key not in present),
+    columns = ", ".join([*_SegmentRow._fields, "digest", "source_id"])
+    new_rows = ((*row, key, source_id) for key, row in wanted.items() if key not in stored)
+    copy_rows(connection, "segment", columns, new_rows)
+
+
+def recut_as_stored(connection: Connection, source_id: int) -> None:
+    """Gives a file the segments of the passages that the database has for it."""
+    rows = connection.execute(
+        """SELECT id, revision, ink, continues, ltrim(substr(ref, length(division) + 1))
+           FROM store.passage WHERE source_id = %s AND ordinal IS NOT NULL ORDER BY ordinal""",
+        [source_id],
     )
+    passages = [
+        PassageInk(passage_id, revision, ink.split(" "), continues, locator)
+        for passage_id, revision, ink, continues, locator in rows
+    ]
+    recut(connection, source_id, passages)
+
+
+def _segments_by_digest(passages: Sequence[PassageInk]) -> dict[str, _SegmentRow]:
+    positions = [_positions_of_whole_words(passage.ink) for passage in passages]
+    joinable = [False]
+    joinable += [_may_share_a_segment(before, after) for before, after in pairwise(passages)]
+    segments = {}
+    for first, position, last, last_position, word_count in cut(positions, joinable):
+        row = _SegmentRow(
+            passage_id=passages[first].id,
+            position=position,
+            last_passage_id=passages[last].id,
+            last_position=last_position,
+            word_count=word_count,
+        )
+        revisions = [(passage.id, passage.revision) for passage in passages[first : last + 1]]
+        segments[digest(f"{revisions}{tuple(row)}")] = row
+    return segments
+
+
+def _positions_of_whole_words(ink: Sequence[str]) -> Sequence[int]:
+    if ABSENT not in ink and not is_damaged("".join(ink)):
+        return range(1, len(ink) + 1)  # Most passages are so, and need no look at each word.
+    return [
+        position
+        for position, token in enumerate(ink, start=1)
+        if token != ABSENT and not is_damaged(token)
+    ]
+
+
+def _may_share_a_segment(before: PassageInk, after: PassageInk) -> bool:
+    return after.continues and _chapter(before.locator) == _chapter(after.locator)
+
+
+def _chapter(locator: str) -> str:
+    """The first level of a locator. A bare line number has no chapter."""
+    chapter, colon, _ = locator.partition(":")
+    return chapter if colon else ""

@@ -1,4 +1,4 @@
-"""The kinds of column that many tables have."""
+"""The metadata that all tables share, and the kinds of column that many of them have."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from sqlalchemy import Column, DateTime, ForeignKey, Identity, Integer, MetaData
 
 metadata = MetaData(
     schema="store",
+    # These are PostgreSQL's own names, so migrations in plain SQL need not give any.
     naming_convention={
         "pk": "%(table_name)s_pkey",
         "fk": "%(table_name)s_%(column_0_N_name)s_fkey",
@@ -16,6 +17,7 @@ metadata = MetaData(
 
 
 def identity(kind: Any = Integer) -> Column[int]:
+    """The primary key `id`, which counts up."""
     return Column("id", kind, Identity(), primary_key=True)
 
 
@@ -28,9 +30,11 @@ def optional(name: str, kind: Any = Text) -> Column[Any]:
 
 
 def belongs_to(table: str, name: str | None = None, **options: Any) -> Column[int]:
+    """The id of a row of another table, with which this row is deleted."""
     key = ForeignKey(f"store.{table}.id", ondelete="CASCADE")
     return Column(name or f"{table}_id", Integer, key, nullable=False, **options)
 
 
 def moment(name: str = "created_at") -> Column[Any]:
+    """When the row was made."""
     return required(name, DateTime(timezone=True), server_default=func.now())

@@ -1,4 +1,7 @@
-"""What the console keeps besides texts and results. Accounts and sessions are in the schema `private`."""
+"""What the console keeps besides texts and results.
+
+Accounts and sessions are not here, but in the schema `private`.
+"""
 
 from sqlalchemy import LargeBinary, Table
 
@@ -8,7 +11,8 @@ image = Table(
     "image",
     metadata,
     belongs_to("witness", primary_key=True),
-    required("folio", primary_key=True),  # empty for an image of the whole witness
+    # It is empty for an image of the whole witness.
+    required("folio", primary_key=True),
     required("media_type"),
     required("content", LargeBinary),
 )

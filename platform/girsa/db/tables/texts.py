@@ -1,4 +1,4 @@
-"""Texts."""
+"""The tables of texts: works, their witnesses and files, and the passages and words of those."""
 
 from sqlalchemy import (
     ARRAY,
@@ -22,6 +22,7 @@ from girsa.db.tables.columns import belongs_to, identity, metadata, moment, opti
 
 collection = Table("collection", metadata, identity(), required("name", unique=True))
 
+# What its witnesses are copies of. Runs stored before it was renamed know it by a former name.
 work = Table(
     "work",
     metadata,
@@ -30,6 +31,7 @@ work = Table(
     required("former_names", ARRAY(Text), server_default="{}"),
 )
 
+# The physical object, where anything is known of it.
 manuscript = Table(
     "manuscript",
     metadata,
@@ -40,6 +42,7 @@ manuscript = Table(
     optional("image"),
 )
 
+# One work as one manuscript or print has it.
 witness = Table(
     "witness",
     metadata,
@@ -53,11 +56,14 @@ witness = Table(
     required("stamp", Uuid, server_default=func.gen_random_uuid()),
     required("former_sigla", ARRAY(Text), server_default="{}"),
     required("words", BigInteger, server_default="0"),
-    required("annotated", Boolean, server_default="false"),  # whether any word has a lemma
-    required("labelled", Boolean, server_default="false"),  # whether any passage has a style class
+    # Whether any word has a lemma.
+    required("annotated", Boolean, server_default="false"),
+    # Whether any passage has a style class.
+    required("labelled", Boolean, server_default="false"),
     UniqueConstraint("work_id", "siglum"),
 )
 
+# A witness is in one collection or more.
 membership = Table(
     "membership",
     metadata,
@@ -65,53 +71,60 @@ membership = Table(
     belongs_to("witness", primary_key=True),
 )
 
+# One file of a witness. A file with several witnesses has a row for each.
 source = Table(
     "source",
     metadata,
     identity(),
     belongs_to("witness", index=True),
     required("path"),
+    # A hash of the file.
     required("digest"),
-    required("request", index=True),  # a hash of the file together with the options of its import
+    # A hash of the file together with the options of its import.
+    required("request", index=True),
     required("format"),
+    # False if its references only count its lines.
     required("referenced", Boolean),
     optional("convention"),
     optional("licence"),
     optional("credit"),
-    required(
-        "start", Integer, server_default="0"
-    ),  # how many passages of the witness come before this file's
-    required(
-        "witness_count", Integer, server_default="1"
-    ),  # how many witnesses the import of the file gave
-    # What the last import said of the witness. A record that differs from it has been edited since.
+    # How many passages of the witness come before this file's.
+    required("start", Integer, server_default="0"),
+    # How many witnesses the import of the file gave.
+    required("witness_count", Integer, server_default="1"),
+    # What imports have said of the file: see girsa.corpus.importing.remembering.
     required("given", JSONB, server_default="{}"),
     Index(None, "path", postgresql_using="hash"),
     Index("source_given_siglum_idx", text("(given ->> 'siglum'::text)")),
 )
 
+# A verse, paragraph or line. It keeps its id when its text changes.
 passage = Table(
     "passage",
     metadata,
     identity(),
     belongs_to("witness"),
     belongs_to("source"),
-    optional("ordinal", Integer),  # its order within the source; null once a newer file lacks it
+    # Its order within its file, from 1. It is null once a newer file lacks the passage.
+    optional("ordinal", Integer),
+    # The book or tractate, or else empty.
     required("division"),
     required("ref"),
+    # Whether nothing is missing between it and the passage before.
     required("continues", Boolean),
     required("revision", Integer),
     optional("style_class"),
     required("word_count", Integer),
-    required("ink"),  # one token a word, from which the corpus index is built
-    required(
-        "keys", server_default=""
-    ),  # for search: the key of each word read, and of the next passage's first three
+    # One token for each word, from which the corpus index is built.
+    required("ink"),
+    # The search key of each word, and of the three words that follow the passage.
+    required("keys", server_default=""),
     Index("passage_keys_idx", text("string_to_array(keys, ' '::text)"), postgresql_using="gin"),
     Index(None, "source_id", "ordinal"),
     Index(None, "witness_id", "ref"),
 )
 
+# Every text that a passage has had. The one that withdraws a passage is empty.
 revision = Table(
     "revision",
     metadata,
@@ -122,30 +135,40 @@ revision = Table(
     optional("convention"),
     required("digest", Uuid),
     moment(),
-    optional("author"),  # of a correction; null for an import
+    # Who corrected the passage. It is null for an import.
+    optional("author"),
     optional("note"),
 )
 
+# The words of each passage's present revision. The columns are the fields of girsa.text.word.Word.
 # No foreign key: checking one for every word would more than double the time of an import.
 word = Table(
     "word",
     metadata,
     required("passage_id", Integer, primary_key=True),
     required("position", Integer, primary_key=True),
-    optional("text"),  # null where it equals `letters`, as is `signs`
+    # This and `signs` are null where they equal `letters`.
+    optional("text"),
     required("letters"),
     optional("signs"),
     required("state"),
     optional("marks", ARRAY(SmallInteger)),
-    *(required(name, Boolean) for name in ("deleted", "added", "surplus")),
+    required("deleted", Boolean),
+    required("added", Boolean),
+    required("surplus", Boolean),
     optional("extent", Integer),
-    *map(
-        optional, ("hand", "folio", "line", "language", "expansion", "lemma", "morphology", "qere")
-    ),
+    optional("hand"),
+    optional("folio"),
+    optional("line"),
+    optional("language"),
+    optional("expansion"),
+    optional("lemma"),
+    optional("morphology"),
+    optional("qere"),
     Index("word_annotated_idx", "passage_id", postgresql_where=text("lemma IS NOT NULL")),
 )
 
-# Every search key, with what its spellings share.
+# Every search key. `loose` is its skeleton, which all spellings of the word share.
 term = Table(
     "term",
     metadata,
@@ -156,18 +179,23 @@ term = Table(
     ),
 )
 
+# A damaged word or a gap. It gets a new id with each revision of its passage.
 lacuna = Table(
     "lacuna",
     metadata,
     identity(BigInteger),
     belongs_to("passage"),
     required("position", Integer),
+    # Its ink, with signs for what cannot be read.
     required("surviving"),
+    # How many letters are lost, if the source says.
     optional("extent", Integer),
+    # The word as its editor restores it.
     optional("proposal"),
     UniqueConstraint("passage_id", "position"),
 )
 
+# Up to 50 words of ink. It keeps its id while its digest, of its bounds and revisions, is the same.
 segment = Table(
     "segment",
     metadata,
