@@ -1,4 +1,7 @@
-"""Runs migrations in one transaction, one process at a time, and then renews the views and all that is derived."""
+"""Runs migrations in one transaction, one process at a time.
+
+It then renews the views, and all that is derived.
+"""
 
 from alembic import context
 from sqlalchemy import NullPool, create_engine, text
@@ -7,13 +10,13 @@ from girsa.corpus.storing.upgrading import catch_up
 from girsa.db.database import connect, known_revisions, schema_revision, server_url
 from girsa.db.setup import prepare
 from girsa.db.tables import metadata
-from girsa.db.views import install_views
+from girsa.db.views import SCHEMA_LOCK, install_views
 from girsa.settings import Settings
 
 url = context.config.attributes.get("url") or server_url(Settings())
 
 with connect(url) as guard:
-    guard.execute("SELECT pg_advisory_lock(hashtext('girsa schema'))")
+    guard.execute(f"SELECT pg_advisory_lock({SCHEMA_LOCK})")
     prepare(guard)
     before = schema_revision(guard)
     driver = connect(url)

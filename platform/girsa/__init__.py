@@ -21,9 +21,22 @@ if TYPE_CHECKING:
     from girsa.analysis.units import Work as Work
     from girsa.api import Girsa as Girsa
     from girsa.corpus.grounds import Texts as Texts
+    from girsa.corpus.reviews.queue import ReviewQueue as ReviewQueue
+    from girsa.corpus.reviews.service import record_review as record_review
+    from girsa.corpus.reviews.topics import Review as Review
+    from girsa.corpus.reviews.topics import Signature as Signature
+    from girsa.corpus.reviews.topics import Spot as Spot
+    from girsa.corpus.reviews.topics import Topic as Topic
     from girsa.corpus.selection import Selection as Selection
     from girsa.corpus.texts import Witness as Witness
+    from girsa.db.database import Connection as Connection
+    from girsa.db.database import Row as Row
+    from girsa.db.database import rows as rows
+    from girsa.errors import Conflict as Conflict
     from girsa.errors import GirsaError as GirsaError
+    from girsa.errors import InputError as InputError
+    from girsa.errors import Missing as Missing
+    from girsa.errors import RunFailed as RunFailed
     from girsa.exports.export import Export as Export
     from girsa.text.word import Word as Word
 
@@ -44,9 +57,13 @@ _MODULES = {
     "analysis.units": ("Lacuna", "Segment", "Work"),
     "api": ("Girsa",),
     "corpus.grounds": ("Texts",),
+    "corpus.reviews.queue": ("ReviewQueue",),
+    "corpus.reviews.service": ("record_review",),
+    "corpus.reviews.topics": ("Review", "Signature", "Spot", "Topic"),
     "corpus.selection": ("Selection",),
     "corpus.texts": ("Witness",),
-    "errors": ("GirsaError",),
+    "db.database": ("Connection", "Row", "rows"),
+    "errors": ("Conflict", "GirsaError", "InputError", "Missing", "RunFailed"),
     "exports.export": ("Export",),
     "text.word": ("Word",),
 }

@@ -1,5 +1,6 @@
 """Errors whose message is meant for the user, and is shown without a traceback."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +14,9 @@ class InputError(GirsaError):
 
     def __init__(self, cause: str, line: int | None = None, path: Path | None = None) -> None:
         super().__init__(cause, line, path)
-        self.cause, self.line, self.path = cause, line, path
+        self.cause = cause
+        self.line = line
+        self.path = path
 
     def at(self, path: Path) -> Self:
         """The same error, in this file unless it names another."""
@@ -28,6 +31,26 @@ class InputError(GirsaError):
 
 class Missing(GirsaError):
     """What was asked for is not in the database."""
+
+
+class UnknownPlugin(GirsaError):
+    """No installed package has an analyzer, export or the like of that name."""
+
+
+class BrokenPlugin(GirsaError):
+    """A plugin is installed, but does not load or is not what its entry point promises."""
+
+
+class Forbidden(GirsaError):
+    """This account may not do that."""
+
+
+class RunFailed(GirsaError):
+    """A run did not finish. `girsa jobs retry` or `resume` goes on with it."""
+
+    def __init__(self, message: str, run_ids: Sequence[int] = ()) -> None:
+        super().__init__(message)
+        self.run_ids = list(run_ids)
 
 
 class Conflict(GirsaError):

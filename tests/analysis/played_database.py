@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from psycopg.rows import namedtuple_row
 
-from girsa import GirsaError, Selection
+from girsa import GirsaError, Review, Selection, Signature, Spot
 from girsa.analysis import runs
 from girsa.analysis.planning import submit
 from girsa.analysis.watching import work_here
-from girsa.corpus.reviews.service import Review, Signature, Spot, _record
+from girsa.corpus.reviews.service import _record
 
 from .made_up_texts import RunOrder
 

@@ -17,7 +17,9 @@ from girsa.analysis import runs
 from girsa.analysis.refreshing import RefreshRequest, plan_refresh
 from girsa.corpus.editing.correcting import correct
 from girsa.corpus.editing.removing import remove_witnesses
-from girsa.corpus.reviews.service import review_alignment, review_pair, review_reading, withdraw
+from girsa.corpus.reviews.service import withdraw
+from girsa_analyzers.collate.topics import review_alignment, review_pair
+from girsa_analyzers.restore.topics import review_reading
 
 from .made_up_texts import (
     FIRST_ORDERS,

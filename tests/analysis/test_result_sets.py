@@ -4,14 +4,14 @@ import threading
 
 import pytest
 
-from girsa import GirsaError
+from girsa import GirsaError, Signature, Spot
 from girsa.analysis.planning import submit
 from girsa.analysis.watching import work_here
 from girsa.api import selection
 from girsa.corpus.editing.correcting import correct
 from girsa.corpus.editing.removing import remove_witnesses
-from girsa.corpus.reviews.service import Signature, Spot, review_alignment, review_pair
 from girsa.db.database import value
+from girsa_analyzers.collate.topics import review_alignment, review_pair
 
 ME = Signature("me")
 NO_ENCODER = {"encoder": "none"}

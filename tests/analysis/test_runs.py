@@ -17,7 +17,7 @@ def _witness(plugins, add):
 
 
 def test_the_documented_plugin_is_short_and_runs_in_bulk(plugins, cli, rows):
-    assert len((plugins / "longest_word.py").read_text().splitlines()) < 40
+    assert len((plugins / "longest_word" / "__init__.py").read_text().splitlines()) < 40
     assert "3 segments" in cli("run", "longest-word", "--set", "at_least=3").stdout
     assert rows("SELECT ref, position, label FROM predictions WHERE rank = 1 ORDER BY ref") == [
         ("1:1", 1, "טוב"), ("2:1", 2, "מאד"), ("3:1", 1, "יפה")

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from girsa import GirsaError
-from girsa.corpus.reviews.service import Signature, Spot, review_reading
+from girsa import GirsaError, Signature, Spot
 from girsa.readers import formats
 from girsa.readers.document import Options
 from girsa.text.conventions import convention
 from girsa.text.markup import parse
 from girsa.text.writing import essence, write_words
 from girsa_analyzers.editions.tei_transcription import write_transcription
+from girsa_analyzers.restore.topics import review_reading
 
 LETTERS = st.lists(st.sampled_from(["א", "בָּ", "ג\u05af", "ד", "◦"]), min_size=1, max_size=2).map(
     "".join

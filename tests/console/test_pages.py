@@ -7,8 +7,8 @@ from PIL import Image
 
 from girsa import Selection
 from girsa.analysis.planning import submit
-from girsa.console.pages.workbench import examples
-from girsa.demo import STEPS
+from girsa.console.saved_queries import examples
+from girsa_analyzers.tour import STEPS
 
 
 def test_every_linked_page_and_cookbook_query_answers_before_and_after_the_analyzers_run(

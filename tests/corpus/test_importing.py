@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from girsa import GirsaError, Selection
+from girsa import GirsaError, Selection, Signature, Spot
 from girsa.corpus.index.tokens import open_index
-from girsa.corpus.reviews.service import Signature, Spot, review_alignment
 from girsa.corpus.revision import corpus_revision
+from girsa_analyzers.collate.topics import review_alignment
 
 
 def test_words_are_there_in_sql_with_their_damage(add, rows):

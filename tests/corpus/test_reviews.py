@@ -2,16 +2,12 @@
 
 import pytest
 
+from girsa import Signature, Spot
 from girsa.corpus.editing.correcting import correct
 from girsa.corpus.editing.removing import remove_witnesses
-from girsa.corpus.reviews.service import (
-    Signature,
-    Spot,
-    review_alignment,
-    review_pair,
-    review_reading,
-    withdraw,
-)
+from girsa.corpus.reviews.service import withdraw
+from girsa_analyzers.collate.topics import review_alignment, review_pair
+from girsa_analyzers.restore.topics import review_reading
 
 ME = Signature("me")
 TEXT = "1:1\tויצו המלך את [עבדיו] לבנות לו בית\n1:2\tויבנו את הבית ויכלוהו בשנה אחת\n1:3\tוישמח המלך מאד"

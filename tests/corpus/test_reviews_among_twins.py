@@ -4,9 +4,11 @@ import threading
 
 import pytest
 
+from girsa import Signature, Spot
 from girsa.corpus import changes
 from girsa.corpus.editing.correcting import correct
-from girsa.corpus.reviews.service import Signature, Spot, review_reading, withdraw
+from girsa.corpus.reviews.service import withdraw
+from girsa_analyzers.restore.topics import review_reading
 
 ME = Signature("me")
 REVIEWS = "SELECT ref, position, state FROM reviews"

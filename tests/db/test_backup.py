@@ -5,13 +5,13 @@ import zipfile
 
 import pytest
 
-from girsa import Girsa, GirsaError
+from girsa import Girsa, GirsaError, Signature, Spot
 from girsa.analysis.models import load_model, save_model
 from girsa.console.accounts import add_account, is_password
-from girsa.corpus.reviews.service import Signature, Spot, review_reading
 from girsa.db import backup
 from girsa.db.database import column, connect
 from girsa.db.schema import upgrade
+from girsa_analyzers.restore.topics import review_reading
 
 
 def everything(girsa):

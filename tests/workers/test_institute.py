@@ -17,7 +17,7 @@ from girsa import Girsa
 from girsa.analysis.dispatch import has_workers
 from girsa.db.database import column, connect, value
 from girsa.db.server import LocalServer
-from girsa.demo import STEPS
+from girsa_analyzers.tour import STEPS
 
 GIRSA = [sys.executable, "-m", "girsa"]
 THREE_VERSES = "1:1\tאחד\n2:1\tרע\n3:1\tשלשה"

@@ -55,6 +55,7 @@ WHERE state = 'void' AND id IN (
     WHERE b.state = 'void');
 
 -- One row for each analyzer's results about one lacuna, segment, witness or work, and whether they still hold.
+-- order: set_id
 CREATE OR REPLACE VIEW result_sets AS
 SELECT s.analyzer,  -- The analyzer's name.
        work.name AS work,  -- The work.

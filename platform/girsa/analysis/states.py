@@ -1,10 +1,14 @@
-"""Asks which result sets are not current. Their states come from the view `store.set_state`, and from nowhere else."""
+"""Asks which result sets are not current.
+
+Their states come from the view `store.set_state`, and from nowhere else.
+"""
 
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from girsa.db.database import Connection
+from girsa.db.database import Connection, Row, rows
+from girsa.db.view_scripts import View, all_views
 
 
 class ViewSource(NamedTuple):
@@ -18,25 +22,6 @@ class ViewSource(NamedTuple):
     of_parallels: bool = False
 
 
-_SOURCES = (
-    ViewSource("restorations", "restore"),
-    ViewSource("lacunae", "restore"),
-    ViewSource("doubtful_readings", "proofread"),
-    ViewSource("word_pairs", "collate"),
-    ViewSource("word_pairs", "variants"),
-    ViewSource("morphology", "morphology"),
-    ViewSource("stemmata", "stemma"),
-    ViewSource("parallels", None, of_parallels=True),
-    ViewSource("reuse_scores", "reuse"),
-    ViewSource("quotations", "quotations"),
-    ViewSource("embeddings", "embed"),
-    ViewSource("style_scores", "style"),
-    ViewSource("lost_candidates", "lost"),
-    ViewSource("predictions", None, "prediction"),
-    ViewSource("artifacts", None, "artifact"),
-)
-
-
 class Stale(NamedTuple):
     """Sets of one analyzer that are void, or that are improvable."""
 
@@ -47,40 +32,57 @@ class Stale(NamedTuple):
     """That of one of them."""
 
 
+def _sources_of(view: View) -> list[ViewSource]:
+    if view.result_table == "parallel":
+        return [ViewSource(view.name, None, of_parallels=True)]
+    if view.result_table:
+        return [ViewSource(view.name, None, view.result_table)]
+    return [ViewSource(view.name, analyzer) for analyzer in view.analyzers]
+
+
 def sources_of_views(views: Collection[str], statement: str) -> list[ViewSource]:
-    """Other views are built on `predictions` and `artifacts`, so those count only where the statement names them."""
-    read = [source for source in _SOURCES if source.view in views]
-    particular = [source for source in read if not source.table]
-    return [
-        source
-        for source in read
-        if not source.table
-        or not particular
-        or re.search(rf"\b{source.view}\b", statement, re.IGNORECASE)
-    ]
+    """The sets behind the views that a statement has read, directly or through other views.
+
+    An analyzer's view is built on a general one such as `predictions`, but shows only that
+    analyzer's rows. So beside such a view, a general one counts only if the statement names it.
+    """
+    read = [view for view in all_views().values() if view.name in views]
+    sources = [source for view in read for source in _sources_of(view)]
+    if all(source.table for source in sources):
+        return sources
+    named = set(re.findall(r"\w+", statement.lower()))
+    return [source for source in sources if not source.table or source.view in named]
+
+
+def _void_sets(connection: Connection, source: ViewSource) -> dict[int, str]:
+    """The analyzer of each, by the set's id."""
+    query = """SELECT id, analyzer FROM store.void_set s
+               WHERE analyzer = coalesce(%s, analyzer) AND of_parallels = %s AND NOT hidden"""
+    if source.table:
+        query += f""" AND EXISTS (SELECT FROM store.{source.table} x
+                                  WHERE (x.run_id, x.unit_id) = (s.run_id, s.unit_id))"""
+    return dict(connection.execute(query, [source.analyzer, source.of_parallels]).fetchall())
 
 
 def void_notice(connection: Connection, views: Collection[str], statement: str) -> str | None:
     """One line, if a statement has read views from which void results are missing."""
-    lacking: dict[str, None] = {}
+    incomplete_views: list[str] = []
     void: dict[int, str] = {}
     for source in sources_of_views(views, statement):
-        has_rows = f"EXISTS (SELECT FROM store.{source.table} x WHERE (x.run_id, x.unit_id) = (s.run_id, s.unit_id))"
-        rows = connection.execute(
-            f"""SELECT id, analyzer FROM store.void_set s
-                WHERE analyzer = coalesce(%s, analyzer) AND of_parallels = %s
-                AND NOT hidden AND {has_rows if source.table else "true"}""",
-            [source.analyzer, source.of_parallels],
-        ).fetchall()
-        if rows:
-            lacking[source.view] = None
-            void |= rows
+        sets = _void_sets(connection, source)
+        if sets and source.view not in incomplete_views:
+            incomplete_views.append(source.view)
+        void |= sets
     if not void:
         return None
-    sets = "1 result set" if len(void) == 1 else f"{len(void):,} result sets"
+    analyzers = ", ".join(sorted(set(void.values())))
+    if len(void) == 1:
+        opening = f"1 result set of {analyzers} is void"
+    else:
+        opening = f"{len(void):,} result sets of {analyzers} are void"
     return (
-        f"{sets} of {', '.join(sorted(set(void.values())))} {'is' if len(void) == 1 else 'are'} void, "
-        f"and left out of {', '.join(lacking)}. The view result_sets says why, and `girsa refresh` renews them."
+        f"{opening}, and left out of {', '.join(incomplete_views)}. "
+        "The view result_sets says why, and `girsa refresh` renews them."
     )
 
 
@@ -93,29 +95,28 @@ def stale(
     of_parallels: bool | None = None,
     run_id: int | None = None,
 ) -> list[Stale]:
-    """The shown or void sets that are not current, void ones first. Each argument that is given narrows them."""
+    """The sets that are not current, void ones first. Each argument that is given narrows them."""
     conditions = {
-        "analyzer = ANY(%(analyzers)s)": analyzers or None,
-        "passages && %(passages)s::int[] AND portion IS NULL": passage_ids,
-        "witness_id = %(witness)s": witness_id,
-        "id = ANY(%(sets)s::bigint[])": set_ids,
-        "of_parallels = %(of_parallels)s": of_parallels,
-        "run_id = %(run)s": run_id,
+        "analyzer = ANY(%s)": list(analyzers) or None,
+        "passages && %s::int[] AND portion IS NULL": passage_ids,
+        "witness_id = %s": witness_id,
+        "id = ANY(%s::bigint[])": set_ids,
+        "of_parallels = %s": of_parallels,
+        "run_id = %s": run_id,
     }
-    narrowed = "".join(
-        f" AND {condition}" for condition, given in conditions.items() if given is not None
-    )
-    terms = {
-        "analyzers": list(analyzers),
-        "passages": passage_ids,
-        "witness": witness_id,
-        "sets": set_ids,
-        "of_parallels": of_parallels,
-        "run": run_id,
-    }
-    rows = connection.execute(
-        f"""SELECT analyzer, state, count(*), min(reason) FROM store.set_state
-            WHERE state IN ('void', 'improvable') AND NOT hidden {narrowed} GROUP BY 1, 2 ORDER BY 2 DESC, 1""",
-        terms,
-    )
-    return [Stale(*row) for row in rows]
+    given = {condition: term for condition, term in conditions.items() if term is not None}
+    where = " AND ".join(["state IN ('void', 'improvable')", "NOT hidden", *given])
+    query = f"""SELECT analyzer, state, count(*), min(reason) FROM store.set_state
+                WHERE {where} GROUP BY 1, 2 ORDER BY 2 DESC, 1"""
+    return [Stale(*row) for row in connection.execute(query, list(given.values()))]
+
+
+def stale_by_work(connection: Connection, limit: int, offset: int) -> list[Row]:
+    """The fields of `Stale` with `work` and `work_id`, for the whole database."""
+    query = """SELECT s.*, work.name AS work
+               FROM (SELECT analyzer, work_id, state, count(*) AS sets, min(reason) AS reason
+                     FROM store.set_state WHERE state IN ('void', 'improvable') AND NOT hidden
+                     GROUP BY 1, 2, 3) s
+               JOIN store.work ON work.id = work_id
+               ORDER BY state DESC, analyzer, work LIMIT %s OFFSET %s"""
+    return rows(connection, query, [limit, offset])

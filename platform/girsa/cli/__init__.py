@@ -3,13 +3,13 @@
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
 from girsa import plugins
 from girsa.cli import (
     db,
-    demo,
     doctor,
     evaluate,
     export,
@@ -18,7 +18,6 @@ from girsa.cli import (
     jobs,
     refresh,
     remove,
-    restore,
     review,
     run,
     search,
@@ -29,6 +28,15 @@ from girsa.cli import (
 from girsa.errors import GirsaError
 
 
+def _choose_database(
+    demo: Annotated[bool, typer.Option("--demo", help="Use the database of `girsa demo`.")] = False,
+) -> None:
+    if demo:
+        from girsa.demo import demo_url
+
+        os.environ["GIRSA_DATABASE_URL"] = demo_url()
+
+
 def _application() -> typer.Typer:
     app = typer.Typer(
         help="A corpus platform for Hebrew manuscripts.",
@@ -37,23 +45,19 @@ def _application() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.callback()(demo.choose_database)
+    app.callback()(_choose_database)
     app.command("import")(import_.import_files)
     for command in (
         fetch.fetch,
         remove.remove,
         run.run,
         refresh.refresh,
-        restore.restore,
         search.search,
-        search.identify,
-        search.similar,
         sql.sql,
         export.export,
         evaluate.evaluate,
         serve.serve,
         doctor.doctor,
-        demo.demo,
     ):
         app.command()(command)
     app.add_typer(jobs.app, name="jobs")
@@ -80,7 +84,7 @@ def _add_plugin_commands(app: typer.Typer) -> None:
 
 
 def _explanation(error: Exception) -> str | None:
-    """One line for what the user can put right. None for a fault of Girsa's, which keeps its traceback."""
+    """One line for what the user can put right. A fault of Girsa's keeps its traceback."""
     if isinstance(error, GirsaError | OSError):
         return str(error)
     import psycopg
@@ -89,9 +93,8 @@ def _explanation(error: Exception) -> str | None:
     if isinstance(error, psycopg.OperationalError):
         return f"the database failed: {str(error).splitlines()[0]}"
     if isinstance(error, ValidationError) and error.title == "Settings":
-        return "; ".join(
-            f"GIRSA_{fault['loc'][0]}".upper() + f": {fault['msg']}" for fault in error.errors()
-        )
+        faults = [(str(fault["loc"][0]).upper(), fault["msg"]) for fault in error.errors()]
+        return "; ".join(f"GIRSA_{setting}: {message}" for setting, message in faults)
     return None
 
 
@@ -103,9 +106,10 @@ def main() -> None:
     try:
         _application()(prog_name="girsa")
     except BrokenPipeError:
-        os._exit(0)
+        os._exit(0)  # Whoever read the output has had enough, and flushing it would fail again.
     except Exception as error:
-        if (explanation := _explanation(error)) is None:
+        explanation = _explanation(error)
+        if explanation is None:
             raise
         print(f"girsa: {explanation}", file=sys.stderr)
         sys.exit(1)

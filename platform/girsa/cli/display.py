@@ -2,51 +2,76 @@
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from girsa.exports.tables import as_text
+from girsa import plugins
+from girsa.exports.tables import as_text, to_json
 from girsa.text.letters import HEBREW_LETTER
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
-_MEASURED_ROWS, _WIDEST_PADDING = 1000, 60
+_LEFT_TO_RIGHT_MARK = "\u200e"
+_MEASURED_ROWS = 1000
+"""The columns are as wide as these first rows need, so that the rest can be streamed."""
+_WIDEST_PADDING = 60
 
 
-def _shown(value: Any) -> str:
-    text = (
-        f"{value:.3g}"
-        if isinstance(value, float | Decimal) and abs(float(value)) < 1
-        else as_text(value)
-    )
-    return _CONTROLS.sub(" ", text)
+def _cell(value: Any) -> str:
+    if isinstance(value, float | Decimal) and abs(float(value)) < 1:
+        return f"{value:.3g}"
+    return _CONTROLS.sub(" ", as_text(value))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Never cuts or wraps a cell. In a terminal, a mark after Hebrew keeps the columns in their order."""
-    lines = ([*map(_shown, row)] for row in rows)
-    first = [[*map(_shown, columns)], *islice(lines, _MEASURED_ROWS)]
-    widths = [min(max(map(cell_len, cells)), _WIDEST_PADDING) for cells in zip(*first, strict=True)]
-    mark = "\u200e" if sys.stdout.isatty() else ""
-    for cells in chain(first[:1], [["─" * width for width in widths]], first[1:], lines):
-        padded = (
-            cell + (mark if HEBREW_LETTER.search(cell) else "") + " " * (width - cell_len(cell))
-            for cell, width in zip(cells, widths, strict=True)
-        )
+    """Never cuts or wraps a cell."""
+    heading = [_cell(name) for name in columns]
+    lines = ([_cell(value) for value in row] for row in rows)
+    first_lines = list(islice(lines, _MEASURED_ROWS))
+    widths = [
+        min(max(map(cell_len, cells)), _WIDEST_PADDING)
+        for cells in zip(heading, *first_lines, strict=True)
+    ]
+    in_terminal = sys.stdout.isatty()
+
+    def print_line(cells: Sequence[str]) -> None:
+        padded = []
+        for cell, width in zip(cells, widths, strict=True):
+            padding = " " * (width - cell_len(cell))
+            if in_terminal and HEBREW_LETTER.search(cell):
+                cell += _LEFT_TO_RIGHT_MARK  # It keeps the columns in their order.
+            padded.append(cell + padding)
         print("  ".join(padded).rstrip())
+
+    print_line(heading)
+    print_line(["─" * width for width in widths])
+    for cells in first_lines:
+        print_line(cells)
+    for cells in lines:
+        print_line(cells)
+
+
+def print_records(records: Sequence[Mapping[str, Any]], json: bool, if_none: str) -> None:
+    if json:
+        print(to_json(records))
+    elif records:
+        print_table(list(records[0]), (list(record.values()) for record in records))
+    if not records:
+        tell(if_none)
 
 
 def progress_bars() -> Progress:
     console = Console(stderr=True)
-    label = TextColumn("{task.description}", markup=False)
-    bars = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     return Progress(
-        *bars,
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
         console=console,
         transient=True,
         disable=not console.is_terminal,
@@ -59,8 +84,8 @@ def tell(message: str) -> None:
 
 
 def describe_plugin(heading: str, kind: Any) -> None:
-    """The first line of its docstring, and its parameters."""
-    print(f"{heading}: {next(iter((kind.__doc__ or '').strip().splitlines()), '')}")
+    """Prints what an analyzer or export is for, and its parameters."""
+    print(f"{heading}: {plugins.summary(kind)}")
     for parameter, field in kind.Parameters.model_fields.items():
         default = "(required)" if field.is_required() else as_text(field.default)
         print(f"    --set {parameter}={default}  {field.description or ''}".rstrip())

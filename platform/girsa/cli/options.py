@@ -27,14 +27,21 @@ Settings = Annotated[
 Detach = Annotated[
     bool, typer.Option("--detach", help="Return at once, and leave the run to the workers.")
 ]
+Json = Annotated[bool, typer.Option("--json", help="Print an array of objects.")]
+Limit = Annotated[int, typer.Option(min=1, help="The most rows to print.")]
+Convention = Annotated[str, typer.Option(help="djd, leiden, geniza, maagarim or printed.")]
+Author = Annotated[str | None, typer.Option(help="By default, your login.")]
+Note = Annotated[str | None, typer.Option(help="A note on your decision.")]
 
 
 def parameters(settings: list[str] | None) -> dict[str, str]:
+    values = {}
     for setting in settings or ():
-        if "=" not in setting:
+        name, equals, value = setting.partition("=")
+        if not equals:
             raise GirsaError(f"--set takes NAME=VALUE, not {setting!r}")
-    pairs = (setting.partition("=") for setting in settings or ())
-    return {name.strip().replace("-", "_"): value for name, _, value in pairs}
+        values[name.strip().replace("-", "_")] = value
+    return values
 
 
 def selected(

@@ -15,7 +15,7 @@ def serve(
 ) -> None:
     """Open the web console."""
     from girsa.api import Girsa
-    from girsa.console import application
+    from girsa.console import serving
 
     with suppress(KeyboardInterrupt):
-        application.serve(Girsa(), host, port, url, lambda line: print(line, flush=True))
+        serving.serve(Girsa(), host, port, url, lambda line: print(line, flush=True))

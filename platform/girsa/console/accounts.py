@@ -5,11 +5,14 @@ import re
 import secrets
 from typing import NamedTuple
 
+from girsa.console import passwords
 from girsa.db.database import Connection, value
 from girsa.errors import GirsaError, Missing
 
 ROLES = ("reader", "editor", "admin")
-SESSION_DAYS, _TOKEN_DAYS, _SHORTEST_PASSWORD = 14, 365, 10
+SESSION_DAYS = 14
+_TOKEN_DAYS = 365
+_SHORTEST_PASSWORD = 10
 
 
 class Account(NamedTuple):
@@ -20,29 +23,22 @@ class Account(NamedTuple):
         return ROLES.index(self.role) >= ROLES.index(role)
 
 
-def _hashed(password: str, salt: str) -> str:
-    key = hashlib.scrypt(
-        password.encode(errors="replace"), salt=salt.encode(), n=2**16, r=8, p=2, maxmem=2**27
-    )
-    return f"scrypt${salt}${key.hex()}"
-
-
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def list_accounts(connection: Connection) -> list[Account]:
-    return [
-        Account(*row)
-        for row in connection.execute("SELECT name, role FROM private.account ORDER BY name")
-    ]
+    query = "SELECT name, role FROM private.account ORDER BY name"
+    return [Account(*row) for row in connection.execute(query)]
 
 
 def add_account(connection: Connection, name: str, role: str, password: str) -> None:
-    if not re.fullmatch(r"\w[\w .@'-]{0,59}", name := name.strip()):
+    name = name.strip()
+    if not re.fullmatch(r"\w[\w .@'-]{0,59}", name):
         raise GirsaError("a name has up to 60 letters, digits, spaces and . @ ' -")
     with connection.transaction():
-        insert = "INSERT INTO private.account VALUES (%s, 'reader', '') ON CONFLICT DO NOTHING RETURNING true"
+        insert = """INSERT INTO private.account VALUES (%s, 'reader', '')
+                    ON CONFLICT DO NOTHING RETURNING true"""
         if not value(connection, insert, [name]):
             raise GirsaError(f"there is an account {name!r} already")
         change_account(connection, name, role, password)
@@ -56,10 +52,10 @@ def change_account(
         raise GirsaError(f"the role is one of {', '.join(ROLES)}")
     if password is not None and len(password) < _SHORTEST_PASSWORD:
         raise GirsaError(f"a password has at least {_SHORTEST_PASSWORD} characters")
-    query = "UPDATE private.account SET role = coalesce(%s, role), password = coalesce(%s, password) WHERE name = %s"
-    if not connection.execute(
-        query, [role, password and _hashed(password, secrets.token_hex(16)), name]
-    ).rowcount:
+    new_hash = passwords.hashed(password) if password else None
+    query = """UPDATE private.account
+               SET role = coalesce(%s, role), password = coalesce(%s, password) WHERE name = %s"""
+    if not connection.execute(query, [role, new_hash, name]).rowcount:
         raise Missing(f"there is no account {name!r}")
     if password:
         connection.execute("DELETE FROM private.session WHERE account = %s", [name])
@@ -72,21 +68,23 @@ def remove_account(connection: Connection, name: str) -> None:
 
 
 def is_password(connection: Connection, name: str, password: str) -> bool:
-    """Takes as long for a name that has no account."""
-    stored = (
-        value(connection, "SELECT password FROM private.account WHERE name = %s", [name])
-        or "$none$"
-    )
-    return secrets.compare_digest(stored, _hashed(password, stored.split("$")[1]))
+    """A right password whose hash is of an older kind is hashed again."""
+    stored = value(connection, "SELECT password FROM private.account WHERE name = %s", [name])
+    if not passwords.matches(stored, password):
+        return False
+    if passwords.is_outdated(stored):
+        query = "UPDATE private.account SET password = %s WHERE (name, password) = (%s, %s)"
+        connection.execute(query, [passwords.hashed(password), name, stored])
+    return True
 
 
 def open_session(connection: Connection, name: str, for_api: bool = False) -> str:
-    """Returns its token, of which only a hash is kept. An account has one API token at a time."""
-    query = (
-        "DELETE FROM private.session WHERE expires_at < now() OR (for_api AND %s AND account = %s)"
-    )
-    connection.execute(query, [for_api, name])
-    token, days = secrets.token_urlsafe(32), _TOKEN_DAYS if for_api else SESSION_DAYS
+    """Returns its token, of which only a hash is kept. An account has only one API token."""
+    connection.execute("DELETE FROM private.session WHERE expires_at < now()")
+    if for_api:
+        connection.execute("DELETE FROM private.session WHERE for_api AND account = %s", [name])
+    token = secrets.token_urlsafe(32)
+    days = _TOKEN_DAYS if for_api else SESSION_DAYS
     query = "INSERT INTO private.session VALUES (%s, %s, %s, now() + %s * interval '1 day')"
     connection.execute(query, [_digest(token), name, for_api, days])
     return token
@@ -102,4 +100,4 @@ def account_of(connection: Connection, token: str, for_api: bool) -> Account | N
            WHERE digest = %s AND for_api = %s AND expires_at > now()""",
         [_digest(token), for_api],
     ).fetchone()
-    return row and Account(*row)
+    return Account(*row) if row else None

@@ -1,8 +1,9 @@
-"""What a page says about those of its results that are not current. The macro `freshness` shows it."""
+"""What a page says about its results that are not current. The macro `freshness` shows it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from girsa.analysis import states
 from girsa.analysis.states import Stale
 from girsa.db.database import Connection, value
 
@@ -28,24 +29,32 @@ def running_on(
     return run_id
 
 
-def of_witness(
-    db: Connection, witness_id: int, analyzers: Sequence[str], stale: Sequence[Stale]
-) -> Freshness:
-    shown = " ".join(dict.fromkeys(each.analyzer for each in stale))
-    return Freshness(
-        stale,
-        running_on(db, analyzers, [witness_id]),
-        {"witness_id": witness_id, "analyzers": shown},
-    )
-
-
-def of_sets(
+def freshness_of(
     db: Connection,
-    set_ids: Sequence[int],
     analyzers: Sequence[str],
-    witness_ids: Sequence[int],
-    stale: Sequence[Stale],
+    witness_id: int | None = None,
+    stale: Sequence[Stale] | None = None,
 ) -> Freshness:
+    """Of these analyzers' results, in one witness or everywhere.
+
+    A page that shows only some of them gives those that are `stale` itself.
+    """
+    if stale is None:
+        stale = states.stale(db, analyzers, witness_id=witness_id)
+    to_refresh = dict.fromkeys(sets.analyzer for sets in stale)
+    fields: dict[str, object] = {"analyzers": " ".join(to_refresh)}
+    if witness_id is None:
+        return Freshness(stale, running_on(db, analyzers, None), fields)
+    fields["witness_id"] = witness_id
+    return Freshness(stale, running_on(db, analyzers, [witness_id]), fields)
+
+
+def freshness_of_sets(
+    db: Connection, set_ids: Sequence[int], analyzers: Sequence[str], witness_ids: Sequence[int]
+) -> Freshness:
+    """Of these sets. The page follows any run of the analyzers on the witnesses."""
     return Freshness(
-        stale, running_on(db, analyzers, witness_ids), {"sets": " ".join(map(str, set_ids))}
+        stale=states.stale(db, set_ids=set_ids),
+        running=running_on(db, analyzers, witness_ids),
+        fields={"sets": " ".join(map(str, set_ids))},
     )

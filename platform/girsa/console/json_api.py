@@ -2,47 +2,27 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Path, Query
-from fastapi.security import HTTPBearer
+from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, ConfigDict
 
 from girsa import plugins
 from girsa.analysis import runs
 from girsa.analysis.analyzer import analyzer_class
 from girsa.analysis.refreshing import RefreshRequest
-from girsa.analysis.restoring import Restoration
-from girsa.api import selection
-from girsa.console.pages import jobs, scratch
-from girsa.console.parameters import check_encoder, summary
-from girsa.console.site import Db, Editor, Here, Reader, Row
-from girsa.db.database import column
-from girsa.db.reader import records
+from girsa.analysis.stored_results import result_views, rows_of_view
+from girsa.api import RunAction, selection
+from girsa.console.parameters import check_encoder
+from girsa.console.site import Db, Editor, Here, Offset
+from girsa.db.database import Row
 from girsa.errors import GirsaError
 
-router = APIRouter(prefix="/api", dependencies=[Depends(HTTPBearer(auto_error=False))])
+router = APIRouter()
 
 Names = Annotated[list[str], Query(default_factory=list)]
 Limit = Annotated[int, Query(ge=1, le=10_000)]
-Offset = Annotated[int, Query(ge=0)]
-
-# Each view's order, which makes its pages stable.
-_RESULTS = {
-    "restorations": "passage_id, position, rank",
-    "lacunae": "passage_id, position",
-    "doubtful_readings": "passage_id, position",
-    "word_pairs": "set_id, witness_a, witness_b, number",
-    "parallels": "segment_id, position, source_passage_id, source_position",
-    "quotations": "passage_id, position, verse",
-    "style_scores": "segment_id, rank",
-    "lost_candidates": "passage_id, position, style_class",
-    "predictions": "run_id, passage_id, position, rank",
-    "stemmata": "work, set_id",
-    "result_sets": "set_id",
-    "reviews": "review_id",
-}
 
 
-class Hit(BaseModel):
+class SearchHit(BaseModel):
     work: str
     witness: str
     ref: str
@@ -53,14 +33,7 @@ class Hit(BaseModel):
     state: str
 
 
-class Text(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    text: str
-    convention: str = "djd"
-    encoder: str = "default"
-
-
-class Chosen(BaseModel):
+class SelectedTexts(BaseModel):
     model_config = ConfigDict(extra="forbid")
     collection: list[str] = []
     work: list[str] = []
@@ -68,16 +41,16 @@ class Chosen(BaseModel):
     range: list[str] = []
 
     def names(self) -> dict[str, Any]:
-        return self.model_dump(include=set(Chosen.model_fields))
+        return self.model_dump(include=set(SelectedTexts.model_fields))
 
 
-class Order(Chosen):
+class JobOrder(SelectedTexts):
     analyzer: str
     parameters: dict[str, Any] = {}
     force: bool = False
 
 
-class RefreshOrder(Chosen):
+class RefreshOrder(SelectedTexts):
     analyzer: list[str] = []
     only_void: bool = False
 
@@ -113,28 +86,25 @@ def search(
     mode: Literal["words", "exact", "wildcard", "regex", "fuzzy"] = "words",
     evidence: Literal["ink", "partial", "restored"] = "partial",
     limit: Limit = 100,
-) -> list[Hit]:
+) -> list[SearchHit]:
     """A concordance of a word or phrase."""
     found = site.girsa.search(
         query, mode, evidence, limit, collection=collection, work=work, witness=witness, range=range
     )
-    return [Hit(**row) for row in found]
-
-
-@router.post("/restore")
-def restore(site: Here, account: Reader, asked: Text) -> list[Restoration]:
-    """Candidates for each lacuna of a text."""
-    check_encoder({"encoder": asked.encoder}, account)
-    return scratch.restored(site, asked.text, asked.convention, asked.encoder)
+    return [SearchHit(**row) for row in found]
 
 
 @router.get("/analyzers")
 def analyzers() -> list[Row]:
     """Each analyzer, with the JSON schema of its parameters."""
-    kinds = map(analyzer_class, plugins.installed("analyzer"))
+    classes = [analyzer_class(name) for name in plugins.installed("analyzer")]
     return [
-        {"name": k.name, "summary": summary(k), "parameters": k.Parameters.model_json_schema()}
-        for k in kinds
+        {
+            "name": analyzer.name,
+            "summary": plugins.summary(analyzer),
+            "parameters": analyzer.Parameters.model_json_schema(),
+        }
+        for analyzer in classes
     ]
 
 
@@ -145,7 +115,7 @@ def list_jobs(db: Db, limit: Limit = 20, offset: Offset = 0) -> list[Job]:
 
 
 @router.post("/jobs", status_code=202)
-def start_job(site: Here, db: Db, account: Editor, order: Order) -> Job:
+def start_job(site: Here, db: Db, account: Editor, order: JobOrder) -> Job:
     """Queues a run, after whatever it needs."""
     check_encoder(order.parameters, account)
     run_id = site.girsa.start(order.analyzer, order.parameters, force=order.force, **order.names())
@@ -170,17 +140,16 @@ def job(db: Db, run_id: int) -> Job:
 
 
 @router.post("/jobs/{run_id}/{action}")
-def steer_job(site: Here, db: Db, _: Editor, run_id: int, action: jobs.Action) -> Job:
+def steer_job(site: Here, db: Db, _: Editor, run_id: int, action: RunAction) -> Job:
     """Cancels or resumes a run, or retries its failed chunks."""
-    jobs.steer(site, db, run_id, action)
+    site.girsa.steer(run_id, action)
     return _job(db, runs.get_run(db, run_id))
 
 
 @router.get("/results/{view}")
 def results(
     site: Here,
-    db: Db,
-    view: Annotated[str, Path(json_schema_extra={"enum": list(_RESULTS)})],
+    view: Annotated[str, Path(json_schema_extra={"enum": [*result_views()]})],
     work: str | None = None,
     witness: str | None = None,
     ref: str | None = None,
@@ -188,15 +157,6 @@ def results(
     limit: Limit = 1000,
     offset: Offset = 0,
 ) -> list[Row]:
-    """Rows of a view. In word_pairs, witness and ref are those of witness_b."""
-    if view not in _RESULTS:
-        raise GirsaError(f"the view is one of {', '.join(_RESULTS)}")
-    side = "_b" if view == "word_pairs" else ""
-    wanted = {"work": work, f"witness{side}": witness, f"ref{side}": ref, "run_id": run_id}
-    wanted = {name: own for name, own in wanted.items() if own is not None}
-    query = "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass"
-    if lacking := wanted.keys() - set(column(db, query, [f"public.{view}"])):
-        raise GirsaError(f"{view} has no {' or '.join(sorted(lacking))} to filter by")
-    condition = " AND ".join(f"{name} = %s" for name in wanted) or "true"
-    query = f"SELECT * FROM {view} WHERE {condition} ORDER BY {_RESULTS[view]} LIMIT %s OFFSET %s"
-    return records(site.girsa.database, query, [*wanted.values(), limit, offset], seconds=30)
+    """Rows of a view. Where a row has two witnesses, `witness` and `ref` are the second's."""
+    equal_to = {"work": work, "witness": witness, "ref": ref, "run_id": run_id}
+    return rows_of_view(site.girsa.database, view, equal_to, limit, offset)

@@ -1,13 +1,23 @@
 """Templates, redirects, downloads and failures."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PackageLoader,
+    PrefixLoader,
+    StrictUndefined,
+)
+from markupsafe import Markup
 
+from girsa.console.extension import Fragment
 from girsa.console.marks import marked
 from girsa.console.site import csrf_token
 from girsa.exports.tables import as_text
@@ -15,22 +25,34 @@ from girsa.exports.tables import as_text
 PAGE = 50
 """Rows on a page."""
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("girsa.console"),
-    autoescape=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    undefined=StrictUndefined,
-)
-_TEMPLATES.filters |= {
-    "marked": marked,
-    "text": as_text,
-    "number": lambda count: f"{count:,}",
-    "percent": lambda share: (
-        "<1%" if share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
-    ),
-    "when": lambda moment: f"{moment.astimezone():%Y-%m-%d %H:%M}",
-}
+
+def percent(share: float) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    if share < 0.005:
+        return "<1%"
+    if 0.995 <= share < 1:
+        return ">99%"
+    return f"{share:.0%}"
+
+
+def template_environment(folders: Mapping[str, Path]) -> Environment:
+    """The console's own templates, and each analyzer's under its name: `restore/lacuna.html`."""
+    by_analyzer = {name: FileSystemLoader(folder / "templates") for name, folder in folders.items()}
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader("girsa.console"), PrefixLoader(by_analyzer)]),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=StrictUndefined,
+    )
+    environment.filters |= {
+        "marked": marked,
+        "text": as_text,
+        "number": lambda count: f"{count:,}",
+        "percent": percent,
+        "when": lambda moment: f"{moment.astimezone():%Y-%m-%d %H:%M}",
+    }
+    return environment
 
 
 def address(path: str, query: Mapping[str, Any]) -> str:
@@ -39,7 +61,13 @@ def address(path: str, query: Mapping[str, Any]) -> str:
 
 
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    """`template` is a file's name without `.html`."""
+    return HTMLResponse(render_fragment(request, Fragment(template, values)), status)
+
+
+def render_fragment(request: Request, fragment: Fragment) -> Markup:
     asked = {name: request.query_params.getlist(name) for name in request.query_params}
+    installed = request.app.state.site.installed
     shared = {
         "account": request.state.account,
         "csrf": csrf_token(request.state.session),
@@ -47,22 +75,25 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
         "asked": request.query_params,
         "here": lambda **changes: address(request.url.path, asked | changes),
         "address": address,
+        "menu": installed.menu,
+        "witness_tabs": installed.witness_tabs,
         "error": None,
         "PAGE": PAGE,
     }
-    return HTMLResponse(_TEMPLATES.get_template(f"{template}.html").render(shared | values), status)
+    template = request.app.state.templates.get_template(f"{fragment.template}.html")
+    return Markup(template.render({**shared, **fragment.values}))
 
 
 def see_other(path: str) -> RedirectResponse:
     """Only within this site."""
-    within = path.startswith("/") and path[1:2] not in ("/", "\\") and path.isprintable()
+    names_a_host = path.startswith(("//", "/\\"))
+    within = path.startswith("/") and not names_a_host and path.isprintable()
     return RedirectResponse(path if within else "/", 303)
 
 
 def download(content: bytes, name: str) -> Response:
-    headers = {
-        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name.replace('/', '-'), safe='')}"
-    }
+    quoted = quote(name.replace("/", "-"), safe="")
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quoted}"}
     return Response(content, headers=headers, media_type="application/octet-stream")
 
 

@@ -8,9 +8,11 @@ import psycopg
 
 from girsa.analysis.refreshing import RefreshRequest
 from girsa.console.site import Site
+from girsa.corpus.reviews.topics import analyzers_obeying
 from girsa.errors import GirsaError
 
-_PAUSE_SECONDS, _AFTER_A_FAILURE_SECONDS = 1, 5
+_PAUSE_SECONDS = 1
+_AFTER_A_FAILURE_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
@@ -21,16 +23,19 @@ def after_change(site: Site, work_id: int) -> None:
         site.girsa.renew_quick([work_id])
 
 
-def after_review(site: Site, work_id: int) -> None:
-    """A collation that a review contradicts is made again however long it takes, and its page follows the run."""
-    after_change(site, work_id)
-    site.girsa.start_refresh(
-        RefreshRequest(analyzers=["collate", "variants"], only_void=True, work_ids=[work_id])
-    )
+def after_review(site: Site, topic: str, work_id: int) -> None:
+    """A result that a review contradicts is made again however long it takes.
+
+    Its page follows the run.
+    """
+    if analyzers := analyzers_obeying(topic):
+        after_change(site, work_id)
+        wanted = RefreshRequest(analyzers=analyzers, only_void=True, work_ids=[work_id])
+        site.girsa.start_refresh(wanted)
 
 
 def keep_workers(site: Site) -> None:
-    """For as long as the console is up, a run that has no worker gets one, whichever page is open."""
+    """While the console is up, a run that has no worker gets one, whichever page is open."""
 
     def keep() -> None:
         while True:

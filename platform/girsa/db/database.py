@@ -8,12 +8,15 @@ from importlib.resources import files
 from typing import Any
 
 import psycopg
+from psycopg.rows import dict_row
 
 from girsa.db.server import LocalServer
+from girsa.db.views import renew_analyzer_views
 from girsa.errors import GirsaError
 from girsa.settings import Settings
 
 Connection = psycopg.Connection[Any]
+Row = dict[str, Any]
 
 
 class Unreachable(GirsaError):
@@ -21,13 +24,12 @@ class Unreachable(GirsaError):
 
 
 def connect(url: str) -> Connection:
-    """A connection on which each statement commits, except within `connection.transaction()`."""
+    """A connection on which each statement commits, except within `transaction()`."""
     try:
         return psycopg.connect(url, autocommit=True, client_encoding="UTF8", connect_timeout=20)
     except psycopg.OperationalError as error:
-        raise Unreachable(
-            f"cannot reach the database: {str(error).strip().splitlines()[0]}"
-        ) from None
+        cause = str(error).strip().splitlines()[0]
+        raise Unreachable(f"cannot reach the database: {cause}") from None
     except psycopg.ProgrammingError:
         raise GirsaError(
             "the database address must look like postgresql://USER:PASSWORD@HOST/NAME"
@@ -70,6 +72,12 @@ def column(connection: Connection, query: Any, parameters: Any = None) -> list[A
     return [row[0] for row in connection.execute(query, parameters)]
 
 
+def rows(connection: Connection, query: Any, parameters: Any = None) -> list[Row]:
+    """Each as a dictionary, by the names of the columns."""
+    with connection.cursor(row_factory=dict_row) as cursor:
+        return cursor.execute(query, parameters).fetchall()
+
+
 @contextmanager
 def snapshot(connection: Connection) -> Iterator[None]:
     """A transaction in which every statement sees the database as it was at the first."""
@@ -87,15 +95,19 @@ class Database:
         """The owner's address. By the time it is known, the schema is current."""
         url = server_url(self.settings)
         with connect(url) as connection:
-            found, known = schema_revision(connection), known_revisions()
-        if found and found not in known:
+            revision = schema_revision(connection)
+            known = known_revisions()
+            if revision == known[-1]:
+                renew_analyzer_views(connection)
+                return url
+        if revision and revision not in known:
             raise GirsaError(
-                f"the database has schema {found}, from a newer Girsa; this one knows up to {known[-1]}. Upgrade Girsa."
+                f"the database has schema {revision}, from a newer Girsa; "
+                f"this one knows up to {known[-1]}. Upgrade Girsa."
             )
-        if found != known[-1]:
-            from girsa.db.schema import upgrade
+        from girsa.db.schema import upgrade  # Alembic is slow to import.
 
-            upgrade(url)
+        upgrade(url)
         return url
 
     def connect(self) -> Connection:

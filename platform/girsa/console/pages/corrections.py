@@ -1,54 +1,44 @@
 """Correcting a transcription, and its history."""
 
-from difflib import SequenceMatcher
-from itertools import pairwise
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
 from girsa.console.rendering import render, see_other
 from girsa.console.renewing import after_change
-from girsa.console.site import Db, Editor, Here, rows
+from girsa.console.site import Db, Editor, Here
+from girsa.corpus.browsing.passages import history_of
+from girsa.corpus.browsing.witnesses import witness_of_passage
 from girsa.corpus.editing.correcting import correct, editable
+from girsa.corpus.reviews.listing import reviews_of_passage
 from girsa.corpus.texts import load_passage
-from girsa.db.database import value
 from girsa.errors import Conflict, GirsaError
 
 router = APIRouter(prefix="/passages/{passage_id}/correct")
 
 
-def _changes(old: str, new: str) -> list[tuple[str, str]]:
-    """Stretches of text, each kept, deleted or inserted."""
-    before, after, parts = old.split(), new.split(), list[tuple[str, str]]()
-    for kind, start, end, first, last in SequenceMatcher(None, before, after).get_opcodes():
-        kinds = ("kept", "") if kind == "equal" else ("del", "ins")
-        parts += zip(kinds, (" ".join(before[start:end]), " ".join(after[first:last])), strict=True)
-    return [part for part in parts if all(part)]
-
-
 def _page(
-    request: Request, db: Db, passage_id: int, status: int = 200, **values: object
+    request: Request,
+    db: Db,
+    passage_id: int,
+    status: int = 200,
+    error: str | None = None,
+    typed: str | None = None,
+    note: str = "",
 ) -> Response:
     passage = load_passage(db, passage_id)
-    history = rows(
-        db,
-        """SELECT number, source, format, convention, author, note, created_at FROM store.revision
-           WHERE passage_id = %s ORDER BY number""",
-        [passage_id],
+    return render(
+        request,
+        "correct",
+        status,
+        passage=passage,
+        editable=editable(db, passage),
+        history=history_of(db, passage_id),
+        reviews=reviews_of_passage(db, passage_id),
+        error=error,
+        typed=typed,
+        note=note,
     )
-    for old, new in pairwise(history):
-        if (old["format"], old["convention"]) == (new["format"], new["convention"]):
-            new["changes"] = _changes(old["source"], new["source"])
-    reviews = rows(
-        db, "SELECT * FROM reviews WHERE passage_id = %s ORDER BY review_id DESC", [passage_id]
-    )
-    found = {
-        "passage": passage,
-        "editable": editable(db, passage),
-        "history": history[::-1],
-        "reviews": reviews,
-    }
-    return render(request, "correct", status, **{"typed": None, "note": ""} | found | values)
 
 
 @router.get("")
@@ -72,5 +62,5 @@ def save_correction(
     except GirsaError as error:
         status = 409 if isinstance(error, Conflict) else 400
         return _page(request, db, passage_id, status, error=str(error), typed=text, note=note)
-    after_change(site, value(db, "SELECT work_id FROM store.place WHERE id = %s", [passage_id]))
+    after_change(site, witness_of_passage(db, passage_id).work_id)
     return see_other(f"/passages/{passage_id}/correct")

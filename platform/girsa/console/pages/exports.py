@@ -1,6 +1,8 @@
 """Downloads through the export plugins."""
 
 import io
+from collections.abc import Mapping
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
@@ -9,30 +11,36 @@ from girsa.api import selection
 from girsa.console import parameters
 from girsa.console.parameters import Posted
 from girsa.console.rendering import download, render
-from girsa.console.site import Db, Here, Reader, names
+from girsa.console.site import Db, Here, Reader
+from girsa.corpus.browsing.witnesses import selectable_names
 from girsa.errors import GirsaError
 from girsa.exports.works import choose_format, export_work
-from girsa.text.conventions import convention_names
 
 router = APIRouter(prefix="/export/{what}")
 
 
-def _form(request: Request, db: Db, what: str, status: int = 200, **values: object) -> Response:
-    kind = plugins.load("export", what)
-    described = {
-        "what": what,
-        "summary": parameters.summary(kind),
-        "fields": parameters.fields(kind),
-        "formats": kind.formats,
-        "kept": dict(request.query_params),
-    }
+def _form(
+    request: Request,
+    db: Db,
+    what: str,
+    values: Mapping[str, Any],
+    status: int = 200,
+    error: str | None = None,
+) -> Response:
+    export_class = plugins.load("export", what)
     return render(
         request,
         "export",
         status,
+        what=what,
         exports=list(plugins.installed("export")),
-        names=names(db),
-        **described | values,
+        summary=plugins.summary(export_class),
+        fields=parameters.fields(export_class.Parameters),
+        formats=export_class.formats,
+        kept=dict(request.query_params),
+        names=selectable_names(db),
+        values=values,
+        error=error,
     )
 
 
@@ -45,21 +53,17 @@ def export_form(request: Request, db: Db, what: str) -> Response:
 def export(
     request: Request, site: Here, db: Db, account: Reader, what: str, form: Posted
 ) -> Response:
-    chosen, given, file = (
-        parameters.selected(form),
-        parameters.given(plugins.load("export", what), form),
-        io.BytesIO(),
-    )
+    selected = parameters.selected(form)
+    given = parameters.given(plugins.load("export", what).Parameters, form)
     parameters.check_encoder(given, account)
+    file = io.BytesIO()
     try:
-        if given.get("convention", "djd") not in convention_names():
-            raise GirsaError(f"the convention is one of {', '.join(convention_names())}")
+        if "convention" in given:
+            parameters.check_convention(given["convention"])
         format = choose_format(what, str(form.get("format", "")), "")
-        export_work(
-            site.girsa.database, what, format, selection(**chosen), given, file, lambda notice: None
-        )
+        texts = selection(**selected)
+        export_work(site.girsa.database, what, format, texts, given, file, lambda notice: None)
     except GirsaError as error:
-        return _form(request, db, what, 400, values=form, error=str(error))
-    return download(
-        file.getvalue(), f"{' '.join([*chosen['work'][:1], *chosen['witness'][:1], what])}.{format}"
-    )
+        return _form(request, db, what, form, 400, str(error))
+    name = " ".join([*selected["work"][:1], *selected["witness"][:1], what])
+    return download(file.getvalue(), f"{name}.{format}")

@@ -1,13 +1,12 @@
 """Logging in and out, one's own account, and the administration of accounts."""
 
-import threading
-import time
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
 from girsa.console import accounts
 from girsa.console.guard import is_link
+from girsa.console.lockout import try_password
 from girsa.console.rendering import render, see_other
 from girsa.console.site import Admin, Db, Here, Reader, Site
 from girsa.errors import GirsaError
@@ -15,31 +14,16 @@ from girsa.errors import GirsaError
 router = APIRouter()
 Text = Annotated[str, Form()]
 
-_TRIES, _WITHIN_SECONDS = 8, 600
-_failures: list[tuple[float, str]] = []
-_checking = threading.Lock()
-
-
-def _is_password(db: Db, name: str, password: str) -> bool:
-    """One at a time, since each check takes 64 MB."""
-    with _checking:
-        _failures[:] = [
-            failure for failure in _failures if failure[0] > time.monotonic() - _WITHIN_SECONDS
-        ]
-        if sum(tried == name[:60] for _, tried in _failures) >= _TRIES:
-            raise GirsaError(f"there were {_TRIES} wrong passwords for this name; wait ten minutes")
-        if not (right := accounts.is_password(db, name, password)):
-            _failures.append((time.monotonic(), name[:60]))
-    return right
+_SECONDS_IN_A_DAY = 24 * 60 * 60
 
 
 def _entering(site: Site, token: str, path: str) -> Response:
-    response, secure = see_other(path), site.url.startswith("https:")
+    response = see_other(path)
     response.set_cookie(
         site.cookie,
         token,
-        accounts.SESSION_DAYS * 86400,
-        secure=secure,
+        max_age=accounts.SESSION_DAYS * _SECONDS_IN_A_DAY,
+        secure=site.url.startswith("https:"),
         httponly=True,
         samesite="lax",
     )
@@ -58,7 +42,8 @@ def login_page(request: Request, site: Here, token: str = "") -> Response:
 def login(
     request: Request, site: Here, db: Db, name: Text, password: Text, next: str = "/"
 ) -> Response:
-    if not _is_password(db, name := name.strip(), password):
+    name = name.strip()
+    if not try_password(db, name, password):
         return render(
             request,
             "login",
@@ -72,7 +57,8 @@ def login(
 @router.post("/logout")
 def logout(request: Request, site: Here, db: Db) -> Response:
     accounts.close_session(db, request.state.session)
-    (response := see_other("/login")).delete_cookie(site.cookie)
+    response = see_other("/login")
+    response.delete_cookie(site.cookie)
     return response
 
 
@@ -100,17 +86,15 @@ def _account_page(
 
 @router.post("/account/token")
 def new_token(request: Request, site: Here, db: Db, account: Reader) -> Response:
-    token = (
-        site.link
-        if is_link(site, request.state.session)
-        else accounts.open_session(db, account.name, for_api=True)
-    )
+    token = site.link
+    if not is_link(site, request.state.session):
+        token = accounts.open_session(db, account.name, for_api=True)
     return _account_page(request, site, [], token)
 
 
 @router.post("/account/password")
 def change_password(site: Here, db: Db, account: Reader, old: Text, new: Text) -> Response:
-    if not _is_password(db, account.name, old):
+    if not try_password(db, account.name, old):
         raise GirsaError("the present password is wrong")
     accounts.change_account(db, account.name, password=new)
     return _entering(site, accounts.open_session(db, account.name), "/account")

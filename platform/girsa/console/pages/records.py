@@ -8,11 +8,12 @@ from fastapi import APIRouter, Form, Request, Response
 from girsa.console.parameters import Posted
 from girsa.console.rendering import render, see_other
 from girsa.console.renewing import after_change
-from girsa.console.site import LARGEST_UPLOAD, Admin, Db, Editor, Here, witness_by_id
+from girsa.console.site import LARGEST_UPLOAD, MEGABYTE, Admin, Db, Editor, Here
+from girsa.corpus.browsing.images import folios_with_images
+from girsa.corpus.browsing.witnesses import witness_by_id
 from girsa.corpus.editing.records import Record, load_record, rename_work, save_record
 from girsa.corpus.editing.removing import count_corrections, remove_witnesses
 from girsa.corpus.importing.witnesses import KINDS
-from girsa.db.database import column
 from girsa.errors import Conflict, GirsaError
 
 router = APIRouter(prefix="/witnesses/{witness_id}")
@@ -20,22 +21,15 @@ router = APIRouter(prefix="/witnesses/{witness_id}")
 
 @router.get("/record")
 def record_page(request: Request, db: Db, witness_id: int) -> Response:
-    folios = column(
-        db, "SELECT folio FROM store.image WHERE witness_id = %s ORDER BY 1", [witness_id]
-    )
-    found = {
-        "witness": witness_by_id(db, witness_id),
-        "record": load_record(db, witness_id),
-        "folios": folios,
-    }
     return render(
         request,
         "record",
-        200,
+        witness=witness_by_id(db, witness_id),
+        record=load_record(db, witness_id),
+        folios=folios_with_images(db, witness_id),
         kinds=KINDS,
         corrections=count_corrections(db, [witness_id]),
-        limit=LARGEST_UPLOAD >> 20,
-        **found,
+        limit=LARGEST_UPLOAD // MEGABYTE,
     )
 
 
@@ -44,7 +38,8 @@ def save(
     site: Here, db: Db, _: Editor, witness_id: int, form: Posted, seen: Annotated[str, Form()]
 ) -> Response:
     record = Record(*(str(form.get(field.name, "")) for field in fields(Record)))
-    after_change(site, save_record(db, witness_id, record, seen))
+    work_id = save_record(db, witness_id, record, seen)
+    after_change(site, work_id)
     return see_other(f"/witnesses/{witness_id}/record?saved=1")
 
 
@@ -58,7 +53,7 @@ def rename(
     new: Annotated[str, Form()],
 ) -> Response:
     rename_work(db, old, new)
-    after_change(site, witness_by_id(db, witness_id)["work_id"])
+    after_change(site, witness_by_id(db, witness_id).work_id)
     return see_other(f"/witnesses/{witness_id}/record?saved=1")
 
 
@@ -72,12 +67,12 @@ def remove(
     corrections: Annotated[int, Form()],
 ) -> Response:
     witness = witness_by_id(db, witness_id)
-    if siglum.strip() != witness["siglum"]:
+    if siglum.strip() != witness.siglum:
         raise GirsaError("that is not the witness's siglum, so nothing was removed")
     if count_corrections(db, [witness_id]) != corrections:
         raise Conflict(
             "the witness has been corrected since you opened the page, so nothing was removed"
         )
     remove_witnesses(db, [witness_id], with_corrections=bool(corrections))
-    after_change(site, witness["work_id"])
+    after_change(site, witness.work_id)
     return see_other("/witnesses")

@@ -2,12 +2,14 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 
 from girsa.analysis.refreshing import RefreshRequest
+from girsa.analysis.states import stale_by_work
 from girsa.console.freshness import running_on
 from girsa.console.rendering import PAGE, render, see_other
-from girsa.console.site import Db, Editor, Here, rows, witness_by_id
+from girsa.console.site import Db, Editor, Here, Offset
+from girsa.corpus.browsing.witnesses import witness_by_id
 from girsa.corpus.selection import Selection
 from girsa.errors import GirsaError
 
@@ -15,16 +17,9 @@ router = APIRouter()
 
 
 @router.get("/results")
-def results(request: Request, db: Db, offset: Annotated[int, Query(ge=0)] = 0) -> Response:
-    found = rows(
-        db,
-        """SELECT s.*, work.name AS work FROM (
-               SELECT analyzer, work_id, state, count(*) AS sets, min(reason) AS reason FROM store.set_state
-               WHERE state IN ('void', 'improvable') AND NOT hidden GROUP BY 1, 2, 3) s
-           JOIN store.work ON work.id = work_id ORDER BY state DESC, analyzer, work LIMIT %s OFFSET %s""",
-        [PAGE + 1, offset],
-    )
-    return render(request, "results", stale=found, offset=offset, running=running_on(db, [], None))
+def results(request: Request, db: Db, offset: Offset = 0) -> Response:
+    stale = stale_by_work(db, PAGE + 1, offset)
+    return render(request, "results", stale=stale, offset=offset, running=running_on(db, [], None))
 
 
 @router.post("/refresh")
@@ -44,7 +39,7 @@ def refresh(
     selection = Selection()
     if witness_id:
         witness = witness_by_id(db, witness_id)
-        selection = Selection(works=[witness["work"]], witnesses=[witness["siglum"]])
+        selection = Selection(works=[witness.work], witnesses=[witness.siglum])
     wanted = RefreshRequest(
         selection,
         analyzers.split(),
@@ -56,4 +51,6 @@ def refresh(
     planned = site.girsa.start_refresh(wanted)
     if planned.problems:
         raise GirsaError("; ".join(planned.problems))
-    return see_other(f"/jobs/{planned.run_ids[-1]}" if run_id and planned.run_ids else back)
+    if run_id and planned.run_ids:
+        return see_other(f"/jobs/{planned.run_ids[-1]}")
+    return see_other(back)

@@ -1,77 +1,49 @@
-"""Restores and identifies pasted text, without storing it."""
+"""Answers questions about pasted text, without storing it. Analyzers bring the questions."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
 
-from girsa.analysis.restoring import Restoration, restore_texts, typed_words
-from girsa.console.rendering import render
-from girsa.console.site import Here, Site
+from girsa.console.parameters import Posted
+from girsa.console.pasted import pasted_words
+from girsa.console.rendering import render, render_fragment
+from girsa.console.site import Here
 from girsa.errors import GirsaError
-from girsa.text import conventions
-from girsa.text.word import Word, is_damaged
+from girsa.text.conventions import convention_names
 
 router = APIRouter(prefix="/scratch")
 
-_MOST_WORDS, _MOST_LACUNAE = 5000, 300
 
-
-def _words(text: str, convention: str) -> list[Word]:
-    if convention not in conventions.convention_names():
-        raise GirsaError(f"the convention is one of {', '.join(conventions.convention_names())}")
-    words = typed_words(text, conventions.convention(convention))
-    if len(words) > _MOST_WORDS or sum(is_damaged(word.ink()) for word in words) > _MOST_LACUNAE:
-        raise GirsaError(
-            f"the limit here is {_MOST_WORDS:,} words and {_MOST_LACUNAE} lacunae; upload a longer text"
-        )
-    return words
-
-
-def restored(site: Site, text: str, convention: str, encoder: str) -> list[Restoration]:
-    words = _words(text, convention)
-    with site.analysing:
-        return restore_texts(site.girsa.analyzer("restore", {"encoder": encoder}), [words])[0]
-
-
-def _page(request: Request, status: int = 200, **values: object) -> Response:
-    blank = {
-        "text": "",
-        "convention": "djd",
-        "encoder": False,
-        "words": [],
-        "lacunae": None,
-        "places": None,
-    }
-    return render(
-        request, "scratch", status, conventions=conventions.convention_names(), **blank | values
-    )
+def _page(request: Request, site: Here, status: int = 200, **values: Any) -> Response:
+    blank = {"text": "", "convention": "djd", "ticked": set(), "words": [], "answer": None}
+    tools = site.installed.scratch_tools.values()
+    shown = blank | values
+    return render(request, "scratch", status, tools=tools, conventions=convention_names(), **shown)
 
 
 @router.get("")
-def scratch_page(request: Request) -> Response:
-    return _page(request)
+def scratch_page(request: Request, site: Here) -> Response:
+    return _page(request, site)
 
 
 @router.post("")
 def answer(
     request: Request,
     site: Here,
+    form: Posted,
     convention: Annotated[str, Form()],
     action: Annotated[str, Form()],
     text: Annotated[str, Form()] = "",
-    encoder: Annotated[bool, Form()] = False,
 ) -> Response:
-    asked: dict[str, object] = {"text": text, "convention": convention, "encoder": encoder}
+    tools = site.installed.scratch_tools
+    if action not in tools:
+        raise GirsaError(f"the action is one of {', '.join(tools)}")
+    ticked = {box for tool in tools.values() for box in tool.boxes if box in form}
+    typed: dict[str, Any] = {"text": text, "convention": convention, "ticked": ticked}
     try:
-        asked["words"] = words = _words(text, convention)
-        if action == "restore":
-            return _page(
-                request,
-                200,
-                lacunae=restored(site, text, convention, "default" if encoder else "none"),
-                **asked,
-            )
+        typed["words"] = pasted_words(text, convention)
         with site.analysing:
-            return _page(request, 200, places=site.girsa.identify_words(words)[:10], **asked)
+            fragment = tools[action].answer(site.girsa, typed["words"], ticked)
     except GirsaError as error:
-        return _page(request, 400, error=str(error), **asked)
+        return _page(request, site, 400, error=str(error), **typed)
+    return _page(request, site, answer=render_fragment(request, fragment), **typed)

@@ -2,48 +2,40 @@
 
 import io
 import re
-from functools import cache
-from importlib.resources import files
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form, HTTPException, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 
 from girsa.analysis.states import void_notice
+from girsa.console import saved_queries
 from girsa.console.rendering import address, download, render, see_other
-from girsa.console.site import Db, Here, Reader, rows
+from girsa.console.site import Db, Here, Reader
 from girsa.db.reader import Limits, limited
-from girsa.errors import Conflict, GirsaError
+from girsa.errors import GirsaError
 from girsa.exports.tables import write_table
 
 router = APIRouter(prefix="/sql")
 
-ON_A_PAGE, IN_A_FILE = Limits(10, 500, 2_000_000), Limits(60, 200_000, 100_000_000)
-_GUIDE = """SELECT relname AS name, obj_description(c.oid) AS purpose,
-                   json_agg(json_build_array(attname, col_description(c.oid, attnum)) ORDER BY attnum) AS columns
-            FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
-            WHERE relnamespace = 'public'::regnamespace AND relkind = 'v' GROUP BY c.oid, 1 ORDER BY 1"""
-
-
-@cache
-def examples() -> dict[str, str]:
-    """The cookbook's queries, by their questions."""
-    page = (files("girsa.console") / "cookbook.md").read_text("utf-8")
-    return dict(re.findall(r"^### ([^\n]+)\n.*?```sql\n(.*?)```", page, re.DOTALL | re.MULTILINE))
+ON_A_PAGE = Limits(seconds=10, rows=500, characters=2_000_000)
+IN_A_FILE = Limits(seconds=60, rows=200_000, characters=100_000_000)
 
 
 def _page(
-    request: Request, db: Db, statement: str, status: int = 200, **values: object
+    request: Request, db: Db, statement: str, opened: str, status: int = 200, **outcome: Any
 ) -> Response:
-    saved = rows(db, "SELECT * FROM store.saved_query ORDER BY name")
-    found = {
-        "statement": statement,
-        "views": rows(db, _GUIDE),
-        "examples": examples(),
-        "saved": saved,
-        "columns": None,
-        "opened": "",
-    }
-    return render(request, "workbench", status, limits=(ON_A_PAGE, IN_A_FILE), **found | values)
+    outcome.setdefault("columns", None)
+    return render(
+        request,
+        "workbench",
+        status,
+        statement=statement,
+        opened=opened,
+        views=saved_queries.guide_to_views(db),
+        examples=saved_queries.examples(),
+        saved=saved_queries.saved_queries(db),
+        limits=(ON_A_PAGE, IN_A_FILE),
+        **outcome,
+    )
 
 
 @router.get("")
@@ -51,13 +43,11 @@ def workbench(
     request: Request, db: Db, statement: str = "", example: str = "", saved: str = ""
 ) -> Response:
     """A link fills the query in, and never runs it."""
-    own = rows(db, "SELECT statement FROM store.saved_query WHERE name = %s", [saved])
-    return _page(
-        request,
-        db,
-        own[0]["statement"] if own else examples().get(example, statement),
-        opened=saved,
-    )
+    statement = saved_queries.examples().get(example, statement)
+    for query in saved_queries.saved_queries(db):
+        if query["name"] == saved:
+            statement = query["statement"]
+    return _page(request, db, statement, opened=saved)
 
 
 @router.post("")
@@ -66,56 +56,37 @@ def run(
     site: Here,
     db: Db,
     account: Reader,
-    action: Annotated[str, Form(pattern="^(run|save|csv|json|xlsx)$")],
+    action: Annotated[Literal["run", "save", "csv", "json", "xlsx"], Form()],
     statement: Annotated[str, Form()] = "",
     name: Annotated[str, Form()] = "",
     opened: Annotated[str, Form()] = "",
 ) -> Response:
+    name = name.strip()
     try:
         if action == "save":
-            _save(db, account, name.strip(), statement, opened)
-            return see_other(address("/sql", {"saved": name.strip()}))
-        columns, found, cut = limited(
-            site.girsa.database, statement, ON_A_PAGE if action == "run" else IN_A_FILE
-        )
-        if action == "run":
-            void = void_notice(db, re.findall(r"\w+", statement.lower()), statement)
-            return _page(
-                request,
-                db,
-                statement,
-                columns=columns,
-                rows=found,
-                cut=cut,
-                opened=opened,
-                void=void,
-            )
-        if cut:
-            raise GirsaError(
-                f"a download holds up to {IN_A_FILE.rows:,} rows and about 100 MB; narrow the query"
-            )
-        write_table(file := io.BytesIO(), action, columns, found)
-        return download(file.getvalue(), f"{name.strip() or 'query'}.{action}")
+            saved_queries.save_query(db, account, name, statement, opened)
+            return see_other(address("/sql", {"saved": name}))
+        if action != "run":
+            return _as_file(site, statement, name or "query", format=action)
+        columns, rows, cut = limited(site.girsa.database, statement, ON_A_PAGE)
     except GirsaError as error:
-        return _page(request, db, statement, 400, error=str(error), opened=opened)
+        return _page(request, db, statement, opened, 400, error=str(error))
+    void = void_notice(db, re.findall(r"\w+", statement.lower()), statement)
+    return _page(request, db, statement, opened, columns=columns, rows=rows, cut=cut, void=void)
 
 
-def _save(db: Db, account: Reader, name: str, statement: str, opened: str) -> None:
-    """It replaces only the author's own query, and only the one that was opened."""
-    if not (0 < len(name) <= 200 and statement.strip()):
-        raise GirsaError("give the query a name, of up to 200 characters")
-    query = """INSERT INTO store.saved_query AS q VALUES (%s, %s, %s) ON CONFLICT (name) DO UPDATE
-               SET statement = excluded.statement, created_at = now()
-               WHERE q.author = excluded.author AND q.name = %s"""
-    if not db.execute(query, [name, statement, account.name, opened]).rowcount:
-        raise Conflict(
-            "a saved query has that name; choose another or, if it is yours, open it to change it"
+def _as_file(site: Here, statement: str, name: str, format: str) -> Response:
+    columns, rows, cut = limited(site.girsa.database, statement, IN_A_FILE)
+    if cut:
+        raise GirsaError(
+            f"a download holds up to {IN_A_FILE.rows:,} rows and about 100 MB; narrow the query"
         )
+    file = io.BytesIO()
+    write_table(file, format, columns, rows)
+    return download(file.getvalue(), f"{name}.{format}")
 
 
 @router.post("/forget")
 def forget(db: Db, account: Reader, name: Annotated[str, Form()]) -> Response:
-    query = "DELETE FROM store.saved_query WHERE name = %s AND (author = %s OR %s)"
-    if not db.execute(query, [name, account.name, account.may("admin")]).rowcount:
-        raise HTTPException(403, "only its author or an admin can delete a saved query")
+    saved_queries.delete_query(db, account, name)
     return see_other("/sql")

@@ -39,4 +39,6 @@ review = Table(
     optional("withdrawn_at", DateTime(timezone=True)),
     optional("superseded_by", Integer),
     required("stands", Boolean, server_default="true"),  # `store.rejudge` keeps these two
+    required("subject"),  # girsa.corpus.reviews.topics.Subject
+    required("decision"),  # in words, which outlive the plugin that had the topic
 )

@@ -1,0 +1,30 @@
+"""`girsa similar`."""
+
+from typing import Annotated
+
+import typer
+
+from girsa.cli import options
+
+
+def similar(
+    text: Annotated[str, typer.Argument(help="A passage.")],
+    encoder: Annotated[
+        str | None, typer.Option(help="As given to embed. By default, that of its last run.")
+    ] = None,
+    collection: options.Collections = None,
+    work: options.Works = None,
+    witness: options.Witnesses = None,
+    ranges: options.Ranges = None,
+    limit: options.Limit = 10,
+    json: options.Json = False,
+) -> None:
+    """Print the segments whose vectors are nearest to a passage's."""
+    from girsa import Girsa
+    from girsa.cli.display import print_records
+    from girsa_analyzers.embed import calls
+
+    selected = options.selected(collection, work, witness, ranges)
+    segments = calls.similar(Girsa(), text, limit, encoder, **selected)
+    if_none = "The selection has no vectors; `girsa run embed` makes them."
+    print_records(segments, json, if_none)

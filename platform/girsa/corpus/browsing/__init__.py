@@ -1,0 +1,1 @@
+"""Finds and lists stored texts for someone who is reading them."""
