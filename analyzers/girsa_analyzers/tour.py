@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 _NEXT = """\
-The sample is in a database of its own, so that it is never evidence for your texts. Try, with --demo:
+The sample is in a database of its own, so that it is never evidence for your texts.
+Try, with --demo:
   girsa --demo restore 'משה קבל [?] מסיני ומסרה ליה[?]'
   girsa --demo sql "SELECT witness, ref, text, state FROM words WHERE state <> 'extant'"
   girsa --demo search 'על שלשה דברים'

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from girsa.analysis.analyzer import Report as Report
     from girsa.analysis.context import Context as Context
     from girsa.analysis.results import Abstention as Abstention
+    from girsa.analysis.results import Annotation as Annotation
     from girsa.analysis.results import Artifact as Artifact
     from girsa.analysis.results import Collation as Collation
     from girsa.analysis.results import Pair as Pair
@@ -46,6 +47,7 @@ _MODULES = {
     "analysis.context": ("Context",),
     "analysis.results": (
         "Abstention",
+        "Annotation",
         "Artifact",
         "Collation",
         "Pair",

@@ -143,7 +143,7 @@ class Girsa:
         force: bool = False,
         **selected: Names,
     ) -> Run:
-        """Runs an analyzer on the workers and waits. Raises RunFailed unless every chunk is done."""
+        """Runs an analyzer on the workers and waits. Raises RunFailed if it does not finish."""
         run_id = self.start(analyzer, parameters, force=force, **selected)
         lineage = watch(self.workers, [run_id])
         self._raise_problems(lineage)
@@ -204,10 +204,11 @@ class Girsa:
         lineage = work_here(self.workers, refresh.run_ids)
         if renewed := dict.fromkeys(run.analyzer for run in lineage if run.state == "done"):
             log.info("Renewed the results of %s.", ", ".join(renewed))
-        query = """SELECT DISTINCT analyzer, scope, abstention FROM result_sets
-                   WHERE run_id = ANY(%s) AND abstention IS NOT NULL ORDER BY 1, 2"""
-        for row in self.sql(query, [[run.id for run in lineage]]):
-            log.warning("%(analyzer)s now has no result for %(scope)s: %(abstention)s", row)
+        with self.database.connect() as connection:
+            for text in runs.unanswered(connection, [run.id for run in lineage]):
+                log.warning(
+                    "%s now has no result for %s: %s", text.analyzer, text.scope, text.reason
+                )
         if problems := self._problems(lineage):
             log.warning("Some results could not be renewed: %s.", problems[0])
 

@@ -14,7 +14,7 @@ def test_the_documented_plugin_has_under_a_hundred_lines():
     assert sum(len(file.splitlines()) for file in files) < 100
 
 
-def test_a_plugin_has_a_view_a_page_marks_a_queue_and_an_export(plugins, visit, add, run_here, rows):
+def test_a_plugin_has_a_view_page_marks_queue_and_export(plugins, visit, add, run_here, rows):
     add("A", TEXT)
     run_here("longest-word")
     assert rows("SELECT ref, position, word FROM long_words ORDER BY ref") == [

@@ -21,6 +21,7 @@ JOIN store.annotation_set s ON s.id = x.set_id
 WHERE x.run_id = ANY (ARRAY(SELECT id FROM store.tagger_run));
 
 -- The lemma, morphology and language that each tagger gives a word, plugins included.
+-- order: set_id, passage_id, position, rank
 CREATE OR REPLACE VIEW annotations AS
 SELECT x.analyzer,  -- The tagger's name.
        x.work,  -- The work.

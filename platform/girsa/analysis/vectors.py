@@ -59,7 +59,7 @@ def plan_catching_up(connection: Connection, last: Run) -> list[int]:
             lacking = _count_lacking(connection, last, whole_scope(scopes.values()))
             if 0 < lacking <= _MOST_AT_ONCE:
                 request = ResultRequest(configured(last.analyzer, last.parameters), selection)
-                planner.plan(request, scopes, renewal=Renewal(last.renewal_of or last.id, (), ()))
+                planner.plan(request, scopes, Renewal(last.renewal_of or last.id))
         return planner.run_ids
 
 

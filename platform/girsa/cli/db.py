@@ -72,26 +72,30 @@ def url(
     ] = Client.psql,
 ) -> None:
     """Print a read-only address for psql, DBeaver, R, pandas and the like."""
-    from urllib.parse import quote, urlencode
-
-    from psycopg.conninfo import conninfo_to_dict
-
     from girsa.db.database import Database
     from girsa.db.reader import reader_url
 
     database = Database()
-    address = database.url if owner else reader_url(database)
+    print(_address_for(client, database.url if owner else reader_url(database)))
+
+
+def _address_for(client: Client, address: str) -> str:
+    from urllib.parse import quote, urlencode
+
+    from psycopg.conninfo import conninfo_to_dict
+
     parts = {name: str(part) for name, part in conninfo_to_dict(address).items()}
     if client == Client.r:
-        address = f"DBI::dbConnect(RPostgres::Postgres(), {', '.join(f'{k} = {v!r}' for k, v in parts.items())})"
-    elif client == Client.dbeaver:
-        place = f"{parts.pop('host', 'localhost')}:{parts.pop('port', 5432)}/{quote(parts.pop('dbname'))}"
-        address = f"jdbc:postgresql://{place}?{urlencode(parts)}"
-    print(
-        address.replace("postgresql:", "postgresql+psycopg:", 1)
-        if client == Client.pandas
-        else address
-    )
+        arguments = ", ".join(f"{name} = {part!r}" for name, part in parts.items())
+        return f"DBI::dbConnect(RPostgres::Postgres(), {arguments})"
+    if client == Client.dbeaver:
+        host = parts.pop("host", "localhost")
+        port = parts.pop("port", 5432)
+        name = quote(parts.pop("dbname"))
+        return f"jdbc:postgresql://{host}:{port}/{name}?{urlencode(parts)}"
+    if client == Client.pandas:
+        return address.replace("postgresql:", "postgresql+psycopg:", 1)
+    return address
 
 
 @app.command()
@@ -111,15 +115,19 @@ def backup(
         Path | None, typer.Argument(help="By default, a new file named by the time.")
     ] = None,
 ) -> None:
-    """Write everything to one file: texts, results, reviews, models, images and accounts. Work may go on meanwhile."""
+    """Write everything to one file: texts, results, reviews, models, images and accounts.
+
+    Work may go on meanwhile.
+    """
     from datetime import datetime
 
     from girsa.db.backup import back_up
     from girsa.db.database import Database
     from girsa.exports.files import replacing
 
-    database, file = Database(), file or Path(f"girsa-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
-    os.umask(0o077)
+    database = Database()
+    file = file or Path(f"girsa-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
+    os.umask(0o077)  # It has the hashes of passwords.
     with replacing(file) as output:
         back_up(database, output)
     print(f"Wrote {file}.")
@@ -136,7 +144,8 @@ def restore(
     from girsa.db import backup
     from girsa.db.database import Database
 
-    with (database := Database()).connect() as connection:
+    database = Database()
+    with database.connect() as connection:
         if replace and not backup.is_empty(connection):
             typer.confirm(
                 "Discard every text, review and model that the database now has?", abort=True

@@ -8,8 +8,9 @@ def doctor() -> None:
     from girsa.diagnosis import diagnose
     from girsa.settings import Settings
 
-    faults = 0
+    is_well = True
     for subject, good, detail in diagnose(Settings()):
         print(f"{'ok' if good else 'WRONG':5}  {subject}: {detail}", flush=True)
-        faults += not good
-    raise typer.Exit(int(faults > 0))
+        is_well = is_well and good
+    if not is_well:
+        raise typer.Exit(1)

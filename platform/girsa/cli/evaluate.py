@@ -37,7 +37,7 @@ def evaluate(
     if json:
         print(to_json([report._asdict() for report in reports]))
         return
-    for title, columns, rows, _ in reports:
-        print(title)
-        print_table(columns, rows)
+    for report in reports:
+        print(report.title)
+        print_table(report.columns, report.rows)
         print()

@@ -35,7 +35,8 @@ def export(
             kind = plugins.load("export", name)
             describe_plugin(f"{name} ({', '.join(kind.formats)})", kind)
         return
-    girsa, parameters = Girsa(), options.parameters(settings)
+    girsa = Girsa()
+    parameters = options.parameters(settings)
     selected = options.selected(collection, work, witness, ranges)
     if output:
         girsa.export(what, output, parameters, format, **selected)

@@ -39,7 +39,8 @@ def fetch(
         for known, public in fetching.PUBLIC.items():
             print(f"{known}: {public['about']}\n    Licence: {public['licence']}")
         return
-    girsa, wanted = Girsa(), fetching.Wanted(title or (), category or (), version)
+    girsa = Girsa()
+    wanted = fetching.Wanted(title or (), category or (), version)
     entries = fetching.fetch(
         name, girsa.database.settings.home, wanted, collection, mirror or fetching.GITHUB, tell
     )

@@ -82,7 +82,8 @@ def import_with_progress(work: "Callable[[Progress, Consent], ImportReport]") ->
     from girsa.cli.display import progress_bars, tell
 
     with progress_bars() as bars:
-        task, last_line = bars.add_task("Importing", total=None), time.monotonic()
+        task = bars.add_task("Importing", total=None)
+        last_line = time.monotonic()
 
         def progress(done: int, total: int, path: Path) -> None:
             nonlocal last_line

@@ -1,12 +1,28 @@
 """`girsa jobs`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from girsa.cli import options
 
+if TYPE_CHECKING:
+    from girsa.analysis.runs import Run
+    from girsa.api import RunAction
+
 app = typer.Typer(help="List, watch, cancel, resume and retry runs.", invoke_without_command=True)
+
+_COLUMNS = [
+    "run",
+    "analyzer",
+    "state",
+    "chunks",
+    "failed",
+    "results",
+    "started",
+    "selection",
+    "note",
+]
 
 RunId = Annotated[int, typer.Argument(metavar="RUN", help="The run's number.")]
 
@@ -30,27 +46,23 @@ def list_runs(
     database = Database()
     with database.connect() as connection:
         LocalWorkers(database).ensure(connection)
-        rows = [
-            (
-                *(
-                    run.id,
-                    run.analyzer,
-                    run.state,
-                    f"{run.done}/{run.chunks}",
-                    run.failed,
-                    run.results,
-                ),
-                f"{run.created_at.astimezone():%Y-%m-%d %H:%M}",
-                ", ".join(name for names in run.selection.values() for name in names)
-                or "everything",
-                f"renews run {run.renewal_of}" if run.renewal_of else "",
-            )
-            for run in recent_runs(connection, limit)
-        ]
-    print_table(
-        ["run", "analyzer", "state", "chunks", "failed", "results", "started", "selection", "note"],
-        rows,
-    )
+        latest = recent_runs(connection, limit)
+    print_table(_COLUMNS, map(_as_row, latest))
+
+
+def _as_row(run: "Run") -> list[object]:
+    selected = [name for names in run.selection.values() for name in names]
+    return [
+        run.id,
+        run.analyzer,
+        run.state,
+        f"{run.done}/{run.chunks}",
+        run.failed,
+        run.results,
+        f"{run.created_at.astimezone():%Y-%m-%d %H:%M}",
+        ", ".join(selected) or "everything",
+        f"renews run {run.renewal_of}" if run.renewal_of else "",
+    ]
 
 
 @app.command()
@@ -89,23 +101,20 @@ def cancel(run: RunId) -> None:
 @app.command()
 def resume(run: RunId, detach: options.Detach = False) -> None:
     """Go on with a run that was cancelled or lost its workers."""
-    _go_on(run, detach, retry_failed=False)
+    _go_on(run, detach, "resume")
 
 
 @app.command()
 def retry(run: RunId, detach: options.Detach = False) -> None:
     """Try a run's failed chunks again."""
-    _go_on(run, detach, retry_failed=True)
+    _go_on(run, detach, "retry")
 
 
-def _go_on(run: int, detach: bool, retry_failed: bool) -> None:
-    from girsa.analysis import runs
+def _go_on(run: int, detach: bool, action: "RunAction") -> None:
     from girsa.api import Girsa
     from girsa.cli.following import follow
 
     girsa = Girsa()
-    with girsa.database.connect() as connection:
-        runs.resume(connection, run, retry_failed)
-        girsa.workers.ensure(connection)
+    girsa.steer(run, action)
     if not detach:
         follow(girsa, [run], cancel_on_interrupt=True)

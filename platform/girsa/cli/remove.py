@@ -18,38 +18,37 @@ def remove(
         bool, typer.Option("--yes", help="Do not ask, unless corrections would be lost.")
     ] = False,
 ) -> None:
-    """Remove whole witnesses, with their revisions and results. Their reviews are kept. Asks first."""
+    """Remove whole witnesses, with their revisions and results, after asking.
+
+    Their reviews are kept.
+    """
     from girsa.api import Girsa, selection
-    from girsa.corpus.editing.removing import (
-        count_corrections,
-        count_reviews,
-        remove_witnesses,
-        witnesses_to_remove,
-    )
+    from girsa.corpus.editing import removing
 
     girsa = Girsa()
+    chosen = selection(**options.selected(collection, work, witness, ranges))
     with girsa.database.connect() as connection:
-        witnesses = witnesses_to_remove(
-            connection, selection(**options.selected(collection, work, witness, ranges))
-        )
-        ids = [each.id for each in witnesses]
-        listed = ", ".join(
-            sorted(f"{each.siglum} of {each.work}" for each in witnesses)[:_MOST_NAMED]
-        )
-        if len(witnesses) > _MOST_NAMED:
-            listed += f" and {len(witnesses) - _MOST_NAMED} more"
-        corrections = count_corrections(connection, ids)
+        witnesses = removing.witnesses_to_remove(connection, chosen)
+        ids = [listed.id for listed in witnesses]
+        named = _in_brief([f"{listed.siglum} of {listed.work}" for listed in witnesses])
+        corrections = removing.count_corrections(connection, ids)
         if corrections:
-            typer.confirm(
-                f"Remove {listed}, and {corrections} corrections of the text?", abort=True
-            )
+            typer.confirm(f"Remove {named}, and {corrections} corrections of the text?", abort=True)
         elif not yes:
-            typer.confirm(f"Remove {listed}?", abort=True)
-        reviews = count_reviews(connection, ids)
-        remove_witnesses(connection, ids, with_corrections=bool(corrections))
-    print(f"Removed {listed}.")
+            typer.confirm(f"Remove {named}?", abort=True)
+        reviews = removing.count_reviews(connection, ids)
+        removing.remove_witnesses(connection, ids, with_corrections=bool(corrections))
+    print(f"Removed {named}.")
     if reviews:
         print(
-            f"Reviews kept as outdated: {reviews:,}. They stand again if their words are imported again."
+            f"Reviews kept as outdated: {reviews:,}. "
+            "They stand again if their words are imported again."
         )
-    girsa.renew_quick({each.work_id for each in witnesses})
+    girsa.renew_quick({listed.work_id for listed in witnesses})
+
+
+def _in_brief(names: list[str]) -> str:
+    first = ", ".join(sorted(names)[:_MOST_NAMED])
+    if len(names) > _MOST_NAMED:
+        return f"{first} and {len(names) - _MOST_NAMED} more"
+    return first

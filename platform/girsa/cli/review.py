@@ -25,7 +25,7 @@ def withdraw(
     ],
     author: options.Author = None,
 ) -> None:
-    """Withdraw a review of any kind. It stays on record, and one that it superseded stands again."""
+    """Withdraw any review. It stays on record, and one that it superseded stands again."""
     from girsa.api import Girsa
     from girsa.corpus.reviews import service
 

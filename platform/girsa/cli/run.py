@@ -21,7 +21,10 @@ def run(
     ] = False,
     detach: options.Detach = False,
 ) -> None:
-    """Run an analyzer over the corpus, or part of it, after whatever it needs. What is current is kept."""
+    """Run an analyzer over the corpus, or part of it, after whatever it needs.
+
+    What is current is kept.
+    """
     from girsa.api import Girsa
     from girsa.cli.following import follow
 

@@ -39,9 +39,9 @@ def sql(
     from girsa.db.database import Database
     from girsa.exports.files import replacing
 
-    format = format or Format.__members__.get(
-        output.suffix[1:].lower() if output else "", Format.table
-    )
+    if format is None:
+        ending = output.suffix.removeprefix(".").lower() if output else ""
+        format = Format(ending) if ending in list(Format) else Format.table
     if format == Format.xlsx and not output and sys.stdout.isatty():
         raise GirsaError("a workbook cannot be shown here; name a file with --output")
     statement = sys.stdin.read().removeprefix("\ufeff") if query == "-" else query
@@ -65,8 +65,9 @@ def _write(table: "Table", format: Format, file: IO[bytes], for_excel: bool) -> 
     if format != Format.table:
         tables.write_table(file, format, table.columns, table.rows, for_excel=for_excel)
         return
-    with redirect_stdout(text := io.TextIOWrapper(file, "utf-8", newline="")):
+    text = io.TextIOWrapper(file, "utf-8", newline="")
+    with redirect_stdout(text):
         try:
             print_table(table.columns, table.rows)
         finally:
-            text.detach()
+            text.detach()  # The file is the caller's to close.

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from girsa.analysis import states
+from girsa.analysis.runs import unfinished_run_ids
 from girsa.analysis.states import Stale
-from girsa.db.database import Connection, value
+from girsa.db.database import Connection
 
 
 class Freshness(NamedTuple):
@@ -19,14 +20,8 @@ class Freshness(NamedTuple):
 def running_on(
     db: Connection, analyzers: Sequence[str], witness_ids: Sequence[int] | None
 ) -> int | None:
-    query = """SELECT max(id) FROM store.progress
-               WHERE id IN (SELECT run_id FROM store.chunk WHERE state IN ('pending', 'running'))
-                 AND state IN ('queued', 'waiting', 'running')
-                 AND (cardinality(%(analyzers)s::text[]) = 0 OR analyzer = ANY(%(analyzers)s))
-                 AND (%(witnesses)s::text[] IS NULL OR scope ?| %(witnesses)s)"""
-    witnesses = None if witness_ids is None else [str(witness_id) for witness_id in witness_ids]
-    run_id: int | None = value(db, query, {"analyzers": list(analyzers), "witnesses": witnesses})
-    return run_id
+    """The latest unfinished run of these analyzers, or of any, on one of these witnesses."""
+    return max(unfinished_run_ids(db, analyzers, witness_ids), default=None)
 
 
 def freshness_of(

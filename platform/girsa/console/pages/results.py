@@ -35,7 +35,7 @@ def refresh(
     sets: Annotated[str, Form(pattern=r"^[\d ]*$")] = "",
     only_void: Annotated[bool, Form()] = False,
 ) -> Response:
-    """`analyzers` and `sets` are separated by spaces. The page that it came from follows the runs."""
+    """`analyzers` and `sets` are separated by spaces. The page `back` follows the runs."""
     selection = Selection()
     if witness_id:
         witness = witness_by_id(db, witness_id)

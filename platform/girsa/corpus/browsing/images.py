@@ -1,4 +1,4 @@
-"""Pictures of a manuscript's pages: those that were uploaded, and those that its record links to."""
+"""Pictures of a manuscript's pages: those that were uploaded, and those its record links to."""
 
 import io
 import re

@@ -36,7 +36,10 @@ class SegmentStart(NamedTuple):
 
 
 def passage_named(connection: Connection, work: str, witness: str, ref: str) -> int:
-    """The first that has the reference or lies within it. With no siglum, in the fullest witness."""
+    """The first that has the reference or lies within it.
+
+    Without a siglum, it is looked for in the fullest witness.
+    """
     work_title = title(work)
     parameters = {
         "work": work_title.work,
