@@ -74,8 +74,9 @@ def test_any_line_is_refused_or_gives_well_formed_words(line, name):
 @settings(max_examples=600, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(file=FILES, name=st.sampled_from([None, *convention_names()]))
 def test_any_file_is_refused_or_gives_well_formed_words(write, file, name):
+    format, content = file
     with suppress(GirsaError):
-        for document in formats.read(write("file", file[1]), file[0], Options(name))[1]:
+        for document in formats.read(write("file", content), format, Options(name)).documents:
             assert all(word.signs for passage in document.passages for word in passage.words)
 
 
@@ -105,10 +106,8 @@ def test_input_past_the_limits_is_refused_under_a_cap_on_memory(girsa, cli, writ
         "amplification",
         "longer than the limit",
     ]
-    assert [
-        cause in line
-        for cause, line in zip(causes, sorted(capped.stderr.splitlines()), strict=True)
-    ] == [True] * 6, capped.stderr
+    for cause, line in zip(causes, sorted(capped.stderr.splitlines()), strict=True):
+        assert cause in line, capped.stderr
 
 
 @pytest.mark.parametrize(

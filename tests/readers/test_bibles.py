@@ -3,13 +3,18 @@ from girsa.readers.document import Options
 
 
 def osis(body):
-    return f'<osis xmlns="http://www.bibletechnologies.net/2003/OSIS/namespace"><osisText>{body}</osisText></osis>'
+    namespace = "http://www.bibletechnologies.net/2003/OSIS/namespace"
+    return f'<osis xmlns="{namespace}"><osisText>{body}</osisText></osis>'
 
 
 def test_osis_joins_morphemes_and_keeps_the_qere_beside_the_ketiv(read):
-    verse = """<verse osisID="Gen.8.17"><w lemma="d/776" morph="HTd/Nc">הָ/אָרֶץ</w><seg type="x-maqqef">־</seg>
-        <w type="x-ketiv">הוצא</w><note><catchWord>הוצא</catchWord><rdg type="x-qere"><w>הַיְצֵא</w></rdg></note>
-        <w>אתך</w> <note><rdg type="x-qere"><w>עוד</w></rdg></note> <seg type="x-pe">פ</seg></verse>"""
+    verse = """<verse osisID="Gen.8.17">
+        <w lemma="d/776" morph="HTd/Nc">הָ/אָרֶץ</w><seg type="x-maqqef">־</seg>
+        <w type="x-ketiv">הוצא</w><note>
+            <catchWord>הוצא</catchWord><rdg type="x-qere"><w>הַיְצֵא</w></rdg>
+        </note>
+        <w>אתך</w> <note><rdg type="x-qere"><w>עוד</w></rdg></note>
+        <seg type="x-pe">פ</seg></verse>"""
     words = read("a.xml", osis(verse)).passages[0].words
     assert [(word.letters, word.qere) for word in words] == [
         ("הארץ", None),
@@ -24,6 +29,11 @@ def test_osis_verses_may_be_milestones_around_plain_text(read, lines):
         '<title>כותרת</title><p><verse sID="a" osisID="Gen.1.3"/>יהי </p><p>אור<verse eID="a"/></p>'
     )
     assert lines(read("a.xml", osis(body))) == [("Gen.1.3", "יהי אור")]
+
+
+def test_an_osis_verse_with_a_blank_id_is_passed_over_like_one_without(read, lines):
+    body = '<verse osisID=" ">אמר</verse><verse>לו</verse><verse osisID="Gen.1.3">יהי</verse>'
+    assert lines(read("a.xml", osis(body))) == [("Gen.1.3", "יהי")]
 
 
 def test_text_fabric_joins_a_morpheme_to_the_next_when_its_trailer_is_empty(write, lines):

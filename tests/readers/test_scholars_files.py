@@ -5,6 +5,7 @@ import logging
 import docx
 import openpyxl
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
@@ -18,10 +19,8 @@ CLEAN = {"A": [("1:1", 'אמר הקב"ה [למשה]'), ("1:2", "שמע ישרא�
 @pytest.fixture
 def witnesses(lines):
     def witnesses(path, convention="djd", **options):
-        return {
-            each.witness: lines(each)
-            for each in formats.read(path, None, Options(convention, **options))[1]
-        }
+        content = formats.read(path, None, Options(convention, **options))
+        return {document.witness: lines(document) for document in content.documents}
 
     return witnesses
 
@@ -32,7 +31,8 @@ def witnesses(lines):
         ("a.csv", 'ref,A,B\n1:1,"אמר הקב""ה [למשה]",אמר למשה\n1:2,שמע ישראל,\n'),
         (
             "a.csv",
-            '\ufeffMy edition;;\r\n\r\nRef;A;B;Notes\r\n01:01:00;"אמר, הקב""ה [למשה]";אמר למשה;ראה שם'
+            "\ufeffMy edition;;\r\n\r\nRef;A;B;Notes\r\n"
+            '01:01:00;"אמר, הקב""ה [למשה]";אמר למשה;ראה שם'
             "\r\n;;\r\n01:02:00;שמע ישראל\r\n",
         ),
         ("a.tsv", '\tA\tB\n1:1\t\u200fאמר הקב"ה [למשה]\tאמר\u00a0למשה\n1:2\tשמע ישראל\n'),
@@ -44,7 +44,8 @@ def witnesses(lines):
         ("a.tsv", 'פרק\tסעיף\tA\tB\n1\t1\tאמר הקב"ה [למשה]\tאמר למשה\n\t2\tשמע ישראל\t—\n'),
         (
             "a.tsv",
-            'witness\tchapter\tverse\ttext\nA\t1\t1\tאמר הקב"ה [למשה]\n\t\t2\tשמע ישראל\nB\t1\t1\tאמר למשה\n',
+            'witness\tchapter\tverse\ttext\nA\t1\t1\tאמר הקב"ה [למשה]\n'
+            "\t\t2\tשמע ישראל\nB\t1\t1\tאמר למשה\n",
         ),
     ],
 )
@@ -107,7 +108,8 @@ def test_a_table_without_a_header_or_in_another_encoding(write, witnesses):
 
 
 def test_a_workbook_keeps_formatting_and_references_that_excel_took_for_times(tmp_path, witnesses):
-    sheet = (book := openpyxl.Workbook()).active
+    book = openpyxl.Workbook()
+    sheet = book.active
     sheet.append(["ref", "text"])
     sheet.append(
         [
@@ -126,10 +128,12 @@ def test_a_workbook_keeps_formatting_and_references_that_excel_took_for_times(tm
 
 
 def test_words_formatting_is_a_scribes_correction_and_not_ink(tmp_path, witnesses):
-    (document := docx.Document()).add_heading("מהדורה")
+    document = docx.Document()
+    document.add_heading("מהדורה")
     paragraph = document.add_paragraph("1:1\tלה")
     paragraph.add_run("מ").font.strike = True
-    (style := document.styles.add_style("Above", 2)).font.superscript = True
+    style = document.styles.add_style("Above", WD_STYLE_TYPE.CHARACTER)
+    style.font.superscript = True
     paragraph.add_run("נ", style)
     paragraph.add_run("ה")
     paragraph.add_run("12", style)
@@ -140,15 +144,18 @@ def test_words_formatting_is_a_scribes_correction_and_not_ink(tmp_path, witnesse
     assert witnesses(tmp_path / "a.docx", None) == {
         None: [("1:1", "לה{{מ}}^נ^ה אמר"), ("1:2", "שמע")]
     }
-    paragraph.runs[1]._r.addprevious(change := docx.oxml.OxmlElement("w:ins"))
-    change.append(paragraph.runs[1]._r)
+    run = paragraph.runs[1].element
+    change = docx.oxml.OxmlElement("w:ins")
+    run.addprevious(change)
+    change.append(run)
     document.save(tmp_path / "a.docx")
     with pytest.raises(GirsaError, match="tracked changes"):
         witnesses(tmp_path / "a.docx")
 
 
 def test_a_table_in_word_is_read_as_a_table(tmp_path, witnesses):
-    table = (document := docx.Document()).add_table(0, 3)
+    document = docx.Document()
+    table = document.add_table(0, 3)
     for row in (["ref", "A", "B"], ["1:1", CLEAN["A"][0][1], "אמר למשה"], ["1:2", "שמע ישראל", ""]):
         for cell, text in zip(table.add_row().cells, row, strict=True):
             cell.text = text
@@ -181,7 +188,9 @@ def test_pages_from_escriptorium_make_one_witness_without_their_margins(
     )
     write("MS/f_003r.xml", "<alto><Layout><Page/></Layout></alto>")
     regions = "".join(
-        f'<TextRegion id="{id}"><TextLine><TextEquiv><Unicode>{text}</Unicode></TextEquiv></TextLine></TextRegion>'
+        f'<TextRegion id="{id}"><TextLine>'
+        f"<TextEquiv><Unicode>{text}</Unicode></TextEquiv>"
+        "</TextLine></TextRegion>"
         for id, text in (("b", "שני"), ("a", "ראשון"))
     )
     order = '<RegionRefIndexed index="0" regionRef="a"/><RegionRefIndexed index="1" regionRef="b"/>'
@@ -195,7 +204,8 @@ def test_pages_from_escriptorium_make_one_witness_without_their_margins(
         ("MS", "10v:1", "ראשון", False), ("MS", "10v:2", "שני", False),
     ]  # fmt: skip
     assert "not the main text: Margin" in caplog.text
-    page = '<alto><Layout><Page><TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock></Page></Layout></alto>'
+    block = '<TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock>'
+    page = f"<alto><Layout><Page>{block}</Page></Layout></alto>"
     assert "another folder" in str(
         girsa.import_files(write("b/MS/f_20r.xml", page.format("אמן")).parent).errors[0]
     )

@@ -23,7 +23,8 @@ def test_named_parts_follow_the_schema(read, lines):
 
 
 def test_tags_and_footnotes_become_neither_words_nor_sigla(read, lines):
-    verse = '<big>ב</big>ראשית<sup>*</sup><i class="footnote">הערה <i>x</i></i>&nbsp;ברא<br><small>אלהים</small> {פ}'
+    footnote = '<sup>*</sup><i class="footnote">הערה <i>x</i></i>'
+    verse = "<big>ב</big>ראשית" + footnote + "&nbsp;ברא<br><small>אלהים</small> {פ}"
     document = read("a.json", export([verse]))
     assert lines(document) == [("1", "בראשית ברא אלהים")]
     assert document.passages[0].source == verse

@@ -4,7 +4,8 @@ from girsa.errors import InputError
 
 
 def tei(body, header=""):
-    return f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader>{header}</teiHeader><text><body>{body}</body></text></TEI>'
+    content = f"<teiHeader>{header}</teiHeader><text><body>{body}</body></text>"
+    return f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{content}</TEI>'
 
 
 @pytest.mark.parametrize(
@@ -45,8 +46,16 @@ def test_markup_within_a_passage(read, lines, markup, shown):
     ]
 
 
+def test_an_expansion_of_nothing_at_the_start_of_a_passage_is_passed_over(read, lines):
+    document = read("a.xml", tei("<ab><abbr><expan>אומר</expan></abbr> לו</ab>"))
+    assert lines(document) == [("1", "לו")]
+    assert document.passages[0].words[0].expansion is None
+
+
 def test_a_later_hand_is_a_layer_apart(read):
-    body = '<ab><seg><del hand="#h2">ו</del><add hand="#h2">כ</add>הרי</seg> ח<add hand="1h">י</add>ב</ab>'
+    by_later_hand = '<seg><del hand="#h2">ו</del><add hand="#h2">כ</add>הרי</seg>'
+    by_scribe = 'ח<add hand="1h">י</add>ב'
+    body = f"<ab>{by_later_hand} {by_scribe}</ab>"
     later, own = read("a.xml", tei(body)).passages[0].words
     assert (later.ink(), later.ink("corrected"), later.hand) == ("והרי", "כהרי", "h2")
     assert (own.ink(), own.ink("uncorrected")) == ("חיב", "חב")
@@ -62,7 +71,9 @@ def test_words_know_their_line_whichever_end_of_it_is_numbered(read, body):
 
 def test_epidoc_gives_its_transcription_once_with_its_language(read, lines):
     body = """<div type="edition" subtype="diplomatic"><p>הדהנפשה</p></div>
-        <div type="edition" subtype="transcription"><p>הדה <expan><abbr>נפ</abbr><ex>שה</ex></expan></p></div>
+        <div type="edition" subtype="transcription">
+            <p>הדה <expan><abbr>נפ</abbr><ex>שה</ex></expan></p>
+        </div>
         <div type="translation"><p>This is the tomb</p></div>"""
     document = read("a.xml", tei(body, '<textLang mainLang="arc"/>'))
     assert lines(document) == [("1", "הדה נפ")]

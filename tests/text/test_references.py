@@ -26,9 +26,15 @@ def test_names_and_references_of_different_sources_meet(name, ref, work, expecte
 
 @pytest.mark.parametrize(
     ("before", "after", "expected"),
-    [("Lev 4:24", "Lev 4:25", True), ("Lev 4:35", "Lev 5:1", True), ("Lev 4:26", "Lev 10:4", False),
-     ("Lev 4:24", "Lev 4:26", False), ("Lev 27:34", "Num 1:1", False), ("Lev 4:24", "Lev 5:3", False)],
-)  # fmt: skip
+    [
+        ("Lev 4:24", "Lev 4:25", True),
+        ("Lev 4:35", "Lev 5:1", True),
+        ("Lev 4:26", "Lev 10:4", False),
+        ("Lev 4:24", "Lev 4:26", False),
+        ("Lev 27:34", "Num 1:1", False),
+        ("Lev 4:24", "Lev 5:3", False),
+    ],
+)
 def test_a_jump_in_the_references_breaks_the_text(before, after, expected):
     bible = title("Hebrew Bible")
     assert follows(reference(bible, before), reference(bible, after)) is expected

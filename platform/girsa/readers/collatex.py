@@ -1,80 +1,124 @@
-"""CollateX's JSON: its input, or an alignment table. The witnesses are taken, and the alignment is not."""
+"""CollateX's JSON: its input, or an alignment table. Its witnesses are taken, not its alignment."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Options, Reader, check_length, read_json
-from girsa.readers.plain import Lines, document_of
-from girsa.readers.table import of_one_work
+from girsa.readers.document import Document, Options, Reader, check_length, has_suffix, read_json
+from girsa.readers.lines import Lines, document_of, of_one_work
+
+_COLLATEX_KEY = re.compile(rb'"(witnesses|table)"\s*:\s*\[')
+_BYTES_LOOKED_AT = 1 << 16
+
+_SEAM = "\0"
+"""Stands between two tokens while they are being joined."""
+_SEAM_BETWEEN_LETTERS = re.compile(rf"(?<=\w){_SEAM}(?=\w)")
+
+
+class _TokenisedWitness(NamedTuple):
+    siglum: str
+    tokens: list[Any]
+    """Each is a string, or an object with its text as "t". Girsa's exports add a "ref"."""
 
 
 def _claims(path: Path) -> bool:
-    if path.suffix.lower() != ".json" or not path.is_file():
+    if not has_suffix(path, ".json"):
         return False
     with path.open("rb") as file:
-        return bool(
-            re.search(rb'"(witnesses|table)"\s*:\s*\[', file.read(1 << 16).replace(b"\0", b""))
-        )
-
-
-def _tokens(content: Any) -> Iterator[tuple[str, list[Any]]]:
-    """Each siglum with its tokens."""
-    sigla, table = content["witnesses"], content.get("table")
-    if table is None:
-        for witness in sigla:
-            lines = [
-                {"t": line, "break": at}
-                for at, line in enumerate(witness.get("content", "").splitlines())
-            ]
-            yield str(witness["id"]), witness.get("tokens") or lines
-        return
-    # In Python a row is a witness, with null for an empty cell. In Java it is a column.
-    marked = any(
-        cell is None or any(isinstance(t, dict) and t.keys() & {"_sigil", "ref"} for t in cell)
-        for row in table
-        for cell in row
-    )
-    if not marked and len(sigla) > 1 and {len(table), *map(len, table)} == {len(sigla)}:
-        raise InputError(
-            "its table is square, so a row may be a witness or a word; import CollateX's input instead"
-        )
-    by_witness = len(table) == len(sigla)
-    for siglum, row in zip(sigla, table if by_witness else zip(*table, strict=True), strict=True):
-        yield str(siglum), [token for cell in row for token in cell or ()]
-
-
-def _joined(tokens: list[str], spaced: bool) -> str:
-    """Tokens that bring their own spaces may be parts of a word, which CollateX cuts at any sign but a letter."""
-    text = re.sub(r"(?<=\w)\0(?=\w)", " ", "\0".join(tokens))
-    return " ".join(text.replace("\0", "" if spaced else " ").split())
+        beginning = file.read(_BYTES_LOOKED_AT)
+    # Without its zero bytes, the ASCII of a file in UTF-16 can be read too.
+    return bool(_COLLATEX_KEY.search(beginning.replace(b"\0", b"")))
 
 
 def read(path: Path, options: Options) -> list[Document]:
-    content, documents = read_json(path, options.encoding), []
+    content = read_json(path, options.encoding)
+    documents = []
     try:
-        for siglum, listed in _tokens(content):
-            tokens = [{"t": token} if isinstance(token, str) else token for token in listed]
-            lines = Lines({}, {}, all("ref" in token for token in tokens))
-            spaced = any(token["t"] != token["t"].strip() for token in tokens)
-            for number, ((ref, _), group) in enumerate(
-                groupby(tokens, lambda t: (t.get("ref"), t.get("break"))), 1
-            ):
-                lines.refs[number] = str(ref if lines.referenced else number)
-                lines.texts[number] = _joined([token["t"] for token in group], spaced)
-                check_length(lines.texts[number])
-            documents.append(document_of(lines, options))
-            documents[-1].witness = siglum
+        for witness in _witnesses(content):
+            document = document_of(_lines(witness.tokens), options)
+            document.witness = witness.siglum
+            documents.append(document)
     except (KeyError, TypeError, ValueError, AttributeError):
         raise InputError(
-            "not CollateX JSON: it needs witnesses, each with an id and its content or tokens, or a table"
+            "not CollateX JSON: it needs witnesses, each with an id and its content or tokens, "
+            "or a table"
         ) from None
-    if len({document.witness for document in documents}) < len(documents):
+    sigla = {document.witness for document in documents}
+    if len(sigla) < len(documents):
         raise InputError("two witnesses have the same id")
     return of_one_work(documents, path)
 
 
-READER = Reader(_claims, read)
+def _witnesses(content: Any) -> Iterator[_TokenisedWitness]:
+    if content.get("table") is None:
+        return map(_witness_of_input, content["witnesses"])
+    return _witnesses_of_table(content["witnesses"], content["table"])
+
+
+def _witness_of_input(witness: Any) -> _TokenisedWitness:
+    """A witness has either tokens or plain content, of which each line is taken as one token."""
+    lines = witness.get("content", "").splitlines()
+    line_tokens = [{"t": line, "break": number} for number, line in enumerate(lines)]
+    return _TokenisedWitness(str(witness["id"]), witness.get("tokens") or line_tokens)
+
+
+def _witnesses_of_table(sigla: Any, table: Any) -> Iterator[_TokenisedWitness]:
+    """CollateX in Python writes a row for each witness, and in Java a column."""
+    if not _is_from_python(table) and len(sigla) > 1 and _is_square(table, len(sigla)):
+        raise InputError(
+            "its table is square, so a row may be a witness or a word; "
+            "import CollateX's input instead"
+        )
+    has_row_for_each = len(table) == len(sigla)
+    rows = table if has_row_for_each else zip(*table, strict=True)
+    for siglum, row in zip(sigla, rows, strict=True):
+        tokens: list[Any] = []
+        for cell in row:
+            tokens.extend(cell or [])
+        yield _TokenisedWitness(str(siglum), tokens)
+
+
+def _is_from_python(table: Any) -> bool:
+    """There an empty cell is null, and a token may name its witness or its reference."""
+    for row in table:
+        for cell in row:
+            if cell is None or any(map(_names_its_place, cell)):
+                return True
+    return False
+
+
+def _names_its_place(token: Any) -> bool:
+    return isinstance(token, dict) and ("_sigil" in token or "ref" in token)
+
+
+def _is_square(table: Any, size: int) -> bool:
+    return len(table) == size and all(len(row) == size for row in table)
+
+
+def _lines(listed: list[Any]) -> Lines:
+    """A line for each reference, or each line of content. Other tokens make a single line."""
+    tokens = [{"t": token} if isinstance(token, str) else token for token in listed]
+    lines = Lines(referenced=all("ref" in token for token in tokens))
+    have_spaces = any(token["t"] != token["t"].strip() for token in tokens)
+    by_line = groupby(tokens, key=lambda token: (token.get("ref"), token.get("break")))
+    for number, ((ref, _), line_tokens) in enumerate(by_line, start=1):
+        text = _joined([token["t"] for token in line_tokens], have_spaces)
+        check_length(text)
+        lines.add(number, str(ref if lines.referenced else number), text)
+    return lines
+
+
+def _joined(tokens: list[str], have_spaces: bool) -> str:
+    """Tokens that bring their own spaces may be parts of one word.
+
+    CollateX cuts a word at any sign but a letter, so two letters that meet are still two words.
+    """
+    text = _SEAM_BETWEEN_LETTERS.sub(" ", _SEAM.join(tokens))
+    text = text.replace(_SEAM, "" if have_spaces else " ")
+    return " ".join(text.split())
+
+
+READER = Reader(claims=_claims, read=read)

@@ -1,192 +1,213 @@
 """What each column of a table holds: part of the reference, a siglum, text, or none of these."""
 
-import re
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from girsa.errors import InputError
-from girsa.readers.plain import is_reference, is_remark, section_kind
-from girsa.readers.sheets import Rows, column_name
-from girsa.text.letters import HEBREW_LETTER, visible
+from girsa.readers.cells import (
+    ReferencePart,
+    is_place,
+    is_text,
+    names_remarks,
+    names_sigla,
+    names_text,
+    part_named,
+)
+from girsa.readers.headings import is_remark
+from girsa.readers.plain import MOST_LETTERS_IN_A_REFERENCE
+from girsa.readers.rows import SheetRow, column_name
+from girsa.text.letters import HEBREW_LETTER
 from girsa.text.references import work_of
 
-# The parts of a reference, in the order in which they are joined.
-_BOOK, _WHOLE, _CHAPTER, _VERSE, _FRAGMENT, _PAGE, _COLUMN, _LINE, _NUMBER, _ID = range(10)
-_PARTS = {
-    _BOOK: "book|tractate|ספר|מסכת",
-    _WHOLE: r"refs?\.?|reference|location|locus|passage|place|מקום|מראה_מקום|הפניה",
-    _CHAPTER: "chapter|פרשה|פרק",
-    _VERSE: "verse|mishnah?|hala[ck]hah?|section|paragraph|פסוק|משנה|הלכה|סימן|פסקה|סעיף",
-    _FRAGMENT: r"fr(a?g(ment)?)?\.?|קטע",
-    _PAGE: r"folio|fol\.?|page|daf|דף|עמוד",
-    _COLUMN: r"column|col\.?|טור",
-    _LINE: "line|שורה",
-    _NUMBER: r"no\.?|number|#|מספר|מס['׳]",
-    _ID: "id",
-}
-_TEXTS = re.compile("text|transcription|hebrew|hebrew_text|content|טקסט|נוסח|תעתיק")
-_SIGLA = re.compile(
-    'witness|siglum|manuscript|ms|source|scroll|shelfmark|עד|עד_נוסח|כתב_יד|כ["״]י|מגילה'
-)
-_REMARKS = re.compile(
-    "(.*[_/])?(notes?|comments?|commentary|remarks?|translation|english|apparatus|variants|הערה|הערות|ביאור|פירוש)"
-    "([_/].*)?|תרגום|(שינויי|חילופי)_נוסח"
-)
+_LOWEST_PARTS = {ReferencePart.WHOLE, ReferencePart.VERSE, ReferencePart.LINE}
+"""A table that has one of these needs nothing more to tell its passages apart."""
 
 
-class Columns(NamedTuple):
-    places: list[int]
-    texts: list[int]
-    siglum: int | None
-    named_above: bool
+class TableLayout(NamedTuple):
+    """How to read the rows of a table. Columns are given by index."""
+
+    reference_columns: list[int]
+    """In the order in which they are joined."""
+    text_columns: list[int]
+    siglum_column: int | None
+    """The column that says which witness each row belongs to."""
+    sigla_in_header: bool
     """Whether each column of text is a witness, with its siglum in the header."""
-    several: bool
-    in_words: str
+    several_witnesses: bool
+    """Whether the header names more than one, even if some have no text."""
+    description: str
+    """What each column was taken for, in words for the user."""
 
 
-def part_named(cell: str) -> int | None:
-    name = column_name(cell[:40])
-    return next((part for part, pattern in _PARTS.items() if re.fullmatch(pattern, name)), None)
+@dataclass(frozen=True, eq=False)
+class _SheetColumn:
+    index: int
+    header: str
+    cells: list[str]
+    """Those below the header that are not empty."""
+
+    @property
+    def has_text(self) -> bool:
+        return any(map(is_text, self.cells))
+
+    @property
+    def label(self) -> str:
+        return self.header or f"column {self.index + 1}"
 
 
-def _is_text(cell: str) -> bool:
-    return len(HEBREW_LETTER.findall(cell)) > 1 or (
-        bool(re.search(r"[\[\]◦…]", cell)) and not is_remark(cell)
+def layout_of(header: list[str], rows: list[SheetRow]) -> TableLayout:
+    """Tells the columns by their names and by what they hold. Refuses what could mean two things.
+
+    Every row must have a cell for each of the header's.
+    """
+    columns = _columns(header, rows)
+    parts = _named_parts(columns)
+    undecided = [
+        column
+        for column in columns
+        if column.cells and column not in parts and not names_remarks(column.header)
+    ]
+    named_text = [column for column in columns if names_text(column.header)]
+
+    siglum = _siglum_column(undecided, has_named_text=bool(named_text))
+    if siglum:
+        undecided.remove(siglum)
+    for column in _unnamed_numbers(undecided, set(parts.values())):
+        parts[column] = ReferencePart.NUMBER
+        undecided.remove(column)
+    texts = [column for column in undecided if column.has_text]
+    _check_texts(texts, header, has_siglum_column=siglum is not None)
+
+    reference = _reference_columns(parts)
+    is_called_text = texts == named_text[:1]
+    sigla_in_header = siglum is None and not is_called_text
+    has_empty_witness = sigla_in_header and any(map(_is_empty_witness, columns))
+    return TableLayout(
+        reference_columns=[column.index for column in reference],
+        text_columns=[column.index for column in texts],
+        siglum_column=siglum.index if siglum else None,
+        sigla_in_header=sigla_in_header,
+        several_witnesses=len(texts) > 1 or has_empty_witness,
+        description=_description(columns, reference, siglum, texts),
     )
 
 
-def is_place(cell: str) -> bool:
-    """A number, in digits or Hebrew letters, or a reference that has one."""
-    if not cell or len(cell) > 60 or re.search(r"[\[\]◦…<>{}]", cell):
-        return False
-    return bool(work_of(cell)) or (
-        is_reference(cell) and bool(re.search(r"\d", cell) or not re.search("[A-Za-z]", cell))
-    )
+def _columns(header: list[str], rows: list[SheetRow]) -> list[_SheetColumn]:
+    body = [row.cells for row in rows if not row.is_heading]
+    columns = []
+    for index, name in enumerate(header):
+        filled = [cells[index] for cells in body if cells[index]]
+        columns.append(_SheetColumn(index, name, filled))
+    return columns
 
 
-def _is_header(cells: list[str]) -> bool:
-    named = any(
-        part_named(cell) is not None or _TEXTS.fullmatch(column_name(cell)) for cell in cells
-    )
-    return named and sum(map(bool, cells)) > 1 and not is_place(cells[0])
-
-
-def header_of(rows: Rows) -> tuple[list[str], Rows]:
-    """With the rows below it. Rows above it are titles. A table of references and text needs none."""
-    wide = [at for at, (_, cells) in enumerate(rows[:20]) if any(cells[1:])]
-    if not wide:
-        raise InputError(
-            "has one column; a table needs references and text. Save plain lines as .txt"
-        )
-    start = next((at for at in wide if _is_header(rows[at][1])), wide[0])
-    # A title may be a pair of cells, such as Book and Genesis.
-    while (
-        start + 1 in wide and _is_header(rows[start + 1][1]) and sum(map(bool, rows[start][1])) == 2
-    ):
-        start += 1
-    line, cells = rows[start]
-    filled, headings = (
-        [cell for cell in cells if cell],
-        [row for row in rows[:start] if section_kind("".join(row[1]))],
-    )
-    above_references = any(is_place(below[0]) for _, below in rows[start + 1 : start + 3])
-    are_sigla = not any(map(_is_text, cells)) or (
-        above_references and all(len(cell.split()) < 4 for cell in cells)
-    )
-    if _is_header(cells) or (are_sigla and not is_place(cells[0])):
-        return [visible(cell) for cell in cells], headings + rows[start + 1 :]
-    if len(filled) == 2 and is_reference(filled[0]):
-        first = cells.index(filled[0])
-        header = [
-            "" if not cell else "ref" if at == first else "text" for at, cell in enumerate(cells)
-        ]
-        return header, headings + rows[start:]
-    raise InputError(
-        "needs a header row, with ref above the references and a siglum above each text", line
-    )
-
-
-def _parts(header: list[str], filled: list[list[str]]) -> dict[int, int]:
-    """By column. A witness may be called Fragment or משנה, so the cells must agree with the name."""
+def _named_parts(columns: list[_SheetColumn]) -> dict[_SheetColumn, ReferencePart]:
+    """The columns that are named as parts of the reference, and look it."""
     parts = {}
-    for at, cells in enumerate(filled):
-        if not cells or (part := part_named(header[at])) is None:
-            continue
-        named = part in (_BOOK, _WHOLE) and all(
-            len(HEBREW_LETTER.findall(cell)) <= 20 for cell in cells
-        )
-        if named or all(is_place(cell) or is_remark(cell) for cell in cells):
-            parts[at] = part
+    for column in columns:
+        part = part_named(column.header)
+        if part and column.cells and _cells_agree(column.cells, part):
+            parts[column] = part
     return parts
 
 
-def _reference(parts: dict[int, int], filled: list[list[str]]) -> list[int]:
-    """The columns that it is made of. Where the text is numbered, its place on the page is no part of it."""
-    has = set(parts.values())
-    if _WHOLE in has:
-        titled = any(work_of(filled[at][0]) for at, part in parts.items() if part == _WHOLE)
-        kept = {_WHOLE} if titled else {_BOOK, _WHOLE}
-    elif _VERSE in has:
-        kept = {_BOOK, _CHAPTER, _VERSE}
-    else:
-        kept = has - {_ID, *[_NUMBER] * (_LINE in has)} or has
-    return sorted((at for at, part in parts.items() if part in kept), key=parts.__getitem__)
+def _cells_agree(cells: list[str], part: ReferencePart) -> bool:
+    """A witness may be called Fragment or משנה, so the name of a column is not enough."""
+    may_be_names = part in (ReferencePart.BOOK, ReferencePart.WHOLE)
+    if may_be_names and all(map(_is_short_enough_for_a_name, cells)):
+        return True
+    return all(is_place(cell) or is_remark(cell) for cell in cells)
 
 
-def columns_of(header: list[str], rows: Rows) -> Columns:
-    names = [*map(column_name, header)]
-    body = [
-        cells for _, cells in rows if sum(map(bool, cells)) > 1 or not section_kind("".join(cells))
+def _is_short_enough_for_a_name(cell: str) -> bool:
+    return len(HEBREW_LETTER.findall(cell)) <= MOST_LETTERS_IN_A_REFERENCE
+
+
+def _siglum_column(columns: list[_SheetColumn], has_named_text: bool) -> _SheetColumn | None:
+    """A column called MS that holds Hebrew is itself a witness, unless another is called text."""
+    for column in columns:
+        if names_sigla(column.header) and (has_named_text or not column.has_text):
+            return column
+    return None
+
+
+def _unnamed_numbers(
+    undecided: list[_SheetColumn], named_parts: set[ReferencePart]
+) -> list[_SheetColumn]:
+    """Columns of numbers under unknown names, where the reference needs more than is named."""
+    if named_parts & _LOWEST_PARTS:
+        return []
+    # The last is left to be the text, since short words can look like numerals.
+    numbers = [
+        column
+        for column in undecided[:-1]
+        if not names_text(column.header) and all(map(is_place, column.cells))
     ]
-    filled = [[cells[at] for cells in body if cells[at]] for at in range(len(header))]
-    parts, named = (
-        _parts(header, filled),
-        [at for at, name in enumerate(names) if _TEXTS.fullmatch(name)],
-    )
-    others = [
-        at
-        for at, name in enumerate(names)
-        if filled[at] and at not in parts and not _REMARKS.fullmatch(name)
-    ]
-    siglum = next(
-        (
-            at
-            for at in others
-            if _SIGLA.fullmatch(names[at]) and (named or not any(map(_is_text, filled[at])))
-        ),
-        None,
-    )
-    others = [at for at in others if at != siglum]
-    if not {_WHOLE, _VERSE, _LINE} & set(parts.values()):
-        unnamed = [at for at in others[:-1] if at not in named and all(map(is_place, filled[at]))]
-        parts |= dict.fromkeys(unnamed[:1] if _CHAPTER in parts.values() else unnamed, _NUMBER)
-    texts = [at for at in others if at not in parts and any(map(_is_text, filled[at]))]
+    # Below a chapter there is only the verse.
+    return numbers[:1] if ReferencePart.CHAPTER in named_parts else numbers
+
+
+def _check_texts(texts: list[_SheetColumn], header: list[str], has_siglum_column: bool) -> None:
     if not texts:
         raise InputError("has no column of Hebrew text")
-    if bare := [at for at in texts if not header[at] or header.index(header[at]) != at]:
-        raise InputError(
-            f"column {bare[0] + 1} needs a siglum of its own above it, or else `notes`"
-        )
-    if len(texts) > 1 and (siglum is not None or set(named) & set(texts)):
-        listed = ", ".join(header[at] for at in texts)
+    for column in texts:
+        if not column.header or column.header in header[: column.index]:
+            raise InputError(
+                f"column {column.index + 1} needs a siglum of its own above it, or else `notes`"
+            )
+    expects_one_text = has_siglum_column or any(names_text(column.header) for column in texts)
+    if expects_one_text and len(texts) > 1:
+        listed = ", ".join(column.header for column in texts)
         raise InputError(
             f"has Hebrew in the columns {listed}; put a siglum above each witness, or else `notes`"
         )
-    places, named_above = _reference(parts, filled), siglum is None and texts != named[:1]
-    empty = [
-        at
-        for at, name in enumerate(names)
-        if name and not filled[at] and not _REMARKS.fullmatch(name)
-    ]
-    several = len(texts) > 1 or (
-        named_above and any(part_named(header[at]) is None for at in empty)
-    )
-    used = {"Reference": places, "Siglum": [] if siglum is None else [siglum], "Text": texts}
-    used["Left out"] = [
-        at for at, own in enumerate(filled) if own and not any(at in each for each in used.values())
-    ]
-    told = (
-        f"{use}: {', '.join(header[at] or f'column {at + 1}' for at in own)}."
-        for use, own in used.items()
-        if own
-    )
-    return Columns(places, texts, siglum, named_above, several, " ".join(told))
+
+
+def _reference_columns(parts: dict[_SheetColumn, ReferencePart]) -> list[_SheetColumn]:
+    wanted = _parts_to_join(parts)
+    columns = [column for column, part in parts.items() if part in wanted]
+    return sorted(columns, key=lambda column: parts[column])
+
+
+def _parts_to_join(parts: dict[_SheetColumn, ReferencePart]) -> set[ReferencePart]:
+    """Where the text is numbered, its place on the page is no part of its reference."""
+    present = set(parts.values())
+    if ReferencePart.WHOLE in present:
+        whole = [column for column, part in parts.items() if part is ReferencePart.WHOLE]
+        if any(work_of(column.cells[0]) for column in whole):
+            return {ReferencePart.WHOLE}
+        return {ReferencePart.BOOK, ReferencePart.WHOLE}
+    if ReferencePart.VERSE in present:
+        return {ReferencePart.BOOK, ReferencePart.CHAPTER, ReferencePart.VERSE}
+
+    # Running numbers serve only for want of anything better.
+    running_numbers = {ReferencePart.ID}
+    if ReferencePart.LINE in present:
+        running_numbers.add(ReferencePart.NUMBER)
+    return (present - running_numbers) or present
+
+
+def _is_empty_witness(column: _SheetColumn) -> bool:
+    """Whether a column has what may be a siglum above it, and nothing in it."""
+    if column.cells or not column_name(column.header):
+        return False
+    return not names_remarks(column.header) and not part_named(column.header)
+
+
+def _description(
+    columns: list[_SheetColumn],
+    reference: list[_SheetColumn],
+    siglum: _SheetColumn | None,
+    texts: list[_SheetColumn],
+) -> str:
+    """Such as "Reference: chapter, verse. Text: A, B. Left out: notes."."""
+    sigla = [siglum] if siglum else []
+    used = [*reference, *sigla, *texts]
+    left_out = [column for column in columns if column.cells and column not in used]
+    by_use = {"Reference": reference, "Siglum": sigla, "Text": texts, "Left out": left_out}
+    sentences = []
+    for use, members in by_use.items():
+        if members:
+            labels = ", ".join(column.label for column in members)
+            sentences.append(f"{use}: {labels}.")
+    return " ".join(sentences)

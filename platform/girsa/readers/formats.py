@@ -4,17 +4,41 @@ import hashlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from girsa import plugins
 from girsa.errors import GirsaError, InputError
-from girsa.readers.document import LARGEST_FILE, TOO_DEEP, Document, Options, Reader
+from girsa.readers.document import (
+    FILE_LIMIT,
+    LARGEST_FILE,
+    TOO_DEEP,
+    Document,
+    Options,
+    Reader,
+    has_words,
+)
 from girsa.text.pages import counting_order
 
 PAGES = ("alto", "page")
 """Formats with a file for each page, of which some may be blank."""
-_BESIDE_TEXTS = re.compile(
-    r"[.]|~\$|(mets\.xml|thumbs\.db|desktop\.ini|.*\.(jpe?g|png|tiff?))$", re.IGNORECASE
+
+_NOT_A_TEXT = re.compile(
+    r"""
+      \.                                      # a hidden file
+    | ~\$                                     # Word's and Excel's lock on an open file
+    | mets\.xml $                             # eScriptorium's list of its pages
+    | (?: thumbs\.db | desktop\.ini ) $       # what Windows leaves in folders
+    | .* \. (?: jpe?g | png | tiff? ) $       # an image
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
+
+
+class FileContent(NamedTuple):
+    format: str
+    """The name of the reader that read the file."""
+    documents: list[Document]
+    """One for each witness that has text in it. A blank page has none."""
 
 
 def _reader(name: str) -> Reader:
@@ -23,14 +47,22 @@ def _reader(name: str) -> Reader:
 
 
 def format_of(path: Path) -> str | None:
-    return next((name for name in plugins.installed("reader") if _reader(name).claims(path)), None)
+    """The first format, in the order of their names, whose reader claims the file or folder."""
+    for name in plugins.installed("reader"):
+        if _reader(name).claims(path):
+            return name
+    return None
 
 
 def is_page(path: Path, format: str | None) -> bool:
+    """Whether a file is one page of a witness. `format` is the one that the user named, if any."""
+    if format:
+        return format in PAGES
     try:
-        return format in PAGES if format else any(_reader(name).claims(path) for name in PAGES)
+        return any(_reader(name).claims(path) for name in PAGES)
     except (InputError, OSError):
-        return False  # reading it will say why
+        # Reading it will say what is wrong.
+        return False
 
 
 def documents_in(path: Path) -> Iterator[Path]:
@@ -38,44 +70,60 @@ def documents_in(path: Path) -> Iterator[Path]:
     if not path.is_dir() or format_of(path):
         yield path
         return
-    for entry in sorted(path.iterdir(), key=lambda entry: counting_order(entry.name)):
-        if not _BESIDE_TEXTS.match(entry.name) and not (entry.is_symlink() and entry.is_dir()):
-            yield from documents_in(entry)
+    for child in sorted(path.iterdir(), key=lambda child: counting_order(child.name)):
+        # A link to a folder could lead round in a circle.
+        is_linked_folder = child.is_symlink() and child.is_dir()
+        if not is_linked_folder and not _NOT_A_TEXT.match(child.name):
+            yield from documents_in(child)
 
 
 def digest(path: Path) -> str:
     """A hash of a file, or of a folder's files. Refuses what is missing or too large to read."""
-    whole = hashlib.sha256()
+    content_hash = hashlib.sha256()
     try:
-        for file in sorted(p for p in path.iterdir() if p.is_file()) if path.is_dir() else [path]:
+        for file in _files_of(path):
             if file.stat().st_size > LARGEST_FILE:
-                raise InputError(
-                    f"larger than the limit of {LARGEST_FILE >> 20} MB a file", path=file
-                )
-            whole.update(file.read_bytes())
+                raise InputError(f"larger than {FILE_LIMIT}", path=file)
+            content_hash.update(file.read_bytes())
     except OSError as error:
         raise InputError(error.strerror or str(error), path=path) from None
-    return whole.hexdigest()
+    return content_hash.hexdigest()
 
 
-def read(path: Path, format: str | None, options: Options) -> tuple[str, list[Document]]:
-    """The name of the file's format, and each witness that it holds."""
+def _files_of(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return sorted(child for child in path.iterdir() if child.is_file())
+
+
+def read(path: Path, format: str | None, options: Options) -> FileContent:
+    """Reads a file in the format named, or else in the one that claims it.
+
+    Whatever is wrong with the file is raised as an InputError that names it.
+    """
     try:
-        format = format or format_of(path)
-        if format is None:
-            choices = ", ".join(plugins.installed("reader"))
-            raise InputError(f"its format cannot be told; name one with --format: {choices}")
-        found = _reader(format).read(path, options)
+        format = format or _told_format(path)
+        result = _reader(format).read(path, options)
     except InputError as error:
-        raise InputError(error.cause, error.line, error.path or path) from None
+        raise error.at(path) from None
     except RecursionError:
         raise InputError(TOO_DEEP, path=path) from None
     except (GirsaError, OSError) as error:
         raise InputError(str(error), path=path) from None
-    named = found if isinstance(found, list) else [found]
-    for each in named:
-        each.one_of_several |= len(named) > 1
-    documents = [each for each in named if any(p.words for p in each.passages)]
-    if not documents and format not in PAGES:
+
+    documents = result if isinstance(result, list) else [result]
+    if len(documents) > 1:
+        for document in documents:
+            document.one_of_several = True
+    with_text = [document for document in documents if has_words(document)]
+    if not with_text and format not in PAGES:
         raise InputError("holds no text", path=path)
-    return format, documents
+    return FileContent(format, with_text)
+
+
+def _told_format(path: Path) -> str:
+    format = format_of(path)
+    if format is None:
+        choices = ", ".join(plugins.installed("reader"))
+        raise InputError(f"its format cannot be told; name one with --format: {choices}")
+    return format

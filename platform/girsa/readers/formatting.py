@@ -1,62 +1,86 @@
-"""Meaning that Word and Excel carry by formatting, as signs that are read beside any convention's."""
+"""Meaning that Word and Excel carry by formatting, as signs that any convention can read.
+
+Struck-through letters are a scribe's deletion, and those above or below the line an addition.
+They are put in brackets that no convention uses, which are then added to the file's convention.
+"""
 
 import re
-import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
-from girsa.errors import InputError
-from girsa.readers.document import LARGEST_FILE
-from girsa.text.conventions import Bracket, Convention
+from girsa.text.brackets import Bracket
+from girsa.text.conventions import Convention
 from girsa.text.letters import HEBREW_LETTER
 from girsa.text.word import ADDED, DELETED
 
-_STRUCK, _RAISED = Bracket(DELETED, "⟪", "⟫"), Bracket(ADDED, "⸌", "⸍")
+_STRUCK = Bracket(DELETED, "⟪", "⟫")
+_RAISED = Bracket(ADDED, "⸌", "⸍")
+_TAB_OR_NEW_LINE = re.compile(r"([\t\n])")
 
 
-class Run(NamedTuple):
+class FormattedText(NamedTuple):
+    """A stretch of text that is formatted alike throughout."""
+
     text: str
     struck: bool = False
     raised: bool = False
     """Above or below the line."""
 
 
-def with_signs(runs: Iterable[Run]) -> str:
-    """Among Hebrew, raised numbers and Latin letters are those of verses and notes, and are left out."""
-    runs, parts = list(runs), list[str]()
-    if not HEBREW_LETTER.search(whole := "".join(run.text for run in runs)) and any(
-        map(str.isalnum, whole)
-    ):
+def with_signs(stretches: Iterable[FormattedText]) -> str:
+    """The text of a paragraph or cell, with brackets in place of its formatting.
+
+    Among Hebrew, raised numbers and Latin letters are those of verses and notes, and are left out.
+    """
+    stretches = list(stretches)
+    whole = "".join(stretch.text for stretch in stretches)
+    if _is_foreign(whole):
         return whole
-    for (struck, raised), group in groupby(runs, lambda run: run[1:]):
-        for piece in re.split(r"([\t\n])", "".join(run.text for run in group)):
-            if piece in "\t\n" or not (struck or raised) or not piece.strip():
-                parts.append(piece)
-            elif HEBREW_LETTER.search(piece) or not any(map(str.isalnum, piece)):
-                for bracket in [_RAISED] * raised + [_STRUCK] * struck:
-                    piece = f"{bracket.opening}{piece}{bracket.closing}"
-                parts.append(piece)
-            else:
-                parts.append(" " if any(parts) else piece)
-    return "".join(parts)
+    line = ""
+    for piece in _pieces(stretches):
+        is_formatted = piece.struck or piece.raised
+        if not is_formatted or not piece.text.strip():
+            line += piece.text
+        elif not _is_foreign(piece.text):
+            line += _bracketed(piece)
+        elif line:
+            line += " "
+        else:
+            # A number at the very beginning is the passage's reference.
+            line = piece.text
+    return line
+
+
+def _is_foreign(text: str) -> bool:
+    """Whether text has digits or letters, and no Hebrew."""
+    return not HEBREW_LETTER.search(text) and any(map(str.isalnum, text))
+
+
+def _pieces(stretches: list[FormattedText]) -> Iterator[FormattedText]:
+    """Joins neighbours of one formatting, and cuts them where no bracket may reach across."""
+    alike = groupby(stretches, key=lambda stretch: (stretch.struck, stretch.raised))
+    for (struck, raised), neighbours in alike:
+        joined = "".join(stretch.text for stretch in neighbours)
+        for text in _TAB_OR_NEW_LINE.split(joined):
+            yield FormattedText(text, struck, raised)
+
+
+def _bracketed(piece: FormattedText) -> str:
+    text = piece.text
+    if piece.raised:
+        text = _RAISED.around(text)
+    if piece.struck:
+        text = _STRUCK.around(text)
+    return text
 
 
 def has_signs(text: str) -> bool:
+    """Whether text has any of the brackets that `with_signs` writes."""
     return _STRUCK.opening in text or _RAISED.opening in text
 
 
 def with_formatting(convention: Convention) -> Convention:
+    """The same convention, reading those brackets too."""
     return replace(convention, brackets=(*convention.brackets, _STRUCK, _RAISED))
-
-
-def check_archive(path: Path, kind: str) -> None:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            size = sum(part.file_size for part in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise InputError(f"not a {kind} file, or it has a password; save it again as one") from None
-    if size > LARGEST_FILE:
-        raise InputError(f"unpacks to more than the limit of {LARGEST_FILE >> 20} MB a file")

@@ -1,139 +1,219 @@
-"""Tables: a reference and its text in each row, or a column for each witness."""
+"""Tables: a reference and its text in each row, or a column for each witness.
+
+`header` finds the header and `columns` tells what each column holds. This module reads the rows.
+"""
 
 import re
-from collections import defaultdict
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.columns import Columns, columns_of, header_of, is_place, part_named
-from girsa.readers.document import Document, Options, Reader, check_length
-from girsa.readers.plain import Headings, Lines, document_of, is_remark, section_kind
-from girsa.readers.sheets import AMBIGUOUS, Rows, column_name, sheet_rows
+from girsa.readers.cells import is_place, part_named
+from girsa.readers.columns import TableLayout, layout_of
+from girsa.readers.document import Document, Options, Reader, check_length, has_suffix
+from girsa.readers.header import find_header, repeats_header
+from girsa.readers.headings import Headings, is_remark
+from girsa.readers.lines import Lines, document_of, of_one_work
+from girsa.readers.rows import AMBIGUOUS, SheetRow
+from girsa.readers.sheets import sheet_rows
 from girsa.text.letters import visible
 from girsa.text.references import known_title
 
-_CLOCK = re.compile(r"(\d+):(\d\d)(?::00)?(?: AM)?")
-_DATE = re.compile(
-    r"\d+:\d\d(:\d\d)? PM|\d+-[A-Z][a-z]{2}(-\d+)?|\d\d?[./]\d\d?[./]20\d\d|20\d\d-\d\d-\d\d"
+_TIME_OF_DAY = re.compile(r"(?P<hours>\d+):(?P<minutes>\d\d)(?::00)?(?: AM)?")
+"""What a spreadsheet makes of 1:2, and from which that can be read back."""
+_SPOILED_REFERENCE = re.compile(
+    r"""
+      \d+ : \d\d (?: : \d\d )? [ ] PM           # 1:02 PM
+    | \d+ - [A-Z][a-z]{2} (?: - \d+ )?          # 1-Feb
+    | \d\d? [./] \d\d? [./] 20\d\d              # 1/2/2026
+    | 20\d\d - \d\d - \d\d                      # 2026-02-01
+    """,
+    re.VERBOSE,
 )
+"""What a spreadsheet makes of other references, and from which they cannot be read back."""
+_LACKING = "חסר"
+"""A Hebrew word, which editors also write where a witness lacks a passage."""
+_LONGEST_NUMERAL = 2
+"""A first part of a reference that has more letters than this is the name of a book."""
 
 
-def joined(tables: list[Rows]) -> Rows:
-    """The tables of one document, if each only goes on from the one before."""
-    header = header_of(tables[0])[0]
-    for rows in tables[1:]:
-        first = next((cells for _, cells in rows if any(cells[1:])), header)
-        if len(first) != len(header) or not (_repeats(first, header) or any(map(is_place, first))):
-            raise InputError("has tables with different columns; save each as a file of its own")
-    return [
-        (number, cells)
-        for number, (_, cells) in enumerate((row for rows in tables for row in rows), 1)
-    ]
+def read(path: Path, options: Options) -> list[Document]:
+    rows = sheet_rows(path, options.encoding)
+    return of_one_work(documents_of(rows, options), path)
 
 
-def _repeats(cells: list[str], header: list[str]) -> bool:
-    return [*map(column_name, cells[: len(header)])] == [*map(column_name, header)]
+def documents_of(rows: list[SheetRow], options: Options) -> list[Document]:
+    """One for each witness that has text in the table."""
+    if not rows:
+        return []
+    header, rows = find_header(rows)
+    rows = [_as_wide_as(header, row) for row in rows]
+    rows = [row for row in rows if not repeats_header(row.cells, header)]
+    layout = layout_of(header, rows)
+
+    reader = _RowReader(header, layout)
+    for count, row in enumerate(rows, start=1):
+        reader.read(row, count)
+
+    documents = []
+    for siglum, lines in reader.witnesses.items():
+        document = document_of(lines, options, reader.heading_above)
+        document.witness = siglum or None
+        document.one_of_several = layout.several_witnesses
+        document.columns = layout.description
+        documents.append(document)
+    return documents
 
 
-def _check_row(cells: list[str], header: list[str], columns: Columns, line: int) -> None:
-    texts = [cells[at] for at in columns.texts if cells[at]]
-    sigla = len(texts) > 1 and len(set(texts)) == len(texts) and set(texts) <= set(header)
-    if sigla or (texts and any(part_named(cells[at]) is not None for at in columns.places)):
+def joined(tables: list[list[SheetRow]]) -> list[SheetRow]:
+    """The tables of one document as one, if each only goes on from the one before."""
+    first, *others = tables
+    header = find_header(first).header
+    if not all(_goes_on(table, header) for table in others):
+        raise InputError("has tables with different columns; save each as a file of its own")
+    all_cells = [row.cells for table in tables for row in table]
+    return [SheetRow(line, cells) for line, cells in enumerate(all_cells, start=1)]
+
+
+def _goes_on(table: list[SheetRow], header: list[str]) -> bool:
+    """Whether a later table has the same header, or as many columns and no header at all."""
+    top = next((row.cells for row in table if row.is_wide), header)
+    if len(top) != len(header):
+        return False
+    return repeats_header(top, header) or any(map(is_place, top))
+
+
+def _as_wide_as(header: list[str], row: SheetRow) -> SheetRow:
+    if any(row.cells[len(header) :]):
         raise InputError(
-            "is a second header, unlike the first; save each table as a file of its own", line
+            "has more cells than the header; put quotes around text that has the separator",
+            row.line,
         )
-    if (
-        "חסר" in texts
-        and len(columns.texts) > 1
-        and sum("חסר" in text for text in texts) == texts.count("חסר") < len(texts)
-    ):
+    padding = [""] * (len(header) - len(row.cells))
+    return SheetRow(row.line, row.cells + padding)
+
+
+class _RowReader:
+    """Shares out the rows of a table among its witnesses, from the top down.
+
+    An empty or merged cell of the reference or the siglum repeats the one above it.
+    """
+
+    def __init__(self, header: list[str], layout: TableLayout) -> None:
+        self.witnesses: dict[str, Lines] = {}
+        """By siglum, which is empty for the one witness of a table that names none."""
+        self.heading_above: dict[int, str] = {}
+        """By line."""
+        self._header = header
+        self._layout = layout
+        self._headings = Headings()
+        self._reference_parts = [""] * len(layout.reference_columns)
+        self._siglum = ""
+        self._passage_starts: dict[int, int] = {}
+        """For each column of text, the line on which its text under this reference began."""
+
+    def read(self, row: SheetRow, count: int) -> None:
+        """`count` is the row's place below the header, which serves if there is no reference."""
+        if self._is_heading(row):
+            self._headings.add(row.filled[0])
+            self._passage_starts.clear()
+            return
+        texts = [row.cells[column] for column in self._layout.text_columns if row.cells[column]]
+        self._check_not_a_header(row, texts)
+        _check_no_note_of_lack(texts, row.line)
+
+        self._follow_reference(row)
+        if self._layout.siglum_column is not None:
+            self._siglum = row.cells[self._layout.siglum_column] or self._siglum
+        for column in self._layout.text_columns:
+            if not is_remark(row.cells[column]):
+                self._add_text(row, column, self._reference(row.line) or str(count))
+
+    def _is_heading(self, row: SheetRow) -> bool:
+        """In the column of fragments or chapters, "Frg. 2" is part of the reference already."""
+        outer_columns = self._layout.reference_columns[:-1]
+        return row.is_heading and not any(row.cells[column] for column in outer_columns)
+
+    def _check_not_a_header(self, row: SheetRow, texts: list[str]) -> None:
+        are_distinct = len(set(texts)) == len(texts)
+        are_sigla = len(texts) > 1 and are_distinct and all(text in self._header for text in texts)
+        reference_cells = [row.cells[column] for column in self._layout.reference_columns]
+        if are_sigla or (texts and any(map(part_named, reference_cells))):
+            raise InputError(
+                "is a second header, unlike the first; save each table as a file of its own",
+                row.line,
+            )
+
+    def _follow_reference(self, row: SheetRow) -> None:
+        """Takes the parts of the reference that have changed. Each empties those below it."""
+        parts = self._reference_parts
+        for level, column in enumerate(self._layout.reference_columns):
+            cell = row.cells[column]
+            if cell and cell != parts[level]:
+                parts[level] = cell
+                for lower in range(level + 1, len(parts)):
+                    parts[lower] = ""
+                self._passage_starts.clear()
+
+    def _reference(self, line: int) -> str:
+        parts = self._reference_parts
+        if parts and not parts[-1]:
+            raise InputError("has text but no reference", line)
+        return _joined_reference([_as_typed(part, line) for part in parts if part])
+
+    def _add_text(self, row: SheetRow, column: int, ref: str) -> None:
+        layout = self._layout
+        referenced = bool(layout.reference_columns)
+        siglum = self._header[column] if layout.sigla_in_header else self._siglum
+        if siglum not in self.witnesses:
+            self.witnesses[siglum] = Lines(referenced)
+        lines = self.witnesses[siglum]
+
+        start = row.line
+        if layout.sigla_in_header and referenced:
+            # A synopsis may give each word a row, so the rows of one reference are one passage.
+            start = self._passage_starts.setdefault(column, row.line)
+        words = lines.texts.get(start, "").split() + row.cells[column].split()
+        text = " ".join(words)
+        check_length(text, row.line)
+        lines.add(start, ref, text)
+        self.heading_above[start] = str(self._headings)
+
+
+def _check_no_note_of_lack(texts: list[str], line: int) -> None:
+    """Where other witnesses have text without that word, the word alone may be an editor's note."""
+    others = [text for text in texts if text != _LACKING]
+    if _LACKING in texts and others and not any(_LACKING in text for text in others):
         raise InputError(
             "a cell has only חסר, which may be a note; leave it empty, or give the word a vowel",
             line,
         )
 
 
-def _reference(parts: list[str], line: int) -> str:
-    for part in parts:
-        if part.startswith(AMBIGUOUS) or _DATE.fullmatch(part):
-            raise InputError(
-                f"a spreadsheet has turned the reference into {part.lstrip(AMBIGUOUS)}; format the column as text",
-                line,
-            )
-    parts = [
-        f"{int(clock[1])}:{int(clock[2])}" if (clock := _CLOCK.fullmatch(part)) else visible(part)
-        for part in parts
-    ]
-    named = len(parts) > 1 and (
-        known_title(parts[0]) or (not parts[0][:1].isdigit() and len(parts[0]) > 2)
-    )
-    return f"{parts[0]} {':'.join(parts[1:])}" if named else ":".join(parts)
-
-
-def documents_of(rows: Rows, options: Options) -> list[Document]:
-    if not rows:
-        return []
-    header, rows = header_of(rows)
-    for line, cells in rows:
-        if any(cells[len(header) :]):
-            raise InputError(
-                "has more cells than the header; put quotes around text that has the separator",
-                line,
-            )
-        cells += [""] * (len(header) - len(cells))
-    rows = [(line, cells) for line, cells in rows if not _repeats(cells, header)]
-    columns = columns_of(header, rows)
-    witnesses: dict[str, Lines] = defaultdict(lambda: Lines({}, {}, bool(columns.places)))
-    last, siglum, heading = [""] * len(columns.places), "", Headings()
-    sections, latest = dict[int, str](), dict[int, int]()
-    for count, (line, cells) in enumerate(rows, 1):
-        alone = "".join(cells) if sum(map(bool, cells)) == 1 else ""
-        if section_kind(alone) and (
-            len(last) < 2 or not any(cells[at] for at in columns.places[:-1])
-        ):
-            heading.add(alone)
-            latest.clear()
-            continue
-        _check_row(cells, header, columns, line)
-        for level, at in enumerate(columns.places):  # A merged or empty cell repeats the one above.
-            if cells[at] and cells[at] != last[level]:
-                last[level:] = [cells[at]] + [""] * (len(last) - level - 1)
-                latest.clear()
-        siglum = siglum if columns.siglum is None else cells[columns.siglum] or siglum
-        for at in (at for at in columns.texts if not is_remark(cells[at])):
-            if last and not last[-1]:
-                raise InputError("has text but no reference", line)
-            own = witnesses[header[at] if columns.named_above else siglum]
-            # A synopsis may give each word a row.
-            number = latest.setdefault(at, line) if columns.named_above and last else line
-            own.refs[number], sections[number] = (
-                _reference([*filter(None, last)], line) or str(count),
-                str(heading),
-            )
-            own.texts[number] = " ".join(f"{own.texts.get(number, '')} {cells[at]}".split())
-            check_length(own.texts[number], line)
-    documents = [document_of(lines, options, sections) for lines in witnesses.values()]
-    for document, siglum in zip(documents, witnesses, strict=True):
-        document.witness, document.one_of_several, document.columns = (
-            siglum or None,
-            columns.several,
-            columns.in_words,
+def _as_typed(cell: str, line: int) -> str:
+    """Part of a reference as it was before a spreadsheet took it for a time."""
+    if cell.startswith(AMBIGUOUS) or _SPOILED_REFERENCE.fullmatch(cell):
+        raise InputError(
+            f"a spreadsheet has turned the reference into {cell.lstrip(AMBIGUOUS)}; "
+            "format the column as text",
+            line,
         )
-    return documents
+    if time := _TIME_OF_DAY.fullmatch(cell):
+        return f"{int(time['hours'])}:{int(time['minutes'])}"
+    return visible(cell)
 
 
-def read(path: Path, options: Options) -> list[Document]:
-    return of_one_work(documents_of(sheet_rows(path, options.encoding), options), path)
+def _joined_reference(parts: list[str]) -> str:
+    """A space follows the name of a book, and colons part the rest."""
+    if len(parts) > 1 and _is_name(parts[0]):
+        name, *levels = parts
+        return f"{name} {':'.join(levels)}"
+    return ":".join(parts)
 
 
-def of_one_work(documents: list[Document], path: Path) -> list[Document]:
-    """The witnesses in one file are of one work, which is named after the file if its references do not say."""
-    work = next((document.work for document in documents if document.work), path.stem)
-    for document in documents:
-        document.work = work if document.witness else document.work
-    return documents
+def _is_name(part: str) -> bool:
+    if known_title(part):
+        return True
+    return len(part) > _LONGEST_NUMERAL and not part[0].isdigit()
 
 
-READER = Reader(
-    lambda path: path.suffix.lower() in (".csv", ".tsv", ".xlsx") and path.is_file(), read
-)
+READER = Reader(claims=lambda path: has_suffix(path, ".csv", ".tsv", ".xlsx"), read=read)

@@ -1,156 +1,167 @@
-"""Word documents: a paragraph or line is a passage, as in a text file; or a table, as in a spreadsheet."""
+"""Word documents: read as a table if they have one with Hebrew, and otherwise as a text file."""
 
 import io
 import logging
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from girsa.errors import InputError
 from girsa.readers import plain, table
-from girsa.readers.document import Document, Options, Reader
-from girsa.readers.formatting import Run, check_archive, with_signs
-from girsa.readers.sheets import Rows, check_merged
+from girsa.readers.archives import check_archive
+from girsa.readers.document import Document, Options, Reader, has_suffix
+from girsa.readers.headings import section_kind
+from girsa.readers.lines import of_one_work
+from girsa.readers.rows import MergedCell, SheetRow, check_merged
+from girsa.readers.word_paragraphs import ParagraphReader, is_title
 from girsa.text.letters import HEBREW_LETTER, visible
 
 log = logging.getLogger(__name__)
 
-_RUNS = ".//w:r[not(ancestor::w:txbxContent)]"
+# Paths into the document's XML, in which txbxContent is a text box.
 _PARAGRAPHS = ".//w:p[not(ancestor::w:tbl or ancestor::w:txbxContent)]"
 _TABLES = ".//w:tbl[not(ancestor::w:txbxContent)]"
-_MOVED = "w:rPr/w:position[@w:val >= 4 or @w:val <= -4]"
-"""By two points or more."""
-_MOST_STYLES, _MOST_COLUMNS = 20, 63
+_TEXT_IN_BOXES = ".//w:txbxContent//w:t/text()"
+_TRACKED_CHANGES = ".//w:ins[w:r] | .//w:del[w:r] | .//w:moveFrom | .//w:moveTo"
+
+_MOST_COLUMNS = 63
+"""Word's own limit, which keeps a damaged file from asking for millions."""
 
 
-class _Text:
-    def __init__(self, document: Any) -> None:
-        self._document, self._fonts = document, dict[str | None, list[Any]]()
-        self.unread: set[str] = set()
+class _LooseParagraph(NamedTuple):
+    """Text that stands outside the tables of a document that has some."""
 
-    def _inherited(self, style_id: str | None) -> list[Any]:
-        if style_id not in self._fonts:
-            chain = [
-                style for style in self._document.styles if style_id and style.style_id == style_id
-            ][:1]
-            while chain and chain[-1].base_style is not None and len(chain) < _MOST_STYLES:
-                chain.append(chain[-1].base_style)
-            self._fonts[style_id] = [style.font for style in chain]
-        return self._fonts[style_id]
-
-    def _runs(self, paragraph: Any) -> Iterator[Run]:
-        from docx.text.font import Font
-
-        for run in paragraph.xpath(_RUNS):
-            fonts = [
-                *([Font(run), *self._inherited(run.style)] if run.rPr is not None else ()),
-                *self._inherited(paragraph.style),
-            ]
-            on = {
-                name
-                for name in (
-                    "hidden",
-                    "strike",
-                    "double_strike",
-                    "superscript",
-                    "subscript",
-                    "underline",
-                    "italic",
-                    "cs_italic",
-                )
-                if next((own for font in fonts if (own := getattr(font, name)) is not None), False)
-            }
-            if "hidden" not in on:
-                if HEBREW_LETTER.search(run.text):
-                    self.unread |= {name.removeprefix("cs_") for name in on} & {
-                        "underline",
-                        "italic",
-                    }
-                moved = run.rPr is not None and run.xpath(_MOVED)
-                raised = bool(moved or on & {"superscript", "subscript"})
-                yield Run(run.text, bool(on & {"strike", "double_strike"}), raised)
-
-    def of(self, paragraph: Any) -> str:
-        return with_signs(self._runs(paragraph))
-
-    def is_title(self, paragraph: Any) -> bool:
-        return (paragraph.style or "").startswith(("Title", "Subtitle", "Heading"))
+    text: str
+    tables_before: int
 
 
-def _rows(element: Any, text: _Text) -> Rows:
-    """Each cell stands in the column that it begins in."""
-    rows, merged = Rows(), []
-    for line, row in enumerate(element.tr_lst, 1):
-        cells = [""] * min(row.grid_before, _MOST_COLUMNS)
-        for cell in row.tc_lst:
-            merged += [(line, len(cells))] * (cell.grid_span > 1)
-            cells += [" ".join(map(text.of, cell.xpath("./w:p"))).strip()]
-            cells += [""] * (min(cell.grid_span, _MOST_COLUMNS) - 1)
-        rows += [(line, cells)] * any(map(visible, cells))
-    check_merged(rows, merged)
-    return rows
-
-
-def _tables(body: Any, text: _Text) -> tuple[list[Rows], list[tuple[int, str]]]:
-    """Those with Hebrew, each under its headings; and other text, with the number of tables before it."""
-    tables, headings, beside = list[Rows](), Rows(), []
-    for element in body.xpath(f"{_PARAGRAPHS} | {_TABLES}") if body.xpath(_TABLES) else ():
-        if element.tag.endswith("}tbl"):
-            rows = _rows(element, text)
-            if any(HEBREW_LETTER.search(cell) for _, cells in rows for cell in cells):
-                tables.append(headings + rows)
-                headings = []
-        elif plain.section_kind(line := text.of(element).strip()):
-            headings.append((0, [line]))
-        elif visible(line) and (tables or not text.is_title(element)):
-            beside.append((len(tables), line))
-    return tables, beside
+class _TablesAndRest(NamedTuple):
+    tables: list[list[SheetRow]]
+    """Those that have Hebrew, each beginning with the headings that stand above it."""
+    loose_paragraphs: list[_LooseParagraph]
 
 
 def read(path: Path, options: Options) -> list[Document]:
+    # It is slow to import, and most commands never need it.
     import docx
 
     check_archive(path, "docx")
     try:
         document = docx.Document(io.BytesIO(path.read_bytes()))
-        body, text = document.element.body, _Text(document)
-        if body.xpath(".//w:ins[w:r] | .//w:del[w:r] | .//w:moveFrom | .//w:moveTo"):
-            raise InputError(
-                "has tracked changes, which may be yours or a scribe's; accept or reject them first"
-            )
-        # A title in Hebrew would be taken for text. One in Latin script divides fragments, as in a text file.
-        lines = [
-            line
-            for paragraph in body.xpath(_PARAGRAPHS)
-            for line in text.of(paragraph).split("\n")
-            if plain.section_kind(line)
-            or not (text.is_title(paragraph) and HEBREW_LETTER.search(line))
-        ]
-        tables, beside = _tables(body, text)
-        boxed = HEBREW_LETTER.search("".join(body.xpath(".//w:txbxContent//w:t/text()")))
+        body = document.element.body
+        _check_no_tracked_changes(body)
+        paragraphs = ParagraphReader(document)
+        lines = _lines(body, paragraphs)
+        tables, loose_paragraphs = _tables(body, paragraphs)
+        text_in_boxes = "".join(body.xpath(_TEXT_IN_BOXES))
     except InputError:
         raise
     except Exception as error:
-        raise InputError(f"not a Word document that can be read: {error}".splitlines()[0]) from None
-    if text.unread:
+        # A damaged file makes python-docx raise errors of almost any type, at any step.
+        message = f"not a Word document that can be read: {error}"
+        raise InputError(message.splitlines()[0]) from None
+
+    if paragraphs.ignored_formatting:
         log.warning(
             "%s: %s is read as plain ink. If it means more, use the convention's signs.",
             path,
-            " and ".join(sorted(text.unread)),
+            " and ".join(sorted(paragraphs.ignored_formatting)),
         )
-    if boxed:
+    if HEBREW_LETTER.search(text_in_boxes):
         log.warning("%s: left out what stands in text boxes.", path)
+
     if not tables:
         return [plain.from_lines(lines, options)]
-    if any(0 < after < len(tables) for after, _ in beside):
+    _check_loose_paragraphs(loose_paragraphs, len(tables), path)
+    return of_one_work(table.documents_of(table.joined(tables), options), path)
+
+
+def _check_no_tracked_changes(body: Any) -> None:
+    if body.xpath(_TRACKED_CHANGES):
         raise InputError(
-            "has text between its tables that is no heading such as Frg. 2; save each table on its own"
+            "has tracked changes, which may be yours or a scribe's; accept or reject them first"
         )
-    if hebrew := [(after, line) for after, line in beside if HEBREW_LETTER.search(line)]:
-        if len(hebrew) > 1 or hebrew[0][0]:
-            raise InputError("has Hebrew text both in a table and outside it; keep one of the two")
-        log.warning("%s: left out the title %.60s", path, hebrew[0][1])
-    return table.of_one_work(table.documents_of(table.joined(tables), options), path)
 
 
-READER = Reader(lambda path: path.suffix.lower() == ".docx" and path.is_file(), read)
+def _lines(body: Any, paragraphs: ParagraphReader) -> list[str]:
+    """The lines outside tables, less Hebrew titles, which would be taken for text.
+
+    A title in Latin script stays, since it divides fragments as it does in a text file.
+    """
+    lines = []
+    for paragraph in body.xpath(_PARAGRAPHS):
+        for line in paragraphs.text(paragraph).split("\n"):
+            is_hebrew_title = is_title(paragraph) and HEBREW_LETTER.search(line)
+            if not is_hebrew_title or section_kind(line):
+                lines.append(line)
+    return lines
+
+
+def _tables(body: Any, paragraphs: ParagraphReader) -> _TablesAndRest:
+    tables: list[list[SheetRow]] = []
+    loose_paragraphs: list[_LooseParagraph] = []
+    if not body.xpath(_TABLES):
+        return _TablesAndRest(tables, loose_paragraphs)
+
+    headings: list[SheetRow] = []
+    for element in body.xpath(f"{_PARAGRAPHS} | {_TABLES}"):
+        if element.tag.endswith("}tbl"):
+            rows = _rows(element, paragraphs)
+            if _has_hebrew(rows):
+                tables.append(headings + rows)
+                headings = []
+            continue
+        text = paragraphs.text(element).strip()
+        is_opening_title = not tables and is_title(element)
+        if section_kind(text):
+            # Rows get their lines when the tables are joined.
+            headings.append(SheetRow(line=0, cells=[text]))
+        elif visible(text) and not is_opening_title:
+            loose_paragraphs.append(_LooseParagraph(text, tables_before=len(tables)))
+    return _TablesAndRest(tables, loose_paragraphs)
+
+
+def _rows(table_element: Any, paragraphs: ParagraphReader) -> list[SheetRow]:
+    """A merged cell stands in the column that it begins in, and leaves the others empty."""
+    rows = []
+    merged_cells = []
+    for line, row_element in enumerate(table_element.tr_lst, start=1):
+        cells = _empty_cells(min(row_element.grid_before, _MOST_COLUMNS))
+        for cell in row_element.tc_lst:
+            width = min(cell.grid_span, _MOST_COLUMNS)
+            if width > 1:
+                merged_cells.append(MergedCell(line, column=len(cells)))
+            texts = [paragraphs.text(paragraph) for paragraph in cell.xpath("./w:p")]
+            cells.append(" ".join(texts).strip())
+            cells += _empty_cells(width - 1)
+        row = SheetRow(line, cells)
+        if not row.is_blank:
+            rows.append(row)
+    check_merged(rows, merged_cells)
+    return rows
+
+
+def _empty_cells(count: int) -> list[str]:
+    return [""] * count
+
+
+def _has_hebrew(rows: list[SheetRow]) -> bool:
+    return any(HEBREW_LETTER.search(cell) for row in rows for cell in row.cells)
+
+
+def _check_loose_paragraphs(loose: list[_LooseParagraph], table_count: int, path: Path) -> None:
+    """Beside tables there may be one Hebrew title above, and other scripts above and below."""
+    if any(0 < paragraph.tables_before < table_count for paragraph in loose):
+        raise InputError(
+            "has text between its tables that is no heading such as Frg. 2; "
+            "save each table on its own"
+        )
+    hebrew = [paragraph for paragraph in loose if HEBREW_LETTER.search(paragraph.text)]
+    if not hebrew:
+        return
+    title, *others = hebrew
+    if others or title.tables_before > 0:
+        raise InputError("has Hebrew text both in a table and outside it; keep one of the two")
+    log.warning("%s: left out the title %.60s", path, title.text)
+
+
+READER = Reader(claims=lambda path: has_suffix(path, ".docx"), read=read)

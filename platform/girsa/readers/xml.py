@@ -1,4 +1,7 @@
-"""XML parsing for the readers. No external entity, DTD or address is ever opened."""
+"""XML parsing for the readers. No external entity, DTD or address is ever opened.
+
+Readers ask for elements by their local names, as in `{*}body`, since files differ in namespace.
+"""
 
 import re
 from pathlib import Path
@@ -6,13 +9,20 @@ from pathlib import Path
 from lxml import etree
 
 from girsa.errors import InputError
+from girsa.readers.document import has_suffix
 
+# In spite of its underscore, this is the name under which lxml documents and types its elements.
 Element = etree._Element
+
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
+_PLACE_OF_ERROR = re.compile(r", line \d+, column \d+$")
+_DEFAULT_NAMESPACE = re.compile(r' xmlns="[^"]*"')
+
 
 def parse_xml(path: Path) -> Element:
+    """A file's root element, without comments or processing instructions."""
     return _parse(path.read_bytes())
 
 
@@ -32,38 +42,41 @@ def _parse(content: bytes) -> Element:
     try:
         return etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+$", "", error.msg)
-        hint = " (external entities are not read)" if "not defined" in cause else ""
-        raise InputError(f"not well-formed XML: {cause}{hint}", line=error.lineno) from None
+        cause = _PLACE_OF_ERROR.sub("", error.msg)
+        if "not defined" in cause:
+            cause += " (external entities are not read)"
+        raise InputError(f"not well-formed XML: {cause}", line=error.lineno) from None
 
 
 def has_root(path: Path, *names: str) -> bool:
-    if path.suffix.lower() not in (".xml", ".tei", ".osis") or not path.is_file():
+    """Whether a file is XML whose root has one of these names. Only its beginning is read."""
+    if not has_suffix(path, ".xml", ".tei", ".osis"):
         return False
     with path.open("rb") as file:
         try:
-            _, root = next(iter(etree.iterparse(file, events=("start",), resolve_entities=False)))
+            start_tags = etree.iterparse(file, events=("start",), resolve_entities=False)
+            _, root = next(iter(start_tags))
         except etree.XMLSyntaxError:
-            return True  # whichever reader takes it will say where it is broken
+            # Whichever reader takes it will say where it is broken.
+            return True
     return name_of(root) in names
 
 
 def name_of(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
+    """An element's name without its namespace."""
+    _, _, name = str(element.tag).rpartition("}")
+    return name
 
 
 def text_of(element: Element | None) -> str | None:
-    """All the text within, with white space collapsed."""
+    """All the text within an element, with white space collapsed. None if there is none."""
     if element is None:
         return None
-    return (
-        " ".join(
-            etree.tostring(element, method="text", encoding="unicode", with_tail=False).split()
-        )
-        or None
-    )
+    text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+    return " ".join(text.split()) or None
 
 
 def source_of(element: Element) -> str:
+    """An element as the file has it, without the namespace that lxml would declare on it."""
     markup = etree.tostring(element, encoding="unicode", with_tail=False)
-    return re.sub(r' xmlns="[^"]*"', "", markup, count=1)
+    return _DEFAULT_NAMESPACE.sub("", markup, count=1)

@@ -6,27 +6,41 @@ from importlib.resources import files
 from girsa.text.letters import GERESH, GERSHAYIM, normalise
 
 PREFIX_LETTERS = "ובכלמשהד"
+"""The conjunction, the article, and the prepositions and relatives that are joined to a word."""
+
 _LONGEST_PREFIX = 3
 
 
-def _entry(form: str) -> str:
+def expansions(form: str) -> tuple[str, ...]:
+    """The known expansions of an unpointed word, the most usual first.
+
+    A word that is not listed is looked up again without its prefixes, which its expansions keep.
+    """
+    key = _lookup_key(form)
+    table = _expansions_by_key()
+    for prefix_length in range(min(_LONGEST_PREFIX + 1, len(key))):
+        prefix = key[:prefix_length]
+        if prefix and prefix[-1] not in PREFIX_LETTERS:
+            break
+        listed = table.get(key[prefix_length:])
+        if listed:
+            return tuple(prefix + expansion for expansion in listed)
+    return ()
+
+
+def _lookup_key(form: str) -> str:
     """Scribes put the marks where they like, so all that counts is whether there is one."""
-    return normalise(form) + GERESH * (GERESH in form or GERSHAYIM in form)
+    if GERESH in form or GERSHAYIM in form:
+        return normalise(form) + GERESH
+    return normalise(form)
 
 
 @cache
-def _table() -> dict[str, tuple[str, ...]]:
-    lines = (files("girsa.text") / "data" / "abbreviations.tsv").read_text("utf-8").splitlines()
-    rows = (line.split("\t") for line in lines if not line.startswith("#"))
-    return {_entry(row[0]): tuple(row[1:]) for row in rows}
-
-
-def expansions(form: str) -> tuple[str, ...]:
-    """The known expansions of an unpointed word, the most usual first."""
-    entry, table = _entry(form), _table()
-    for cut in range(min(_LONGEST_PREFIX + 1, len(entry))):
-        if cut and entry[cut - 1] not in PREFIX_LETTERS:
-            break
-        if found := table.get(entry[cut:]):
-            return tuple(entry[:cut] + expansion for expansion in found)
-    return ()
+def _expansions_by_key() -> dict[str, tuple[str, ...]]:
+    content = (files("girsa.text") / "data" / "abbreviations.tsv").read_text("utf-8")
+    table = {}
+    for line in content.splitlines():
+        if not line.startswith("#"):
+            abbreviation, *meanings = line.split("\t")
+            table[_lookup_key(abbreviation)] = tuple(meanings)
+    return table

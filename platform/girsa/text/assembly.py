@@ -5,87 +5,67 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from girsa.text import word as w
+from girsa.text.brackets import Bracket, change_brackets
 from girsa.text.letters import GERESH, GERSHAYIM, LETTER, bare, unpointed, visible
-from girsa.text.word import Word
-
-EXPANDED = 256
-"""Marks an editor's filling-out of an abbreviation. Such letters go to `expansion` alone."""
-
-CIRCLET = "\u05af"
-_QUOTES = (GERESH, GERSHAYIM)
-_ONLY_LETTERS = re.compile("[א-ת]+")
-_NOTATION = (
-    (w.DELETIONS, "{{", "}}"),
-    (w.ADDITIONS, "^", "^"),
-    (w.SURPLUS, "{", "}"),
-    (w.SUPPLIED, "<", ">"),
-    (w.RESTORED, "[", "]"),
+from girsa.text.word import (
+    ADDITIONS,
+    CONJECTURED,
+    DELETIONS,
+    DOUBTFUL,
+    EXPANDED,
+    GAP,
+    NOT_IN_EDITION,
+    RESTORED,
+    SUPPLIED,
+    SURPLUS,
+    UNREAD,
+    State,
+    Word,
 )
 
+CIRCLET = "\N{HEBREW MARK MASORA CIRCLE}"
+"""Shows a doubtful letter in `Word.text`, unless the source has a mark of its own on it."""
+
+SHOWN_GAP = "..."
+"""Shows a gap in `Word.text`."""
+
+SHOWN_BRACKETS = (
+    Bracket(DELETIONS, "{{", "}}"),
+    Bracket(ADDITIONS, "^", "^"),
+    Bracket(SURPLUS, "{", "}"),
+    Bracket(SUPPLIED, "<", ">"),
+    Bracket(RESTORED, "[", "]"),
+)
+"""The brackets of `Word.text`, the outermost first."""
+
+_QUOTES = (GERESH, GERSHAYIM)
+_ONLY_HEBREW_LETTERS = re.compile("[א-ת]+")
+
 Fragment = tuple[str, int]
+"""Some text of one word, and the marks that all of it has. A plain pair is the quickest to make."""
 
 
 class Sign(NamedTuple):
+    """One place in a word."""
+
     sign: str
+    """A bare letter, a geresh or gershayim, or a sign for what is unread."""
     shown: str
+    """As the source has it, with its points."""
     marks: int
 
 
-def signs_of(fragments: Iterable[Fragment], doubt: str) -> list[Sign]:
-    signs: list[Sign] = []
-    for text, marks in fragments:
-        for char in text:
-            plain = unpointed(char)
-            if plain == GERESH and signs and signs[-1].sign == GERESH:
-                signs[-1] = Sign(GERSHAYIM, signs[-1].shown + char, marks)
-            elif plain:
-                signs.append(Sign(plain[0], "..." if char == w.GAP else char, marks))
-                if len(plain) > 1:
-                    signs.append(Sign(plain[1], "", marks))
-            elif signs:
-                sign, shown, before = signs[-1]
-                signs[-1] = Sign(sign, shown + visible(char), before | w.DOUBTFUL * (char in doubt))
-    return _without_quotation_marks(signs)
-
-
-def _without_quotation_marks(signs: list[Sign]) -> list[Sign]:
-    inner = [at for at, sign in enumerate(signs) if sign.sign not in _QUOTES]
-    if not inner:
-        return []
-    first, end = inner[0], inner[-1] + 1
-    quoted = signs[0].sign == GERESH
-    if end < len(signs) and signs[end].sign == GERESH and not quoted:
-        end += 1
-    return signs[first:end]
-
-
-def _display(signs: Sequence[Sign], doubt: str) -> str:
-    parts: list[str] = []
-    current: list[tuple[int, str, str]] = []
-    before = 0
-    for _, shown, marks in [*signs, Sign("", "", 0)]:
-        if marks != before:
-            wanted = [row for row in _NOTATION if marks & row[0]]
-            while current != wanted[: len(current)]:
-                parts.append(current.pop()[2])
-            parts += [row[1] for row in wanted[len(current) :]]
-            current, before = wanted, marks
-        needs_circlet = marks & w.DOUBTFUL and shown and not any(char in doubt for char in shown)
-        parts.append(shown + CIRCLET if needs_circlet and shown not in w.UNREAD else shown)
-    return "".join(parts)
-
-
-def _state(read: Sequence[Sign]) -> w.State:
-    letters = [sign for sign in read if sign.sign not in w.UNREAD]
-    on_page = [sign for sign in letters if not sign.marks & (w.RESTORED | w.SUPPLIED)]
-    if not letters:
-        return "lost"
-    if not on_page:
-        return "restored"
-    if len(on_page) < len(read):
-        return "partial"
-    return "uncertain" if any(sign.marks & w.DOUBTFUL for sign in on_page) else "extant"
+@lru_cache(maxsize=1 << 17)
+def unmarked(token: str, doubt: str = "") -> Word | None:
+    """`assemble` for a token that no bracket touches: nearly every word of a corpus."""
+    letters = unpointed(token)
+    may_be_doubtful = doubt and letters != token
+    if _ONLY_HEBREW_LETTERS.fullmatch(letters) and not may_be_doubtful:
+        return Word(text=visible(token), letters=letters, signs=letters)
+    if not LETTER.search(token):
+        return None
+    fragment = (token, 0)
+    return assemble((fragment,), doubt)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -94,32 +74,112 @@ def assemble(fragments: tuple[Fragment, ...], doubt: str = "") -> Word | None:
 
     `doubt` lists the combining characters that mark a letter as doubtful.
     """
-    everything = signs_of(fragments, doubt)
-    signs = [sign for sign in everything if not sign.marks & EXPANDED]
+    with_expansion = signs_of(fragments, doubt)
+    signs = [sign for sign in with_expansion if not sign.marks & EXPANDED]
     body = [sign for sign in signs if sign.sign not in _QUOTES]
     if not body:
         return None
-    # A word that was struck out or added whole still shows its letters.
-    read = [sign for sign in body if not sign.marks & (w.ABSENT_FROM["main"] | w.SURPLUS)] or body
+
+    in_edition = [sign for sign in body if not sign.marks & NOT_IN_EDITION]
+    if not in_edition:
+        # A word that was struck out or added whole still shows its letters.
+        in_edition = body
+
+    expansion = None
+    if len(signs) < len(with_expansion):
+        expansion = bare("".join(sign.sign for sign in with_expansion))
+
     marks = tuple(sign.marks for sign in signs)
-    expanded = len(signs) < len(everything)
     return Word(
-        text=_display(signs, doubt),
-        letters="".join(sign.sign for sign in read if sign.sign not in w.UNREAD),
+        text=_displayed(signs, doubt),
+        letters="".join(sign.sign for sign in in_edition if sign.sign not in UNREAD),
         signs="".join(sign.sign for sign in signs),
-        state=_state(read),
+        state=_state(in_edition),
         marks=marks if any(marks) else (),
-        deleted=all(sign.marks & w.DELETIONS for sign in body),
-        added=all(sign.marks & w.ADDITIONS for sign in body),
-        surplus=all(sign.marks & w.SURPLUS for sign in body),
-        expansion=bare("".join(sign.sign for sign in everything)) if expanded else None,
+        deleted=all(sign.marks & DELETIONS for sign in body),
+        added=all(sign.marks & ADDITIONS for sign in body),
+        surplus=all(sign.marks & SURPLUS for sign in body),
+        expansion=expansion,
     )
 
 
-@lru_cache(maxsize=1 << 17)
-def unmarked(token: str, doubt: str = "") -> Word | None:
-    """`assemble` for a token that no bracket touches: nearly every word of a corpus."""
-    letters = unpointed(token)
-    if _ONLY_LETTERS.fullmatch(letters) and (letters == token or not doubt):
-        return Word(visible(token), letters, letters)
-    return assemble(((token, 0),), doubt) if LETTER.search(token) else None
+def signs_of(fragments: Iterable[Fragment], doubt: str) -> list[Sign]:
+    """The signs of a word. A point is no sign, and goes with the letter before it."""
+    signs: list[Sign] = []
+    for text, marks in fragments:
+        for character in text:
+            plain = unpointed(character)
+            if not plain:
+                if signs:
+                    signs[-1] = _with_point(signs[-1], character, doubt)
+            elif plain == GERESH and signs and signs[-1].sign == GERESH:
+                # People type two apostrophes for gershayim.
+                signs[-1] = Sign(GERSHAYIM, signs[-1].shown + character, marks)
+            elif character == GAP:
+                signs.append(Sign(GAP, SHOWN_GAP, marks))
+            elif len(plain) == 1:
+                signs.append(Sign(plain, character, marks))
+            else:
+                # A ligature is two letters, of which the first shows both.
+                signs.append(Sign(plain[0], character, marks))
+                signs.append(Sign(plain[1], "", marks))
+    return _without_quotation_marks(signs)
+
+
+def _with_point(sign: Sign, point: str, doubt: str) -> Sign:
+    marks = sign.marks
+    if point in doubt:
+        marks |= DOUBTFUL
+    return Sign(sign.sign, sign.shown + visible(point), marks)
+
+
+def _without_quotation_marks(signs: list[Sign]) -> list[Sign]:
+    """Quotes at a word's edges are punctuation, except for the geresh of an abbreviation."""
+    unquoted = [index for index, sign in enumerate(signs) if sign.sign not in _QUOTES]
+    if not unquoted:
+        return []
+    start = unquoted[0]
+    end = unquoted[-1] + 1
+    opens_with_geresh = signs[0].sign == GERESH
+    ends_with_geresh = end < len(signs) and signs[end].sign == GERESH
+    if ends_with_geresh and not opens_with_geresh:
+        end += 1
+    return signs[start:end]
+
+
+def _displayed(signs: Sequence[Sign], doubt: str) -> str:
+    """The word in the djd notation, whatever notation its source has."""
+    text = ""
+    open_brackets: list[Bracket] = []
+    previous_marks = 0
+    for sign in signs:
+        if sign.marks != previous_marks:
+            wanted = [bracket for bracket in SHOWN_BRACKETS if sign.marks & bracket.mark]
+            text += change_brackets(open_brackets, wanted)
+            open_brackets = wanted
+            previous_marks = sign.marks
+        text += sign.shown
+        if sign.marks & DOUBTFUL and _needs_circlet(sign.shown, doubt):
+            text += CIRCLET
+    return text + change_brackets(open_brackets, [])
+
+
+def _needs_circlet(shown: str, doubt: str) -> bool:
+    """Whether a doubtful sign does not yet look it."""
+    if not shown or shown in UNREAD:
+        return False
+    return not any(character in doubt for character in shown)
+
+
+def _state(signs: Sequence[Sign]) -> State:
+    letters = [sign for sign in signs if sign.sign not in UNREAD]
+    if not letters:
+        return "lost"
+    on_page = [sign for sign in letters if not sign.marks & CONJECTURED]
+    if not on_page:
+        return "restored"
+    if len(on_page) < len(signs):
+        return "partial"
+    if any(sign.marks & DOUBTFUL for sign in on_page):
+        return "uncertain"
+    return "extant"

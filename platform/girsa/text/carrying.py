@@ -1,8 +1,9 @@
 """Finds some words again in a text that has changed, by aligning the old text with the new.
 
-Take the gap in `ויקם [?] וילך אל [?] העיר`, the second of two. In `אמר [?] ויקם [?] וילך אל [?] העיר` it is the third
-gap, since most words agree on each side of that one. In `ויקם [?] וילך אל [?] [?] העיר` two gaps fit equally, so it is
-not found. A wrong word is worse than none.
+Take the gap in `ויקם [?] וילך אל [?] העיר`, the second of two.
+In `אמר [?] ויקם [?] וילך אל [?] העיר` it is the third gap, since most words agree on each side of
+that one. In `ויקם [?] וילך אל [?] [?] העיר` two gaps fit equally, so it is not found. A wrong word
+is worse than none.
 """
 
 from collections.abc import Sequence
@@ -11,17 +12,20 @@ from typing import NamedTuple
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from girsa.text.word import Word, surviving
-from girsa.text.writing import essence
+from girsa.text.writing import signs_and_marks
 
 NEAR = 8
 """How many words on each side vouch for words that have left their passage."""
 
+# How many of those neighbours must still be there: never fewer than the first number, and a share
+# that depends on whether there is other reason to think that the words have moved.
 _FEWEST_NEIGHBOURS = 3
-_MOST_NEIGHBOURS, _NEARLY_ALL = 0.6, 0.95
+_SHARE_IF_EXPECTED = 0.6
+_SHARE_IF_UNEXPECTED = 0.95
 
 
 class Written(NamedTuple):
-    """What a decision about a word depends on. Pointing, punctuation and hands are not part of it."""
+    """What a decision about a word depends on, which leaves out pointing, punctuation and hands."""
 
     signs: str
     marks: tuple[int, ...]
@@ -29,12 +33,12 @@ class Written(NamedTuple):
 
 
 def written(word: Word) -> Written:
-    ((signs, marks),) = essence([word])
+    signs, marks = signs_and_marks(word)
     return Written(signs, marks, word.extent)
 
 
 class Excerpt(NamedTuple):
-    """Words in their running text. The others are given by their signs alone."""
+    """Words in their running text. The words around them are given by their signs alone."""
 
     before: Sequence[str]
     words: Sequence[Written]
@@ -42,13 +46,17 @@ class Excerpt(NamedTuple):
     own_before: int
     """How many of `before` are in the passage of the words, and not in an earlier one."""
     own_after: int
+    """How many of `after` are in the passage of the words, and not in a later one."""
 
-
-def count_neighbours(excerpt: Excerpt) -> int:
-    return len(excerpt.before[-NEAR:]) + len(excerpt.after[:NEAR])
+    def within_passage(self) -> "Excerpt":
+        """The same words, with only the rest of their own passage around them."""
+        start = len(self.before) - self.own_before
+        return self._replace(before=self.before[start:], after=self.after[: self.own_after])
 
 
 class Found(NamedTuple):
+    """A place in the new text that has an excerpt's words."""
+
     start: int
     """Where the words begin in the new text."""
     neighbours: int
@@ -57,94 +65,88 @@ class Found(NamedTuple):
     """Whether they have changed places with other words."""
 
 
-def _starts(wanted: Sequence[object], text: Sequence[object]) -> list[int]:
-    wanted = list(wanted)
-    return [
-        at
-        for at, first in enumerate(text)
-        if first == wanted[0] and list(text[at : at + len(wanted)]) == wanted
-    ]
+class _Agreement(NamedTuple):
+    """How well old surroundings agree with those of a place in the new text. Greater is better."""
+
+    shared_words: int
+    closeness: int
+    """The number of edits between the two, negated. It only breaks ties."""
 
 
-def _fit(
-    before: Sequence[str], after: Sequence[str], text: Sequence[str], start: int, end: int
-) -> tuple[int, int]:
-    """The other words that agree if these lie at `start`, and then how few edits it takes. Higher is better."""
-    agreeing = LCSseq.similarity(before, text[:start]) + LCSseq.similarity(after, text[end:])
-    edits = Levenshtein.distance(before, text[:start]) + Levenshtein.distance(after, text[end:])
-    return agreeing, -edits
+def count_neighbours(excerpt: Excerpt) -> int:
+    """How many words could vouch for the excerpt's. There are fewer at the ends of a text."""
+    return len(excerpt.before[-NEAR:]) + len(excerpt.after[:NEAR])
 
 
-def _neighbours(excerpt: Excerpt, signs: Sequence[str], start: int) -> int:
-    end = start + len(excerpt.words)
-    before = LCSseq.similarity(excerpt.before[-NEAR:], signs[max(start - NEAR, 0) : start])
-    after = LCSseq.similarity(excerpt.after[:NEAR], signs[end : end + NEAR])
-    return before + after
-
-
-def _own_words(excerpt: Excerpt) -> tuple[Sequence[str], Sequence[str]]:
-    """The other words of the passage, before and after."""
-    return excerpt.before[len(excerpt.before) - excerpt.own_before :], excerpt.after[
-        : excerpt.own_after
-    ]
+def surroundings_left(excerpt: Excerpt, signs: Sequence[str]) -> int:
+    """How many of the words' old neighbours a text still has, in their order."""
+    neighbours = [*excerpt.before[-NEAR:], *excerpt.after[:NEAR]]
+    return LCSseq.similarity(neighbours, signs)
 
 
 def is_same_passage(excerpt: Excerpt, signs: Sequence[str]) -> bool:
-    """Whether a passage is a version of the old one, and not another text under its reference."""
-    before, after = _own_words(excerpt)
-    others = [*before, *after]
-    comparable = min(len(others), len(signs) - len(excerpt.words))
-    return 3 * LCSseq.similarity(others, signs) >= comparable - 2
+    """Whether a passage is a version of the old one, and not another text under its reference.
+
+    It is if it keeps a third of the other words, rounded down. The third is taken of the shorter
+    version, so that a passage may grow or shrink.
+    """
+    passage = excerpt.within_passage()
+    other_words = [*passage.before, *passage.after]
+    comparable = min(len(other_words), len(signs) - len(excerpt.words))
+    return LCSseq.similarity(other_words, signs) >= comparable // 3
 
 
 def in_new_version(excerpt: Excerpt, text: Sequence[Written]) -> Found | None:
-    """The words in a later version of their own running text. None if they have changed, or could be either of two."""
-    length = len(excerpt.words)
-    signs = [word.signs for word in text]
-    own = [word.signs for word in excerpt.words]
-    old = [*excerpt.before, *own, *excerpt.after]
-    fits = {
-        start: _fit(excerpt.before, excerpt.after, signs, start, start + length)
-        for start in _starts(own, signs)
-    }
-    if not fits:
+    """The words in a later version of their own running text.
+
+    It is None if they have changed, or could be either of two.
+    """
+    new_signs = [word.signs for word in text]
+    sought = [word.signs for word in excerpt.words]
+    old_signs = [*excerpt.before, *sought, *excerpt.after]
+
+    agreements = {}
+    for start in _starts(sought, new_signs):
+        end = start + len(sought)
+        agreements[start] = _agreement(excerpt.before, excerpt.after, new_signs, start, end)
+    if not agreements:
         return None
-    best = max(fits.values())
-    start, *rivals = [start for start, fit in fits.items() if fit == best]
-    if rivals or list(text[start : start + length]) != list(excerpt.words):
+    best = max(agreements.values())
+    start, *rivals = [start for start, agreement in agreements.items() if agreement == best]
+    end = start + len(sought)
+    if rivals or list(text[start:end]) != list(excerpt.words):
         return None
-    twins = [at for at in _starts(own, old) if at != len(excerpt.before)]
-    if any(
-        _fit(old[:at], old[at + length :], signs, start, start + length) >= best for at in twins
-    ):
-        return None
-    found = Found(
-        start, _neighbours(excerpt, signs, start), best[0] + length < LCSseq.similarity(old, signs)
-    )
-    if any(map(surviving, own)):
-        return None if found.transposed and (twins or len(fits) > 1) else found
-    # A gap is like every other gap, so it is known by its neighbours or its place alone.
-    in_its_place = (start, len(signs)) == (len(excerpt.before), len(old))
-    has_same_before = list(excerpt.before[-1:]) == signs[:start][-1:]
-    has_same_after = list(excerpt.after[:1]) == signs[start + length :][:1]
-    is_vouched_for = found.neighbours and (has_same_before or has_same_after)
-    return found if not found.transposed and (is_vouched_for or in_its_place) else None
+
+    # The old text may have had the same words twice, and this place may be the other's.
+    twins = [twin for twin in _starts(sought, old_signs) if twin != len(excerpt.before)]
+    for twin in twins:
+        before_twin = old_signs[:twin]
+        after_twin = old_signs[twin + len(sought) :]
+        if _agreement(before_twin, after_twin, new_signs, start, end) >= best:
+            return None
+
+    # If the texts align better without the words in this place, they have changed places.
+    transposed = best.shared_words + len(sought) < LCSseq.similarity(old_signs, new_signs)
+    sighting = Found(start, _neighbours_beside(excerpt, new_signs, start), transposed)
+    if any(map(surviving, sought)):
+        is_unique = not twins and len(agreements) == 1
+        is_certain = is_unique or not transposed
+    else:
+        is_certain = _is_same_gap(excerpt, sighting, new_signs)
+    return sighting if is_certain else None
 
 
-def has_been_read(reading: str, old: Excerpt, new: Excerpt) -> bool:
-    """Whether a word proposed for a gap has come to stand beside it. What is left is then a gap for other words."""
-    proposed = reading.split()
-    if not proposed:
+def _is_same_gap(excerpt: Excerpt, sighting: Found, signs: Sequence[str]) -> bool:
+    """A gap is like every other gap, so it is known by its neighbours or its place alone."""
+    if sighting.transposed:
         return False
-    new_before = set(new.before[-len(proposed) :]) - set(old.before[-len(proposed) :])
-    new_after = set(new.after[: len(proposed)]) - set(old.after[: len(proposed)])
-    return not (new_before | new_after).isdisjoint(proposed)
-
-
-def is_among_neighbours(excerpt: Excerpt, found: Found, expected: bool) -> bool:
-    """Whether enough vouches for words in another passage. Less does where they are `expected` to have moved."""
-    share = _MOST_NEIGHBOURS if expected else _NEARLY_ALL
-    return found.neighbours >= max(share * count_neighbours(excerpt), _FEWEST_NEIGHBOURS)
+    before = signs[: sighting.start]
+    after = signs[sighting.start + len(excerpt.words) :]
+    if len(before) == len(excerpt.before) and len(after) == len(excerpt.after):
+        return True
+    follows_same_word = list(before[-1:]) == list(excerpt.before[-1:])
+    precedes_same_word = list(after[:1]) == list(excerpt.after[:1])
+    return sighting.neighbours > 0 and (follows_same_word or precedes_same_word)
 
 
 def elsewhere(excerpt: Excerpt, text: Sequence[Written], expected: bool) -> list[Found]:
@@ -153,20 +155,71 @@ def elsewhere(excerpt: Excerpt, text: Sequence[Written], expected: bool) -> list
     Where they are `expected` to have moved, the rest of their own passage is enough.
     """
     signs = [word.signs for word in text]
-    own_before, own_after = _own_words(excerpt)
-    own_passage = Excerpt(own_before, excerpt.words, own_after, len(own_before), len(own_after))
-    within = count_neighbours(own_passage)
-    found = []
+    sightings = []
     for start in _starts(excerpt.words, text):
-        place = Found(start, _neighbours(excerpt, signs, start))
-        moved_whole = (
-            within >= _FEWEST_NEIGHBOURS and _neighbours(own_passage, signs, start) == within
-        )
-        if is_among_neighbours(excerpt, place, expected) or (moved_whole and expected):
-            found.append(place)
-    return found
+        sighting = Found(start, _neighbours_beside(excerpt, signs, start))
+        moved_with_passage = expected and _has_whole_passage(excerpt, signs, start)
+        if moved_with_passage or is_among_neighbours(excerpt, sighting, expected):
+            sightings.append(sighting)
+    return sightings
 
 
-def surroundings_left(excerpt: Excerpt, signs: Sequence[str]) -> int:
-    """How many of the words' old neighbours a text still has, in their order."""
-    return LCSseq.similarity([*excerpt.before[-NEAR:], *excerpt.after[:NEAR]], signs)
+def is_among_neighbours(excerpt: Excerpt, sighting: Found, expected: bool) -> bool:
+    """Whether enough neighbours vouch for words in another passage.
+
+    Fewer will do where the words are `expected` to have moved.
+    """
+    share = _SHARE_IF_EXPECTED if expected else _SHARE_IF_UNEXPECTED
+    return sighting.neighbours >= max(share * count_neighbours(excerpt), _FEWEST_NEIGHBOURS)
+
+
+def has_been_read(reading: str, old: Excerpt, new: Excerpt) -> bool:
+    """Whether a word proposed for a gap has come to stand beside it.
+
+    What is left is then a gap for other words.
+    """
+    proposed = reading.split()
+    if not proposed:
+        return False
+    reach = len(proposed)
+    new_before = set(new.before[-reach:]) - set(old.before[-reach:])
+    new_after = set(new.after[:reach]) - set(old.after[:reach])
+    return any(word in new_before or word in new_after for word in proposed)
+
+
+def _starts(sought: Sequence[object], text: Sequence[object]) -> list[int]:
+    """Every place where the text has these words in a row."""
+    sought = list(sought)
+    return [
+        start
+        for start, word in enumerate(text)
+        if word == sought[0] and list(text[start : start + len(sought)]) == sought
+    ]
+
+
+def _agreement(
+    before: Sequence[str], after: Sequence[str], signs: Sequence[str], start: int, end: int
+) -> _Agreement:
+    """Compares old surroundings with what a text has on each side of `start` to `end`."""
+    new_before = signs[:start]
+    new_after = signs[end:]
+    shared_words = LCSseq.similarity(before, new_before) + LCSseq.similarity(after, new_after)
+    edits = Levenshtein.distance(before, new_before) + Levenshtein.distance(after, new_after)
+    return _Agreement(shared_words, closeness=-edits)
+
+
+def _neighbours_beside(excerpt: Excerpt, signs: Sequence[str], start: int) -> int:
+    """How many of their old neighbours the words would have if they began at `start`."""
+    end = start + len(excerpt.words)
+    before = LCSseq.similarity(excerpt.before[-NEAR:], signs[max(start - NEAR, 0) : start])
+    after = LCSseq.similarity(excerpt.after[:NEAR], signs[end : end + NEAR])
+    return before + after
+
+
+def _has_whole_passage(excerpt: Excerpt, signs: Sequence[str], start: int) -> bool:
+    """Whether all the neighbours from the words' own passage are beside them, and are enough."""
+    passage = excerpt.within_passage()
+    neighbours = count_neighbours(passage)
+    if neighbours < _FEWEST_NEIGHBOURS:
+        return False
+    return _neighbours_beside(passage, signs, start) == neighbours

@@ -1,91 +1,116 @@
-"""Transcription conventions: tables that say what each editor's signs mean."""
+"""Transcription conventions: tables that say what each editor's signs mean.
+
+The built-in ones are the TOML files of data/conventions. A user may name a file like them.
+"""
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from girsa.errors import GirsaError
-from girsa.text import word as w
-from girsa.text.assembly import EXPANDED
-
-ASIDE = 512
-"""Marks what an edition prints in its text but is not the text, such as a citation."""
+from girsa.text.brackets import Bracket
+from girsa.text.word import ADDED, ASIDE, DELETED, DOUBTFUL, EXPANDED, RESTORED, SUPPLIED, SURPLUS
 
 MEANINGS = {
-    "restored": w.RESTORED,
-    "doubtful": w.DOUBTFUL,
-    "deleted": w.DELETED,
-    "added": w.ADDED,
-    "supplied": w.SUPPLIED,
-    "surplus": w.SURPLUS,
+    "restored": RESTORED,
+    "doubtful": DOUBTFUL,
+    "deleted": DELETED,
+    "added": ADDED,
+    "supplied": SUPPLIED,
+    "surplus": SURPLUS,
     "expanded": EXPANDED,
     "aside": ASIDE,
 }
-_FOLDER = files("girsa.text") / "data" / "conventions"
+"""What a convention's file may say that brackets mean, with the mark that each meaning gives."""
+
 BRACKETS = "[]{}<>()⟦⟧〚〛⟨⟩"
+"""Signs that always mean something, and so are refused where a convention does not say what."""
 
+LOST_WORD = "[?]"
+"""One lost word, or the lost part of one, in every convention."""
 
-@dataclass(frozen=True)
-class Bracket:
-    mark: int
-    opening: str
-    closing: str
+_BUILT_IN_FOLDER = files("girsa.text") / "data" / "conventions"
+_KEY_TYPES: dict[str, type] = {
+    "brackets": dict,
+    "doubt": str,
+    "doubt_after": list,
+    "illegible": str,
+    "gap": str,
+    "ignored": list,
+    "dividers": list,
+    "stray_brackets_are_punctuation": bool,
+    "writes": dict,
+}
+"""The keys of a convention's file. Each is a field of `Convention`."""
+_PLAIN_TEXT = "אב גד"
 
 
 @dataclass(frozen=True)
 class Convention:
+    """The signs of one way of transcribing."""
+
     name: str
     brackets: tuple[Bracket, ...] = ()
+    """Where several have one meaning, an export writes the first."""
     doubt: str = ""
     """Combining characters that mark the letter before them as doubtful."""
     doubt_after: tuple[str, ...] = ()
+    """Signs that mark the whole word before them as doubtful."""
     illegible: str = ""
     """A regular expression for unread letters, a character for each."""
     gap: str = ""
     """A regular expression for a loss of unknown length."""
     ignored: tuple[str, ...] = ()
+    """An editor's remarks that are not text, such as vacat, in either case."""
     dividers: tuple[str, ...] = ()
     """Brackets that, without a partner, only show where a line ended."""
     stray_brackets_are_punctuation: bool = False
+    """Whether a bracket without a partner is passed over, rather than taken for a tear."""
     writes: dict[str, str] = field(default_factory=dict, compare=False)
     """How an export writes a gap, an estimate of its size, and an illegible letter."""
 
     @cached_property
     def signs(self) -> re.Pattern[str]:
         """Matches the next sign. The name of the matching group says what kind it is."""
-
-        def any_of(signs: list[str]) -> str:
-            return "|".join(map(re.escape, sorted(set(signs), key=lambda sign: (-len(sign), sign))))
-
-        brackets = [
-            sign for bracket in self.brackets for sign in (bracket.opening, bracket.closing)
-        ]
-        kinds = {
-            "lost_word": r"\[\?\]",
-            "doubt_after": any_of([*self.doubt_after]),
-            "ignored": f"(?i:{any_of([*self.ignored])})" if self.ignored else "",
+        openings = [bracket.opening for bracket in self.brackets]
+        closings = [bracket.closing for bracket in self.brackets]
+        # Where signs of two kinds begin at one place, the kind that is listed first wins.
+        patterns = {
+            "lost_word": re.escape(LOST_WORD),
+            "doubt_after": _any_of(self.doubt_after),
+            "ignored": f"(?i:{_any_of(self.ignored)})" if self.ignored else "",
             "gap": self.gap,
             "illegible": self.illegible,
-            "bracket": any_of(brackets),
-            "undefined": "" if self.stray_brackets_are_punctuation else f"[{re.escape(BRACKETS)}]",
+            "bracket": _any_of(openings + closings),
         }
-        return re.compile(
-            "|".join(f"(?P<{kind}>{signs})" for kind, signs in kinds.items() if signs)
-        )
+        if not self.stray_brackets_are_punctuation:
+            patterns["undefined"] = f"[{re.escape(BRACKETS)}]"
+        groups = [f"(?P<{kind}>{pattern})" for kind, pattern in patterns.items() if pattern]
+        return re.compile("|".join(groups))
+
+
+def _any_of(signs: Iterable[str]) -> str:
+    """A pattern for any of the signs. It tries the longest first, so that [[ is not read as [."""
+    longest_first = sorted(set(signs), key=lambda sign: (-len(sign), sign))
+    return "|".join(map(re.escape, longest_first))
 
 
 def convention_names() -> list[str]:
-    return sorted(entry.name.removesuffix(".toml") for entry in _FOLDER.iterdir())
+    """The names of the built-in conventions."""
+    return sorted(file.name.removesuffix(".toml") for file in _BUILT_IN_FOLDER.iterdir())
 
 
 def convention(name: str) -> Convention:
     """A built-in one by its name, or the user's own from a TOML file."""
     if name.endswith(".toml"):
+        path = Path(name)
         try:
-            return _from_table(Path(name).name, Path(name).read_text("utf-8-sig"))
+            return _from_toml(path.name, path.read_text("utf-8-sig"))
         except (OSError, ValueError, TypeError, re.error) as error:
             raise GirsaError(f"the convention {name} cannot be used: {error}") from None
     if name not in convention_names():
@@ -98,39 +123,51 @@ def convention(name: str) -> Convention:
 
 @cache
 def _built_in(name: str) -> Convention:
-    return _from_table(name, (_FOLDER / f"{name}.toml").read_text("utf-8"))
+    return _from_toml(name, (_BUILT_IN_FOLDER / f"{name}.toml").read_text("utf-8"))
 
 
-def _from_table(name: str, text: str) -> Convention:
-    table = tomllib.loads(text)
-    kinds: dict[str, object] = vars(Convention(name)) | {"brackets": {}}
-    for key, value in table.items():
-        if key == "name" or key not in kinds:
-            raise ValueError(f"it has the key {key!r}; the keys are {', '.join(list(kinds)[1:])}")
-        table[key] = tuple(value) if isinstance(value, list) else value
-        if not isinstance(table[key], type(kinds[key])):
-            raise ValueError(
-                f"{key} must be a {type(kinds[key]).__name__.replace('tuple', 'list').replace('dict', 'table')}"
-            )
-        if isinstance(value, list) and not all(isinstance(sign, str) for sign in value):
-            raise ValueError(f"{key} must be a list of signs in quotes")
-    brackets = []
-    for meaning, pairs in table.pop("brackets", {}).items():
-        if meaning not in MEANINGS:
-            raise ValueError(
-                f"brackets cannot mean {meaning!r}; the meanings are {', '.join(MEANINGS)}"
-            )
-        for pair in pairs:
-            if not (
-                isinstance(pair, list)
-                and len(pair) == 2
-                and all(isinstance(sign, str) and sign for sign in pair)
-            ):
-                raise ValueError(f'{meaning} must be a list of pairs, such as [["[", "]"]]')
-            brackets.append(Bracket(MEANINGS[meaning], *pair))
-    if len({bracket.opening for bracket in brackets}) < len(brackets):
-        raise ValueError("one bracket has two meanings")
-    found = Convention(name, tuple(brackets), **table)
-    if found.signs.search("אב גד"):
+def _from_toml(name: str, content: str) -> Convention:
+    """Raises a ValueError that says what is wrong with the file."""
+    fields: dict[str, Any] = {}
+    for key, value in tomllib.loads(content).items():
+        _check_setting(key, value)
+        fields[key] = tuple(value) if isinstance(value, list) else value
+    fields["brackets"] = _brackets(fields.get("brackets", {}))
+    loaded = Convention(name, **fields)
+    if loaded.signs.search(_PLAIN_TEXT):
         raise ValueError("one of its signs matches plain text, or nothing at all")
-    return found
+    return loaded
+
+
+def _check_setting(key: str, value: object) -> None:
+    if key not in _KEY_TYPES:
+        raise ValueError(f"it has the key {key!r}; the keys are {', '.join(_KEY_TYPES)}")
+    expected = _KEY_TYPES[key]
+    if not isinstance(value, expected):
+        type_name = "table" if expected is dict else expected.__name__
+        raise ValueError(f"{key} must be a {type_name}")
+    if isinstance(value, list) and not all(isinstance(sign, str) for sign in value):
+        raise ValueError(f"{key} must be a list of signs in quotes")
+
+
+def _brackets(pairs_by_meaning: dict[str, Any]) -> tuple[Bracket, ...]:
+    brackets = []
+    for meaning, pairs in pairs_by_meaning.items():
+        if meaning not in MEANINGS:
+            choices = ", ".join(MEANINGS)
+            raise ValueError(f"brackets cannot mean {meaning!r}; the meanings are {choices}")
+        for pair in pairs:
+            if not _is_pair_of_signs(pair):
+                raise ValueError(f'{meaning} must be a list of pairs, such as [["[", "]"]]')
+            opening, closing = pair
+            brackets.append(Bracket(MEANINGS[meaning], opening, closing))
+    openings = {bracket.opening for bracket in brackets}
+    if len(openings) < len(brackets):
+        raise ValueError("one bracket has two meanings")
+    return tuple(brackets)
+
+
+def _is_pair_of_signs(pair: object) -> bool:
+    if not isinstance(pair, list) or len(pair) != 2:
+        return False
+    return all(isinstance(sign, str) and sign for sign in pair)

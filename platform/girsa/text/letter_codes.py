@@ -1,4 +1,8 @@
-"""Words as rows of small integers for compiled code, and which whole words a damaged one could be."""
+"""Words as rows of small integers for compiled code, and which words a damaged one could be.
+
+The letters of the alphabet are 1 to `LAST_LETTER`, and a final form has its medial form's code.
+A zero ends a word.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,27 +11,37 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.compiled import compiled
-from girsa.text.letters import ALPHABET, FINALS, GERESH, GERSHAYIM, MEDIALS
+from girsa.text.letters import ALPHABET, FINALS, FINALS_TABLE, GERESH, GERSHAYIM
 from girsa.text.word import GAP, ILLEGIBLE, LOST
 
 WIDTH = 24
 """Each row ends in a zero. Signs beyond WIDTH - 1 are dropped."""
+
 LAST_LETTER = len(ALPHABET)
-FOREIGN, ABBREVIATION, ANY_LETTER, ANYTHING = range(LAST_LETTER + 1, LAST_LETTER + 5)
+FOREIGN = LAST_LETTER + 1  # any character that has no other code
+ABBREVIATION = LAST_LETTER + 2  # a geresh or gershayim
+ANY_LETTER = LAST_LETTER + 3  # one illegible letter
+ANYTHING = LAST_LETTER + 4  # a gap of any length, even none
 
 Codes = NDArray[np.uint8]
 
-_CODES = np.full(ord(ILLEGIBLE) + 2, FOREIGN, np.uint8)
-_CODES[0] = 0
-_CODES[[*map(ord, ALPHABET)]] = range(1, LAST_LETTER + 1)
-_CODES[[*map(ord, FINALS)]] = _CODES[[*map(ord, MEDIALS)]]
-_CODES[[*map(ord, GERESH + GERSHAYIM + ILLEGIBLE + GAP)]] = (
-    ABBREVIATION,
-    ABBREVIATION,
-    ANY_LETTER,
-    ANYTHING,
-)
-_OPEN_AFTER_FINAL = re.compile(f"(?<=[{FINALS}]){GAP}$")
+_GAP_AFTER_FINAL_LETTER = re.compile(f"(?<=[{FINALS}]){GAP}$")
+
+
+def _codes_by_code_point() -> Codes:
+    """The last entry is `FOREIGN`, and stands for all the code points beyond it too."""
+    codes = {letter: number for number, letter in enumerate(ALPHABET, start=1)}
+    codes |= {final: codes[medial] for final, medial in FINALS_TABLE.items()}
+    codes |= {GERESH: ABBREVIATION, GERSHAYIM: ABBREVIATION, ILLEGIBLE: ANY_LETTER, GAP: ANYTHING}
+    highest = max(map(ord, codes))
+    table = np.full(highest + 2, FOREIGN, np.uint8)
+    table[0] = 0
+    for sign, number in codes.items():
+        table[ord(sign)] = number
+    return table
+
+
+_CODES = _codes_by_code_point()
 
 
 def code(letter: str) -> int:
@@ -36,15 +50,22 @@ def code(letter: str) -> int:
 
 def encode(forms: Sequence[str]) -> Codes:
     """One row for each unpointed word."""
-    points = np.array(forms, f"U{WIDTH}").view(np.uint32).reshape(-1, WIDTH)
-    codes: Codes = _CODES.take(points, mode="clip")
+    # NumPy holds such strings as WIDTH code points each, padded with zeros.
+    code_points = np.array(forms, f"U{WIDTH}").view(np.uint32).reshape(-1, WIDTH)
+    codes: Codes = _CODES.take(code_points, mode="clip")
     codes[:, -1] = 0
     return codes
 
 
 def encode_ink(inks: Sequence[str]) -> Codes:
-    """One row for each word that may be damaged. Nothing can follow a final letter."""
-    return encode([_OPEN_AFTER_FINAL.sub("", ink).replace(LOST, ILLEGIBLE + GAP) for ink in inks])
+    """One row for each word that may be damaged."""
+    patterns = []
+    for ink in inks:
+        # Nothing of the same word can follow a final letter.
+        pattern = _GAP_AFTER_FINAL_LETTER.sub("", ink)
+        # A lost part is one letter, and then any number more.
+        patterns.append(pattern.replace(LOST, ILLEGIBLE + GAP))
+    return encode(patterns)
 
 
 def letter_sets(codes: Codes) -> NDArray[np.uint32]:
@@ -57,40 +78,58 @@ def letter_sets(codes: Codes) -> NDArray[np.uint32]:
 
 @compiled
 def fits(ink: Codes, word: Codes) -> bool:
-    """Whether a whole word obeys the surviving letters of `ink`."""
-    i = j = resume = 0
-    star = -1
-    while word[j]:
-        if ink[i] == ANYTHING:
-            star, resume = i, j
-            i += 1
-        elif ink[i] == word[j] or (ink[i] == ANY_LETTER and word[j] != ABBREVIATION):
-            i += 1
-            j += 1
-        elif star >= 0:
-            resume += 1
-            i, j = star + 1, resume
+    """Whether a whole word obeys the surviving letters of `ink`.
+
+    This is wildcard matching. A gap first takes no letter, and whenever what follows it fails to
+    match, the latest gap takes one more.
+    """
+    in_ink = 0
+    in_word = 0
+    latest_gap = -1
+    end_of_gap = 0  # where in the word the letters that the latest gap has taken end
+    while word[in_word]:
+        sign = ink[in_ink]
+        letter = word[in_word]
+        if sign == ANYTHING:
+            latest_gap = in_ink
+            end_of_gap = in_word
+            in_ink += 1
+        elif sign == letter or (sign == ANY_LETTER and letter != ABBREVIATION):
+            in_ink += 1
+            in_word += 1
+        elif latest_gap >= 0:
+            end_of_gap += 1
+            in_ink = latest_gap + 1
+            in_word = end_of_gap
         else:
             return False
-    while ink[i] == ANYTHING:
-        i += 1
-    return bool(ink[i] == 0)
+    while ink[in_ink] == ANYTHING:
+        in_ink += 1
+    return bool(ink[in_ink] == 0)
 
 
 @compiled
 def fitting(ink: Codes, words: Codes, sets: NDArray[np.uint32], limit: int) -> NDArray[np.int32]:
-    """The first `limit` Hebrew words that fit."""
-    needed = 0
+    """The rows of the first `limit` whole Hebrew words that fit.
+
+    `sets` are the words' `letter_sets`, which rule most of them out without a comparison.
+    """
+    required = 0
     for sign in ink:
         if 0 < sign <= ABBREVIATION:
-            needed |= 1 << int(sign)
-    tested = needed | 1 << FOREIGN
-    found = np.empty(limit, np.int32)
+            required |= 1 << int(sign)
+    # A word may have a foreign sign only if the ink has one.
+    tested = required | (1 << FOREIGN)
+    lowest_bit_of_damage = 1 << ANY_LETTER
+
+    rows = np.empty(limit, np.int32)
     count = 0
-    for at in range(len(words)):
-        if sets[at] & tested == needed and sets[at] < 1 << ANY_LETTER and fits(ink, words[at]):
-            found[count] = at
+    for row in range(len(words)):
+        if (sets[row] & tested) != required or sets[row] >= lowest_bit_of_damage:
+            continue
+        if fits(ink, words[row]):
+            rows[count] = row
             count += 1
             if count == limit:
                 break
-    return found[:count]
+    return rows[:count]

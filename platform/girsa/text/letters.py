@@ -1,4 +1,9 @@
-"""The one normaliser: tables that reduce written text to bare letters and to search keys."""
+"""The one normaliser: tables that reduce written text to bare letters and to search keys.
+
+Each step takes away more. `visible` drops what has no shape, `unpointed` the points and accents
+too, `bare` the marks of abbreviation, `normalise` the final forms, and `skeleton` the vowel
+letters within a word.
+"""
 
 import re
 import unicodedata
@@ -6,81 +11,118 @@ import unicodedata
 ALPHABET = "אבגדהוזחטיכלמנסעפצקרשת"
 FINALS = "ךםןףץ"
 MEDIALS = "כמנפצ"
-GERESH, GERSHAYIM = "'", '"'
+"""The ordinary forms of `FINALS`, in the same order."""
+GERESH = "'"
+GERSHAYIM = '"'
+MAQAF = "־"
 
 
-def _between(first: int, last: int) -> str:
+def _characters(first: int, last: int) -> str:
+    """Every character from one code point to another, both included."""
     return "".join(map(chr, range(first, last + 1)))
 
 
+_COMBINING_DIACRITICS = _characters(0x0300, 0x036F)
+_HEBREW_POINTS_AND_PUNCTUATION = _characters(0x0591, 0x05C7)
+_VARIKA = "\ufb1e"
+
 POINTS = "".join(
-    char
-    for char in _between(0x0300, 0x036F) + _between(0x0591, 0x05C7) + "\ufb1e"
-    if unicodedata.category(char) == "Mn"
+    character
+    for character in _COMBINING_DIACRITICS + _HEBREW_POINTS_AND_PUNCTUATION + _VARIKA
+    if unicodedata.category(character) == "Mn"
 )
+"""Vowel points, accents, and the dots and circlets that editors put on doubtful letters."""
+
 INVISIBLE = (
-    "\u00ad\u061c\u2060\ufeff"
-    + _between(0x200B, 0x200F)
-    + _between(0x202A, 0x202E)
-    + _between(0x2066, 0x2069)
+    "\N{SOFT HYPHEN}\N{ARABIC LETTER MARK}\N{WORD JOINER}\N{ZERO WIDTH NO-BREAK SPACE}"
+    + _characters(0x200B, 0x200F)  # zero-width spaces and joiners, and direction marks
+    + _characters(0x202A, 0x202E)  # direction embeddings and overrides
+    + _characters(0x2066, 0x2069)  # direction isolates
 )
+
 QUOTES = dict.fromkeys("'׳’‘′`´", GERESH) | dict.fromkeys('"״”“„″', GERSHAYIM)
-MAQAF = "־"
+"""Each character that people type for a geresh or gershayim, with the one that it stands for."""
 
-_WIDE_AND_COMPOSED = {
-    char: plain
-    for char in _between(0xFB1D, 0xFB4F)
-    if (plain := re.sub("[^א-ת]", "", unicodedata.normalize("NFKD", char)))
-} | {"װ": "וו", "ױ": "וי", "ײ": "יי", "\ufb1f": "יי"}
 
-_UNPOINTED = dict.fromkeys(POINTS + INVISIBLE, "") | _WIDE_AND_COMPOSED | QUOTES
-_BARE = _UNPOINTED | dict.fromkeys(QUOTES, "")
+def _variant_letter_forms() -> dict[str, str]:
+    """Wide, ready-pointed and joined letters, each with the plain letters that it stands for."""
+    forms = {}
+    for character in _characters(0xFB1D, 0xFB4F):
+        decomposed = unicodedata.normalize("NFKD", character)
+        letters = re.sub("[^א-ת]", "", decomposed)
+        if letters:
+            forms[character] = letters
+    # Unicode does not take the Yiddish ligatures apart.
+    return forms | {"װ": "וו", "ױ": "וי", "ײ": "יי", "\ufb1f": "יי"}
+
+
+_VARIANT_FORMS = _variant_letter_forms()
+
+_LETTER_RANGES = (
+    "א-תװ-ײ"
+    + "".join(_VARIANT_FORMS)
+    # The scripts that stand beside Hebrew in manuscripts and inscriptions.
+    + "A-Za-zÀ-ÖØ-öø-ɏ"  # Latin
+    + "\u0386\u0388-\u03ff"  # Greek
+    + "\u1e00-\u1ffc"  # Latin and Greek with diacritics
+    + "\u0400-\u04ff"  # Cyrillic
+    + "\u0620-\u065f"  # Arabic
+    + "\u0710-\u074a"  # Syriac
+    + "\u0800-\u082d"  # Samaritan
+    + "\U00010840-\U00010855"  # Imperial Aramaic
+    + "\U00010900-\U00010915"  # Phoenician, which serves for Palaeo-Hebrew
+)
+WORD_CHARACTERS = _LETTER_RANGES + POINTS + INVISIBLE + "".join(QUOTES)
+"""All that a word may hold, to be put within the square brackets of a regular expression."""
+LETTER = re.compile(f"[{_LETTER_RANGES}]")
+HEBREW_LETTER = re.compile("[א-ת\ufb1d-\ufb4f]")
+
 FINALS_TABLE = dict(zip(FINALS, MEDIALS, strict=True))
+_UNPOINTED_TABLE = dict.fromkeys(POINTS + INVISIBLE, "") | _VARIANT_FORMS | QUOTES
+_BARE_TABLE = _UNPOINTED_TABLE | dict.fromkeys(QUOTES, "")
 
-KEY_TABLE = {char: "".join(FINALS_TABLE.get(c, c) for c in plain) for char, plain in _BARE.items()}
+_TO_MEDIALS = str.maketrans(FINALS_TABLE)
+
+KEY_TABLE = {character: plain.translate(_TO_MEDIALS) for character, plain in _BARE_TABLE.items()}
+"""What each character becomes in a search key. The database's normaliser is made from it too."""
 KEY_TABLE |= FINALS_TABLE | {MAQAF: " "}
 
-# Hebrew, then the scripts that stand beside it in manuscripts and inscriptions.
-_LETTERS = (
-    "א-תװ-ײ"
-    + "".join(_WIDE_AND_COMPOSED)
-    + "A-Za-zÀ-ÖØ-öø-ɏ\u0386\u0388-\u03ff\u1e00-\u1ffc\u0400-\u04ff"
-    "\u0620-\u065f\u0710-\u074a\u0800-\u082d\U00010840-\U00010855\U00010900-\U00010915"
-)
-WORD_CHARACTERS = _LETTERS + POINTS + INVISIBLE + "".join(QUOTES)
-HEBREW_LETTER = re.compile("[א-ת\ufb1d-\ufb4f]")
-LETTER = re.compile(f"[{_LETTERS}]")
-
-_unpointed, _bare, _key, _folded = map(str.maketrans, (_UNPOINTED, _BARE, KEY_TABLE, FINALS_TABLE))
-_visible = str.maketrans("", "", INVISIBLE)
-_medial_vowels = str.maketrans("", "", "וי")
+_TO_VISIBLE = str.maketrans("", "", INVISIBLE)
+_TO_UNPOINTED = str.maketrans(_UNPOINTED_TABLE)
+_TO_BARE = str.maketrans(_BARE_TABLE)
+_TO_KEY = str.maketrans(KEY_TABLE)
+_WITHOUT_VOWEL_LETTERS = str.maketrans("", "", "וי")
 
 
 def visible(text: str) -> str:
     """Without direction marks and other characters that have no shape."""
-    return text.translate(_visible)
+    return text.translate(_TO_VISIBLE)
 
 
 def unpointed(text: str) -> str:
     """Without points and accents; geresh and gershayim become ASCII quotes."""
-    return text.translate(_unpointed)
+    return text.translate(_TO_UNPOINTED)
 
 
 def bare(text: str) -> str:
     """Without points, accents, geresh or gershayim."""
-    return text.translate(_bare)
+    return text.translate(_TO_BARE)
 
 
 def normalise(text: str) -> str:
     """The search key: bare letters, with final forms as medial ones."""
-    return text.translate(_key)
+    return text.translate(_TO_KEY)
 
 
 def fold_finals(text: str) -> str:
-    return text.translate(_folded)
+    """With final forms as medial ones, and nothing else changed."""
+    return text.translate(_TO_MEDIALS)
 
 
 def skeleton(word: str) -> str:
     """The search key without medial vav and yod, which scribes add and drop freely."""
     key = normalise(word)
-    return key if len(key) < 3 else key[0] + key[1:-1].translate(_medial_vowels) + key[-1]
+    if len(key) < 3:
+        return key
+    middle = key[1:-1].translate(_WITHOUT_VOWEL_LETTERS)
+    return key[0] + middle + key[-1]

@@ -1,5 +1,6 @@
 """Cuts a witness into segments of up to 50 words of ink."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,30 +15,54 @@ class Stretch(NamedTuple):
     last_passage: int
     last_position: int
     words: int
+    """How many words of ink it has."""
 
 
 def cut(passages: Sequence[Sequence[int]], joinable: Sequence[bool]) -> Iterator[Stretch]:
     """Segments, given the positions of each passage's ink and whether it may join the one before.
 
-    A long passage is cut evenly. Short ones are packed whole, and only in a text of verses or lines:
-    paragraphs, which in an anthology have different sources, are never joined.
+    A long passage is cut evenly. Short ones are packed whole, and only in a text of verses or
+    lines: paragraphs, which in an anthology have different sources, are never joined.
     """
-    short_lines = sum(map(len, passages)) < len(passages) * SEGMENT_WORDS / 2
+    has_short_lines = sum(map(len, passages)) < len(passages) * SEGMENT_WORDS / 2
     packed: Stretch | None = None
-    for at, ink in enumerate(passages):
-        if packed and not (
-            short_lines and joinable[at] and packed.words + len(ink) <= SEGMENT_WORDS
-        ):
-            yield packed
-            packed = None
-        if len(ink) > SEGMENT_WORDS:
-            pieces = -(-len(ink) // SEGMENT_WORDS)
-            for piece in range(pieces):
-                start, end = len(ink) * piece // pieces, len(ink) * (piece + 1) // pieces
-                yield Stretch(at, ink[start], at, ink[end - 1], end - start)
-        elif ink and packed:
-            packed = Stretch(*packed[:2], at, ink[-1], packed.words + len(ink))
-        elif ink:
-            packed = Stretch(at, ink[0], at, ink[-1], len(ink))
+    for passage, positions in enumerate(passages):
+        if packed:
+            has_room = packed.words + len(positions) <= SEGMENT_WORDS
+            if not (has_short_lines and joinable[passage] and has_room):
+                yield packed
+                packed = None
+        if not positions:
+            continue
+        if len(positions) > SEGMENT_WORDS:
+            yield from _cut_evenly(passage, positions)
+        elif packed:
+            packed = _extended(packed, passage, positions)
+        else:
+            packed = _within_passage(passage, positions)
     if packed:
         yield packed
+
+
+def _cut_evenly(passage: int, positions: Sequence[int]) -> Iterator[Stretch]:
+    pieces = math.ceil(len(positions) / SEGMENT_WORDS)
+    for piece in range(pieces):
+        start = len(positions) * piece // pieces
+        end = len(positions) * (piece + 1) // pieces
+        yield _within_passage(passage, positions[start:end])
+
+
+def _within_passage(passage: int, positions: Sequence[int]) -> Stretch:
+    return Stretch(
+        first_passage=passage,
+        first_position=positions[0],
+        last_passage=passage,
+        last_position=positions[-1],
+        words=len(positions),
+    )
+
+
+def _extended(stretch: Stretch, passage: int, positions: Sequence[int]) -> Stretch:
+    return stretch._replace(
+        last_passage=passage, last_position=positions[-1], words=stretch.words + len(positions)
+    )

@@ -15,104 +15,150 @@ _DATA = tomllib.loads((files("girsa.text") / "data" / "spelling.toml").read_text
 
 
 class Affixes(NamedTuple):
+    """What may be joined to a stem. In a field that is a string, each letter is one prefix."""
+
     conjunction: str
     relative: str
     prepositions: str
     article: str
     preformatives: list[str]
+    """What inflection puts before a verb's stem."""
     verb_endings: list[str]
     plurals: list[str]
     feminines: list[str]
     pronouns: list[str]
+    """The suffixes of a possessor or an object."""
+
+
+def _in_both_orders(pairs: list[str]) -> frozenset[str]:
+    turned_round = ["".join(reversed(pair)) for pair in pairs]
+    return frozenset(pairs + turned_round)
+
+
+def _suppletion() -> dict[frozenset[str], str]:
+    subcategories = {}
+    for subcategory, pairs in _DATA["suppletion"].items():
+        for pair in pairs:
+            skeletons = frozenset(map(skeleton, pair.split()))
+            subcategories[skeletons] = subcategory
+    return subcategories
+
+
+def _number_by_skeleton() -> dict[str, int]:
+    numbers = {}
+    for number, words in _DATA["numerals"].items():
+        for word in words.split():
+            numbers[skeleton(word)] = int(number)
+    return numbers
 
 
 AFFIXES = Affixes(**_DATA["affixes"])
-LOOK_ALIKES, SOUND_ALIKES = (
-    frozenset(order for pair in _DATA[kind] for order in (pair, pair[::-1]))
-    for kind in ("look_alikes", "sound_alikes")
-)
-SUPPLETION: dict[frozenset[str], str] = {
-    frozenset(map(skeleton, pair.split())): kind
-    for kind, pairs in _DATA["suppletion"].items()
-    for pair in pairs
-}
+
+LOOK_ALIKES = _in_both_orders(_DATA["look_alikes"])
+"""Pairs of letters that the eye confuses, each as a string of two."""
+SOUND_ALIKES = _in_both_orders(_DATA["sound_alikes"])
+"""Pairs of letters that the ear confuses, each as a string of two."""
+
+SUPPLETION = _suppletion()
+"""Two forms of a word that no affix relates, by their skeletons, with how they differ."""
+
 LEVELLING: list[list[str]] = _DATA["levelling"]
-_LEVELLING = [(re.compile(pattern), replacement) for pattern, replacement in LEVELLING]
-_LETTER_VALUES = dict(
-    zip(ALPHABET, [*range(1, 10), *range(10, 100, 10), *range(100, 500, 100)], strict=True)
-)
+"""Regular expressions over the search key, each with its replacement, in the order of use."""
+_LEVELLING_RULES = [(re.compile(pattern), replacement) for pattern, replacement in LEVELLING]
+
+_UNITS = range(1, 10)
+_TENS = range(10, 100, 10)
+_HUNDREDS = range(100, 500, 100)
+_LETTER_VALUES = dict(zip(ALPHABET, [*_UNITS, *_TENS, *_HUNDREDS], strict=True))
+_HIGHEST_LETTER_VALUE = max(_HUNDREDS)
+_FIFTEEN_AND_SIXTEEN = ([9, 6], [9, 7])
+"""They are written so because ten and five, or ten and six, would spell a divine name."""
+_LONGEST_PREFIX_OF_NUMERAL = 2
+_NUMBER_BY_SKELETON = _number_by_skeleton()
+_HUNDRED = skeleton("מאות")
 
 
 @lru_cache(maxsize=1 << 17)
 def levelled(word: str) -> str:
     """The search key with the habits of scribal schools taken out, vowel letters still in."""
     key = normalise(word)
-    for pattern, replacement in _LEVELLING:
+    for pattern, replacement in _LEVELLING_RULES:
         key = pattern.sub(replacement, key)
     return key
 
 
-def _fuller(first: str, second: str) -> bool:
-    """Whether one is the other with vav and yod put in. A swapped or moved one makes another word."""
-    short, long = sorted((first, second), key=len)
-    letters = iter(long)
-    return skeleton(first) == skeleton(second) and all(letter in letters for letter in short)
-
-
 def spelled_alike(first: str, second: str) -> bool:
     """Whether two words differ in spelling alone."""
-    return _fuller(normalise(first), normalise(second)) or _fuller(
-        levelled(first), levelled(second)
-    )
+    if _one_is_fuller(normalise(first), normalise(second)):
+        return True
+    return _one_is_fuller(levelled(first), levelled(second))
 
 
-_NUMBER_WORDS = {
-    skeleton(word): int(n) for n, words in _DATA["numerals"].items() for word in words.split()
-}
+def _one_is_fuller(first: str, second: str) -> bool:
+    """Whether one is the other with vav and yod put in. Swapping or moving one changes the word."""
+    if skeleton(first) != skeleton(second):
+        return False
+    defective, plene = sorted((first, second), key=len)
+    # Looking for a letter in an iterator uses it up as far as that letter, so order counts.
+    remaining = iter(plene)
+    return all(letter in remaining for letter in defective)
 
 
 def numeral_value(letters: str) -> int | None:
     """The number that letters stand for, if they run from large to small as numerals do."""
     values = [_LETTER_VALUES.get(letter, 0) for letter in normalise(letters)]
-    descending = all(len(str(a)) > len(str(b)) or a == 400 for a, b in pairwise(values))
-    return (
-        sum(values)
-        if values and all(values) and (descending or values in ([9, 6], [9, 7]))
-        else None
-    )
+    if not values or not all(values):
+        return None
+    is_descending = all(_may_precede(value, following) for value, following in pairwise(values))
+    if is_descending or values in _FIFTEEN_AND_SIXTEEN:
+        return sum(values)
+    return None
+
+
+def _may_precede(value: int, following: int) -> bool:
+    """Hundreds come before tens, and tens before units. Numbers above 499 take several hundreds."""
+    return len(str(value)) > len(str(following)) or value == _HIGHEST_LETTER_VALUE
 
 
 def written_number(words: Sequence[str]) -> int | None:
     """The number that words spell out, such as 12 for שנים עשר."""
     total = 0
-    for at, word in enumerate(words):
-        plain = skeleton(levelled(word))
-        if at and plain not in _NUMBER_WORDS:
-            plain = plain.removeprefix(AFFIXES.conjunction)
-        if plain not in _NUMBER_WORDS:
+    for index, word in enumerate(words):
+        is_first = index == 0
+        key = skeleton(levelled(word))
+        if not is_first and key not in _NUMBER_BY_SKELETON:
+            key = key.removeprefix(AFFIXES.conjunction)
+        if key not in _NUMBER_BY_SKELETON:
             return None
-        total = (
-            total * 100
-            if plain == skeleton("מאות") and normalise(word)[-2] == "ו" and at
-            else total + _NUMBER_WORDS[plain]
-        )
+        # "Hundreds" multiplies what comes before it. Only its vav tells it from "a hundred of".
+        if not is_first and key == _HUNDRED and normalise(word)[-2] == "ו":
+            total *= 100
+        else:
+            total += _NUMBER_BY_SKELETON[key]
     return total
 
 
 def is_numeral_for(numeral: str, words: Sequence[str]) -> bool:
     """Whether letters such as בי"ב are the numeral for words such as בשנים עשר."""
-    short, first = normalise(numeral), normalise(words[0])
-    for cut in range(min(3, len(short))):
-        if cut and (short[cut - 1] not in PREFIX_LETTERS or short[:cut] != first[:cut]):
+    letters = normalise(numeral)
+    first_word = normalise(words[0])
+    for prefix_length in range(min(_LONGEST_PREFIX_OF_NUMERAL + 1, len(letters))):
+        prefix = letters[:prefix_length]
+        if prefix and (prefix[-1] not in PREFIX_LETTERS or not first_word.startswith(prefix)):
             break
-        if (value := numeral_value(short[cut:])) and value == written_number(
-            [first[cut:], *words[1:]]
-        ):
+        value = numeral_value(letters[prefix_length:])
+        if value and value == written_number([first_word[prefix_length:], *words[1:]]):
             return True
     return False
 
 
 def number_words(value: int) -> list[str]:
     """Words with which a number may begin when it is spelled out."""
-    parts = {value % 10, value % 100 - value % 10, value - value % 100}
-    return [word for part in parts for word in _DATA["numerals"].get(str(part), "").split()]
+    units = value % 10
+    tens = value % 100 - units
+    hundreds = value - value % 100
+    parts = {units, tens, hundreds}
+    words: list[str] = []
+    for part in parts:
+        words += _DATA["numerals"].get(str(part), "").split()
+    return words

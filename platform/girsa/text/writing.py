@@ -2,104 +2,174 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
 from girsa.errors import GirsaError
-from girsa.text import word as w
-from girsa.text.assembly import Sign, signs_of
-from girsa.text.conventions import MEANINGS, Convention
+from girsa.text.assembly import SHOWN_GAP, Sign, signs_of
+from girsa.text.brackets import Bracket, change_brackets
+from girsa.text.conventions import LOST_WORD, MEANINGS, Convention
 from girsa.text.letters import FINALS
 from girsa.text.markup import parse
-from girsa.text.word import Word
+from girsa.text.word import (
+    ADDED,
+    ADDITIONS,
+    DELETED,
+    DELETIONS,
+    DOUBTFUL,
+    GAP,
+    ILLEGIBLE,
+    LOST,
+    RESTORED,
+    SUPPLIED,
+    SURPLUS,
+    UNREAD,
+    Word,
+)
 
 DOUBT_MARKS = "\u0307\u05af\u030a\u0323"
-_NOTATION = re.compile(r"[\[\]{}^<>]")
-_OUTERMOST_FIRST = (w.DELETED, w.ADDED, w.SURPLUS, w.SUPPLIED, w.RESTORED, w.DOUBTFUL)
+"""The dots and circlets that editors put above or below a doubtful letter."""
+
+_WITHOUT_DOUBT_MARKS = str.maketrans("", "", DOUBT_MARKS)
+_SHOWN_BRACKET = re.compile(r"[\[\]{}^<>]")
+"""Any character of the brackets that `Word.text` has."""
+_OUTERMOST_FIRST = (DELETED, ADDED, SURPLUS, SUPPLIED, RESTORED, DOUBTFUL)
+
+
+class MarkedSigns(NamedTuple):
+    """What every notation must keep of a word. Whose hand made a correction is not part of it."""
+
+    signs: str
+    marks: tuple[int, ...]
+    """The marks of each sign, even if none has any."""
+
+
+def essence(words: Sequence[Word]) -> list[MarkedSigns]:
+    """The signs and marks of each word, by which two transcriptions of it can be compared."""
+    return [signs_and_marks(word) for word in words]
+
+
+def signs_and_marks(word: Word) -> MarkedSigns:
+    kept = []
+    for sign, marks in word.marked_signs():
+        if sign in UNREAD:
+            # What cannot be read at all is no less readable for being doubtful.
+            marks &= ~DOUBTFUL
+        kept.append(_as_first_hand(marks))
+    return MarkedSigns(word.signs, tuple(kept))
+
+
+def _as_first_hand(marks: int) -> int:
+    """With a later hand's corrections as the scribe's own, since no convention tells them apart."""
+    if marks & DELETIONS:
+        marks = (marks & ~DELETIONS) | DELETED
+    if marks & ADDITIONS:
+        marks = (marks & ~ADDITIONS) | ADDED
+    return marks
 
 
 def shown_signs(word: Word) -> list[Sign]:
     """Each sign of a word with its pointing, less any mark of doubt, and with its marks."""
-    shown = signs_of([(_NOTATION.sub("", word.text.replace("...", w.GAP)), 0)], "")
-    texts = (
-        [each.shown for each in shown]
-        if "".join(each.sign for each in shown) == word.signs
-        else word.signs
-    )
-    plain = str.maketrans("", "", DOUBT_MARKS)
-    return [
-        Sign(sign, text.translate(plain) if marks & w.DOUBTFUL else text, marks)
-        for sign, text, marks in zip(word.signs, texts, word.marks or [0] * len(texts), strict=True)
-    ]
+    signs = []
+    for (sign, marks), shown in zip(word.marked_signs(), _pointed_signs(word), strict=True):
+        if marks & DOUBTFUL:
+            shown = shown.translate(_WITHOUT_DOUBT_MARKS)
+        signs.append(Sign(sign, shown, marks))
+    return signs
 
 
-def _without_hands(marks: int) -> int:
-    return (
-        marks & ~(w.DELETIONS | w.ADDITIONS)
-        | w.DELETED * bool(marks & w.DELETIONS)
-        | w.ADDED * bool(marks & w.ADDITIONS)
-    )
-
-
-def _written(word: Word, convention: Convention) -> str:
-    brackets = {bracket.mark: bracket for bracket in reversed(convention.brackets)}
-    parts, inside, before = [], list[int](), ""
-    for sign, text, marks in [*shown_signs(word), Sign("", "", 0)]:
-        marks = _without_hands(marks) & ~(w.RESTORED * (sign == w.LOST))
-        if marks & w.DOUBTFUL and w.DOUBTFUL not in brackets and convention.doubt:
-            text, marks = text + convention.doubt[0] * (sign not in w.UNREAD), marks & ~w.DOUBTFUL
-        if missing := [
-            name for name, mark in MEANINGS.items() if marks & mark and mark not in brackets
-        ]:
-            raise GirsaError(
-                f"the {convention.name} convention cannot mark letters as {missing[0]}"
-            )
-        wanted = [mark for mark in _OUTERMOST_FIRST if marks & mark]
-        # An estimate must fill its brackets alone.
-        alone = bool(word.extent and convention.writes.get("estimate")) and w.GAP in (sign, before)
-        while inside != wanted[: len(inside)] or (alone and w.RESTORED in inside):
-            parts.append(brackets[inside.pop()].closing)
-        parts += [brackets[mark].opening for mark in wanted[len(inside) :]]
-        if sign == w.GAP:
-            text = (
-                convention.writes["estimate"].format(word.extent)
-                if alone
-                else convention.writes.get("gap", "")
-            )
-        elif sign == w.ILLEGIBLE:  # A dot after a final letter would be a full stop.
-            text = sign if before in tuple(FINALS) else convention.writes.get("illegible", sign)
-        parts.append("[?]" if sign == w.LOST else text)
-        inside, before = wanted, sign
-    return "".join(parts)
-
-
-def essence(words: Sequence[Word]) -> list[tuple[str, tuple[int, ...]]]:
-    """What every notation must keep: each sign and its marks. Whose hand made a correction is not part of it."""
-    return [
-        (
-            word.signs,
-            tuple(
-                _without_hands(m) & ~(w.DOUBTFUL * (s in w.UNREAD))
-                for s, m in zip(word.signs, word.marks or [0] * len(word.signs), strict=True)
-            ),
-        )
-        for word in words
-    ]
+def _pointed_signs(word: Word) -> Sequence[str]:
+    """How the word's text shows each sign. They are bare if the text does not spell the signs."""
+    text = _SHOWN_BRACKET.sub("", word.text.replace(SHOWN_GAP, GAP))
+    signs = signs_of([(text, 0)], doubt="")
+    if "".join(sign.sign for sign in signs) != word.signs:
+        return word.signs
+    return [sign.shown for sign in signs]
 
 
 def write_words(words: Sequence[Word], convention: Convention, checked: bool = True) -> str:
     """Refuses what would not read back as the same words, unless `checked` is off."""
-    written = [
-        word.text if not word.marks and word.state == "extant" else _written(word, convention)
-        for word in words
-    ]
-    if checked and any(word.state != "extant" or word.marks for word in words):
-        ours, theirs = essence(words), essence(parse(" ".join(written), convention))
-        if ours != theirs:
-            at = next(
-                at
-                for at, own in enumerate(ours)
-                if theirs[at : at + 1] != [own] or at == len(ours) - 1
-            )
-            raise GirsaError(
-                f"the {convention.name} convention has no way to write {words[at].text}"
-            )
-    return " ".join(written)
+    line = " ".join(_write_word(word, convention) for word in words)
+    if checked and not all(map(_is_intact, words)):
+        _check_reads_back(line, words, convention)
+    return line
+
+
+def _is_intact(word: Word) -> bool:
+    return not word.marks and word.state == "extant"
+
+
+def _check_reads_back(line: str, words: Sequence[Word], convention: Convention) -> None:
+    meant = essence(words)
+    read_back = essence(parse(line, convention))
+    if meant == read_back:
+        return
+    index = 0
+    last = min(len(meant) - 1, len(read_back))
+    while index < last and meant[index] == read_back[index]:
+        index += 1
+    raise GirsaError(f"the {convention.name} convention has no way to write {words[index].text}")
+
+
+def _write_word(word: Word, convention: Convention) -> str:
+    if _is_intact(word):
+        return word.text
+    estimate = convention.writes.get("estimate") if word.extent else None
+    bracket_for = {bracket.mark: bracket for bracket in reversed(convention.brackets)}
+    has_doubt_point = bool(convention.doubt) and DOUBTFUL not in bracket_for
+
+    text = ""
+    open_brackets: list[Bracket] = []
+    previous = ""
+    for sign, shown, marks in shown_signs(word):
+        marks = _as_first_hand(marks)
+        if sign == LOST:
+            # Its sign brings its own brackets.
+            marks &= ~RESTORED
+        if marks & DOUBTFUL and has_doubt_point:
+            marks &= ~DOUBTFUL
+            shown += convention.doubt[0]
+        wanted = _brackets_for(marks, bracket_for, convention)
+
+        if estimate and GAP in (previous, sign):
+            # An estimate must fill its brackets alone.
+            outer = _outside_restoration(open_brackets)
+            text += change_brackets(open_brackets, outer)
+            open_brackets = outer
+        text += change_brackets(open_brackets, wanted)
+        open_brackets = wanted
+
+        if sign == GAP and estimate:
+            text += estimate.format(word.extent)
+        elif sign in UNREAD:
+            text += _write_unread(sign, previous, convention)
+        else:
+            text += shown
+        previous = sign
+    return text + change_brackets(open_brackets, [])
+
+
+def _brackets_for(
+    marks: int, bracket_for: dict[int, Bracket], convention: Convention
+) -> list[Bracket]:
+    """The brackets that show the marks, the outermost first."""
+    for meaning, mark in MEANINGS.items():
+        if marks & mark and mark not in bracket_for:
+            raise GirsaError(f"the {convention.name} convention cannot mark letters as {meaning}")
+    return [bracket_for[mark] for mark in _OUTERMOST_FIRST if marks & mark]
+
+
+def _outside_restoration(brackets: list[Bracket]) -> list[Bracket]:
+    """Those of the open brackets that stay open when a restoration is closed."""
+    return list(takewhile(lambda bracket: bracket.mark != RESTORED, brackets))
+
+
+def _write_unread(sign: str, previous: str, convention: Convention) -> str:
+    if sign == LOST:
+        return LOST_WORD
+    if sign == GAP:
+        return convention.writes.get("gap", "")
+    if previous and previous in FINALS:
+        # A dot after a final letter would be a full stop.
+        return ILLEGIBLE
+    return convention.writes.get("illegible", ILLEGIBLE)

@@ -1,0 +1,96 @@
+"""The lines and cells of a transcription that are not its text: headings and remarks."""
+
+import re
+
+from girsa.text.letters import HEBREW_LETTER, visible
+
+HEBREW_NUMERAL = r"""(?x:
+    (?= [א-ת] )
+    (?:
+        ט ["״]? [וז]            # fifteen or sixteen
+      | [ק-ת]? ["״]?            # or hundreds,
+        [יכלמנסעפצ]? ["״]?      # tens
+        [א-ט]?                  # and units, of which any may be lacking
+    )
+    ['׳]?
+)"""
+"""A pattern for a number in Hebrew letters, to be put within others."""
+
+LATIN_LETTER = re.compile("[A-Za-z]")
+
+_SECTION_HEADING = re.compile(
+    rf"""
+      (?P<hebrew> קטע | טור | עמוד | דף | פרק ) [ ] (?: \d+ \w? | {HEBREW_NUMERAL} )
+    | (?P<english> fr | co | ch | fo )          # a fragment, column, chapter or folio,
+      (?: a?g | agment | l | lumn | ap | apter | lio )? \.? [ ]?    # in full or abbreviated,
+      (?: \d+ \w? | [ivxl]+ )                   # and its number
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_LONGEST_SECTION_HEADING = 39
+_LONGEST_HEADING_IN_A_REFERENCE = 60
+_BLANK_LINE_REMARKS = ("vacat", "vac")
+
+_OTHER_SCRIPT = re.compile("[\u0370-\u082f]")
+"""From Greek to Samaritan, with Cyrillic, Hebrew's points, Arabic and Syriac between them."""
+_SIGN_OF_LOSS = re.compile(r"[\[\]<>◦…]|\.\.")
+_ESTIMATE = re.compile(r"\bca?\.? ?\d+")
+"""The size of a gap, as in [ca. 5]."""
+
+
+def is_remark(line: str) -> bool:
+    """Whether a line is in Latin script alone, such as a title, "Frg. 2" or "om.", or is empty."""
+    if HEBREW_LETTER.search(line) or _OTHER_SCRIPT.search(line):
+        return False
+    return not _is_all_lost(line)
+
+
+def _is_all_lost(line: str) -> bool:
+    """Whether a line without Hebrew, after any reference, stands for text that is lost."""
+    text = _ESTIMATE.sub("", line.split("\t")[-1])
+    return bool(_SIGN_OF_LOSS.search(text)) and not LATIN_LETTER.search(text)
+
+
+def section_kind(line: str) -> str | None:
+    """What a heading such as "Frg. 2" or "פרק ב" counts. None if the line is no such heading."""
+    if len(line) > _LONGEST_SECTION_HEADING:
+        return None
+    heading = _SECTION_HEADING.fullmatch(visible(line).strip().rstrip(":"))
+    if not heading:
+        return None
+    return heading["hebrew"] or heading["english"].lower()
+
+
+class Headings:
+    """The headings that a line stands under: a column's is within a fragment's.
+
+    As a string it is their part of a reference, such as `Frg. 1, Col. i`.
+    """
+
+    def __init__(self) -> None:
+        self._by_kind: dict[str | None, str] = {}
+        """The outermost comes first. A heading that counts nothing, such as a title, is None's."""
+
+    def add(self, line: str) -> None:
+        """Opens a heading, which ends the last one of its kind and all within that."""
+        heading = " ".join(visible(line).split()).rstrip(":")
+        heading = heading[:_LONGEST_HEADING_IN_A_REFERENCE]
+        if heading.lower().strip(".") in _BLANK_LINE_REMARKS:
+            return
+        kind = section_kind(line)
+        self._by_kind = self._outside(kind)
+        self._by_kind[kind] = heading
+
+    def _outside(self, kind: str | None) -> dict[str | None, str]:
+        """The headings that stay open. One that counts nothing neither nests nor is nested in."""
+        if kind is None:
+            return {}
+        outer: dict[str | None, str] = {}
+        for open_kind, heading in self._by_kind.items():
+            if open_kind in (kind, None):
+                break
+            outer[open_kind] = heading
+        return outer
+
+    def __str__(self) -> str:
+        return ", ".join(self._by_kind.values())
