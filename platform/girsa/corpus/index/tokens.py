@@ -1,8 +1,11 @@
-"""The corpus as memory-mapped arrays of tokens: ink only, one copy for every analyzer and worker."""
+"""The corpus as memory-mapped arrays: ink only, in one copy for every analyzer and worker.
 
-import hashlib
+A *token* is one word of the corpus, known by its number in the whole. A word without ink, such as
+one that the scribe deleted, has none. A *form* is an unpointed word as it is spelled, and a
+*skeleton* is what the spellings of a word share.
+"""
+
 import json
-import shutil
 import tempfile
 from collections.abc import Callable, Collection
 from functools import cached_property
@@ -11,20 +14,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from girsa.compiled import compiled
-from girsa.corpus.index import building as index_builder
-from girsa.corpus.index.building import UNREAD_FORM, loose_spelling, place_hash
+from girsa.corpus.index.building import UNREAD_FORM, IndexedWitness, loose_spelling, place_hash
+from girsa.corpus.index.cache import index_folder
 from girsa.corpus.texts import Place
-from girsa.db.database import Database, snapshot
-from girsa.text.language import ARAMAIC, HEBREW
-from girsa.text.references import precedence
-
-_FORMAT = 4
-_KEPT = 6
-
+from girsa.db.database import Database
 
 Integers = NDArray[np.int32]
 
@@ -32,198 +28,206 @@ Integers = NDArray[np.int32]
 class Arrays(NamedTuple):
     """The part of the index that compiled code reads.
 
-    A form is an unpointed word as spelled, and a skeleton is what its spellings share. Form and skeleton 0 stand
-    for a damaged word, and 1 for a break in the text. Other forms are numbered from the most frequent.
+    Among forms and skeletons alike, UNREAD_FORM stands for a damaged word and BREAK for a break in
+    the text. The other forms are numbered from the most frequent. An array of starts has one more
+    entry than it has groups, so that group `n` runs from `starts[n]` up to `starts[n + 1]`.
     """
 
     tokens: Integers
-    """The form of each word of the corpus, in order."""
+    """The form of each token."""
     skeletons: Integers
-    """The skeleton of each."""
+    """The skeleton of each token."""
     postings: Integers
-    """Token numbers, sorted by their skeleton and then by the next token's."""
+    """All tokens, sorted by their skeleton, then by the next token's, then by their number."""
     next_skeletons: Integers
     """The skeleton that follows each entry of `postings`."""
     skeleton_starts: Integers
-    """Where each skeleton's postings begin."""
+    """Where each skeleton begins in `postings`."""
     form_skeletons: Integers
+    """The skeleton of each form."""
     forms_by_skeleton: Integers
+    """All forms, sorted by their skeleton and then from the most frequent."""
     skeleton_form_starts: Integers
+    """Where each skeleton begins in `forms_by_skeleton`."""
     usual_forms: Integers
-    """For each form, the commonest one that differs from it only in final letters or the kind of geresh."""
+    """For each form, the commonest that is the same but for final letters or the kind of geresh."""
     form_counts: Integers
     """How often each usual form occurs, counting the forms that it stands for."""
     form_codes: NDArray[np.uint8]
+    """The letters of each form, as `girsa.text.letter_codes` numbers them."""
     form_letters: NDArray[np.uint32]
+    """For each form, a bit for every letter that it has."""
     passage_starts: Integers
+    """The first token of each passage."""
     passage_ids: Integers
+    """The id that each passage has in the database."""
 
 
 @compiled
 def phrase_range(corpus: Arrays, first: int, second: int) -> tuple[int, int]:
-    """The postings of the skeleton `first` that `second` follows."""
-    start, end = corpus.skeleton_starts[first], corpus.skeleton_starts[first + 1]
+    """The postings, from and up to, at which the skeleton `second` follows the skeleton `first`."""
+    start = corpus.skeleton_starts[first]
+    end = corpus.skeleton_starts[first + 1]
     following = corpus.next_skeletons[start:end]
-    return start + np.searchsorted(following, second), start + np.searchsorted(
-        following, second + 1
-    )
+    phrase_start = start + np.searchsorted(following, second)
+    phrase_end = start + np.searchsorted(following, second + 1)
+    return phrase_start, phrase_end
 
 
 class CorpusIndex:
+    """The arrays of an index, and the ways between their numbers and words or places."""
+
     def __init__(self, folder: Path) -> None:
-        def array(name: str) -> NDArray[Any]:
-            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
-
+        # Every file is mapped now, since the cache may remove the folder at any later time.
         self._folder = folder
-        self.arrays = Arrays(*map(array, Arrays._fields))
-        self.openings, self.work_starts = array("openings"), array("work_starts")
-        self.skeleton_counts = array("skeleton_counts")
-        """Counting each passage of a work once, however many witnesses have it."""
-        self._owners, self._revisions = array("passage_witnesses"), array("revisions")
-        self._word_starts, self._left_out = array("word_starts"), array("left_out")
-        self._places, self._by_place = array("places"), array("by_place")
-        self._ref_starts = array("ref_starts")
-        self._refs, self._forms, self._skeleton_names = (
-            array("refs"),
-            array("forms"),
-            array("skeleton_names"),
-        )
-        self.witnesses: list[list[Any]] = json.loads((folder / "witnesses.json").read_text("utf-8"))
-        """The id, work and siglum of each witness, in the order of their tokens."""
+        self.arrays = Arrays(**{name: self._mapped(name) for name in Arrays._fields})
+        self.openings = self._mapped("openings")
+        """Sorted. See `girsa.corpus.index.openings`."""
+        self.work_starts = self._mapped("work_starts")
+        """The first token of each work, and the end of the last."""
+        self.skeleton_counts = self._mapped("skeleton_counts")
+        """How often each skeleton occurs, counting a passage once whatever witnesses have it."""
+        listed = json.loads((folder / "witnesses.json").read_text("utf-8"))
+        self.witnesses = [IndexedWitness(*fields) for fields in listed]
+        """In the order of their tokens."""
 
-    @cached_property
-    def forms(self) -> list[str]:
-        return self._forms.tobytes().decode().split("\n")
+        # For each passage: its witness's number in `witnesses`, its revision and its reference.
+        self._passage_witnesses = self._mapped("passage_witnesses")
+        self._revisions = self._mapped("revisions")
+        self._refs = self._mapped("refs")
+        self._ref_starts = self._mapped("ref_starts")
+        # A position in a passage counts the words without ink too. These give where each passage
+        # starts when they are counted, and the token before which each of them was left out.
+        self._word_starts = self._mapped("word_starts")
+        self._left_out = self._mapped("left_out")
+        # The `place_hash` of every passage, sorted, and the passages in that order.
+        self._places = self._mapped("places")
+        self._by_place = self._mapped("by_place")
+        # Text, with one word a line.
+        self._forms = self._mapped("forms")
+        self._skeleton_names = self._mapped("skeleton_names")
 
-    @cached_property
-    def skeleton_ids(self) -> dict[str, int]:
-        names = self._skeleton_names.tobytes().decode().split("\n")
-        return dict(zip(names, range(len(names)), strict=True))
+    def _mapped(self, name: str) -> NDArray[Any]:
+        return np.asarray(np.load(self._folder / f"{name}.npy", mmap_mode="r"))
 
     def derived(self, name: str, build: Callable[[Arrays], NDArray[Any]]) -> NDArray[Any]:
-        """An analyzer's own array, built once for this index. Change its name when its meaning changes."""
-        if not (path := self._folder / f"{name}.npy").exists():
+        """An analyzer's own array, built once for this index.
+
+        Change its name when its meaning changes.
+        """
+        path = self._folder / f"{name}.npy"
+        if not path.exists():
             values = build(self.arrays)
             try:
                 with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
                     np.save(draft, values)
                 Path(draft.name).replace(path)
-            except FileNotFoundError:  # Newer indexes have pushed this one out of the cache.
+            except FileNotFoundError:
+                # Newer indexes have pushed this one out of the cache.
                 return values
-        return np.asarray(np.load(path, mmap_mode="r"))
+        return self._mapped(name)
+
+    @cached_property
+    def forms(self) -> list[str]:
+        """The spelling of each form."""
+        return self._forms.tobytes().decode().split("\n")
+
+    @cached_property
+    def skeleton_ids(self) -> dict[str, int]:
+        """The number of each skeleton, in the order of their numbers."""
+        names = self._skeleton_names.tobytes().decode().split("\n")
+        return dict(zip(names, range(len(names)), strict=True))
+
+    def skeleton(self, form: str) -> int:
+        """The skeleton of an unpointed word, or UNREAD_FORM if the corpus lacks it."""
+        return self.skeleton_ids.get(loose_spelling(form), UNREAD_FORM)
+
+    def text(self, start: int, end: int) -> str:
+        """The words of the tokens from `start` up to `end`."""
+        forms = self.forms
+        return " ".join([forms[form] for form in self.arrays.tokens[start:end].tolist()])
+
+    def range_of(self, work: str, siglum: str | None = None) -> tuple[int, int]:
+        """The tokens of a work or of one witness, from and up to. Empty if the index lacks it."""
+        return self._ranges.get((work, siglum), (0, 0))
 
     @cached_property
     def _ranges(self) -> dict[tuple[str, str | None], tuple[int, int]]:
-        starts = self.arrays.passage_starts[
-            self._owners.searchsorted(np.arange(len(self.witnesses) + 1))
-        ].tolist()
+        first_passages = self._passage_witnesses.searchsorted(np.arange(len(self.witnesses) + 1))
+        witness_starts = self.arrays.passage_starts[first_passages].tolist()
+        work_starts: dict[str, int] = {}
         ranges: dict[tuple[str, str | None], tuple[int, int]] = {}
-        for (_, work, siglum), (start, end) in zip(self.witnesses, pairwise(starts), strict=True):
-            ranges[work, siglum], ranges[work, None] = (
-                (start, end),
-                (ranges.get((work, None), [start])[0], end),
-            )
+        for witness, (start, end) in zip(self.witnesses, pairwise(witness_starts), strict=True):
+            work_start = work_starts.setdefault(witness.work, start)
+            ranges[witness.work, witness.siglum] = (start, end)
+            ranges[witness.work, None] = (work_start, end)
         return ranges
 
-    def range_of(self, work: str, siglum: str | None = None) -> tuple[int, int]:
-        """The tokens of a work or of one witness, from and up to."""
-        return self._ranges.get((work, siglum), (0, 0))
-
-    def skeleton(self, form: str) -> int:
-        """The skeleton of an unpointed word, or 0 if the corpus lacks it."""
-        return self.skeleton_ids.get(loose_spelling(form), UNREAD_FORM)
-
     def _passage_at(self, token: int) -> int:
-        return max(int(self.arrays.passage_starts.searchsorted(np.int32(token), "right")) - 1, 0)
+        """A break belongs to the passage before it, and the very first to the first passage."""
+        # With a Python integer, NumPy would convert the whole array before searching it.
+        following = int(self.arrays.passage_starts.searchsorted(np.int32(token), "right"))
+        return max(following - 1, 0)
 
-    def witness_at(self, token: int) -> list[Any]:
-        return self.witnesses[int(self._owners[self._passage_at(token)])]
+    def witness_at(self, token: int) -> IndexedWitness:
+        witness: int = self._passage_witnesses.item(self._passage_at(token))
+        return self.witnesses[witness]
 
     def place(self, token: int) -> Place:
         passage = self._passage_at(token)
-        _, work, siglum = self.witnesses[self._owners.item(passage)]
-        ref = (
-            self._refs[self._ref_starts.item(passage) : self._ref_starts.item(passage + 1)]
-            .tobytes()
-            .decode()
-        )
-        position = (
-            token
-            + int(self._left_out.searchsorted(token, "right"))
-            - self._word_starts.item(passage)
-            + 1
-        )
-        return Place(
-            work,
-            siglum,
-            ref,
-            position,
-            self.arrays.passage_ids.item(passage),
-            self._revisions.item(passage),
-        )
+        witness = self.witnesses[self._passage_witnesses.item(passage)]
+        ref_start = self._ref_starts.item(passage)
+        ref_end = self._ref_starts.item(passage + 1)
+        ref = self._refs[ref_start:ref_end].tobytes().decode()
+        word = token + int(self._left_out.searchsorted(token, "right"))
+        position = word - self._word_starts.item(passage) + 1
+        passage_id = self.arrays.passage_ids.item(passage)
+        revision = self._revisions.item(passage)
+        return Place(witness.work, witness.siglum, ref, position, passage_id, revision)
 
     def passages_between(self, first: int, last: int) -> list[Place]:
         """The first word of each passage that has any of these tokens."""
         passages = range(self._passage_at(first), self._passage_at(last) + 1)
         return [self.place(self.arrays.passage_starts.item(passage)) for passage in passages]
 
+    def passages_of(self, work: str, ref: str) -> Integers:
+        """The passages of all witnesses that have this reference."""
+        key = place_hash(work, ref)
+        start = self._places.searchsorted(key)
+        end = self._places.searchsorted(key, "right")
+        return self._by_place[start:end]
+
     @cached_property
-    def _by_id(self) -> NDArray[np.intp]:
+    def _passages_by_id(self) -> NDArray[np.intp]:
         return self.arrays.passage_ids.argsort()
 
     def tokens_at(self, passage_ids: Integers, positions: Integers) -> Integers:
         """The token of each of these words, or -1 where the index lacks the passage."""
-        if not len(ids := self.arrays.passage_ids):
+        indexed_ids = self.arrays.passage_ids
+        if len(indexed_ids) == 0:
             return np.full(len(positions), -1, np.int32)
-        passages = self._by_id[
-            ids.searchsorted(passage_ids, sorter=self._by_id).clip(max=len(ids) - 1)
-        ]
+        ranks = indexed_ids.searchsorted(passage_ids, sorter=self._passages_by_id)
+        passages = self._passages_by_id[ranks.clip(max=len(indexed_ids) - 1)]
+        is_indexed = indexed_ids[passages] == passage_ids
+
         words = self._word_starts[passages] + positions - 1
-        tokens = words - (self._left_out + np.arange(len(self._left_out))).searchsorted(words)
-        return np.where(ids[passages] == passage_ids, tokens, -1).astype(np.int32)
+        inkless_words = self._left_out + np.arange(len(self._left_out))
+        tokens = words - inkless_words.searchsorted(words)
+        return np.where(is_indexed, tokens, -1).astype(np.int32)
 
     def token_at(self, place: Place) -> int:
-        return int(
-            self.tokens_at(np.array([place.passage_id], np.int32), np.array([place.position]))[0]
-        )
-
-    def text(self, start: int, end: int) -> str:
-        return " ".join(map(self.forms.__getitem__, self.arrays.tokens[start:end].tolist()))
-
-    def passages_of(self, work: str, ref: str) -> NDArray[np.int32]:
-        """The passages of all witnesses that have this reference."""
-        key = place_hash(work, ref)
-        return self._by_place[
-            self._places.searchsorted(key) : self._places.searchsorted(key, "right")
-        ]
+        """The token of one word, or -1 if the index lacks its passage."""
+        passage_ids = np.array([place.passage_id], np.int32)
+        positions = np.array([place.position], np.int32)
+        return self.tokens_at(passage_ids, positions).item()
 
 
 def open_index(
     database: Database, without: Collection[int] = (), only: Collection[int] | None = None
 ) -> CorpusIndex:
-    """The index of the corpus as it now stands, built if need be. Witnesses are given by their ids."""
-    cache = database.settings.home / "cache" / "index"
-    cache.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with FileLock(cache / "lock"), database.connect() as connection, snapshot(connection):
-        rows = connection.execute(
-            """SELECT w.id, work.name, siglum, stamp FROM store.witness w JOIN store.work ON work.id = w.work_id
-               WHERE language = ANY(%s)""",
-            [[HEBREW, ARAMAIC]],
-        )
-        chosen = [row for row in rows if row[0] not in without and (only is None or row[0] in only)]
-        chosen.sort(key=lambda row: (precedence(row[1]), *row[1:3]))
-        key = f"{_FORMAT} {index_builder.rules_digest()} {chosen}"
-        folder = cache / hashlib.sha256(key.encode()).hexdigest()[:24]
-        if not folder.exists():
-            draft = cache / "draft"
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir()
-            index_builder.build(connection, [row[:3] for row in chosen], draft)
-            draft.rename(folder)
-        folder.touch()
-        # A process that has an older index open keeps its mapping.
-        for old in sorted(
-            filter(Path.is_dir, cache.iterdir()), key=lambda p: -p.stat().st_mtime_ns
-        )[_KEPT:]:
-            shutil.rmtree(old)
+    """The index of the Hebrew and Aramaic witnesses as they now stand, built if need be.
+
+    `without` and `only` are ids of witnesses.
+    """
+    with index_folder(database, without, only) as folder:
         return CorpusIndex(folder)
