@@ -1,18 +1,27 @@
-"""The analyzer."""
+"""The `embed` analyzer: it chooses between an encoder and a model learned from the corpus."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from girsa import Abstention, Analyzer, Context, Segment, Vector
 from girsa.analysis.context import FITTED
 from girsa.corpus.grounds import CorpusSize
-from girsa_analyzers.embed.latent import Latent, fit_latent
+from girsa_analyzers.embed.latent import LatentModel, fit_latent
 from girsa_analyzers.encoder.locating import NONE, EncoderName, files_of, folder_of, pin
 from girsa_analyzers.networks.dense import Floats
+
+# Lets a vector of zeros be divided by its length.
+_LEAST_LENGTH = 1e-9
+
+
+class Embedder(Protocol):
+    def embed(self, texts: Sequence[Sequence[str]]) -> NDArray[Any]:
+        """A vector of any length for each text, which is given as its words."""
 
 
 class Embed(Analyzer):
@@ -23,6 +32,10 @@ class Embed(Analyzer):
     unit = "segment"
     gpu = True
     question = ("encoder",)
+
+    model: str
+    """The name that its vectors are stored under. Only vectors of one name can be compared."""
+    _embedder: Embedder
 
     class Parameters(BaseModel):
         encoder: EncoderName = Field(
@@ -36,39 +49,38 @@ class Embed(Analyzer):
         return {"encoder": pin(self.parameters.encoder, context)}
 
     def fitted_on(self, context: Context) -> str:
-        """Vectors of two fits cannot be compared, so the model lasts until the corpus has grown several times over."""
+        """A new fit outdates every vector, so one lasts until the corpus has grown severalfold."""
         if context.resolved["encoder"]:
             return "an encoder"
         return context.fingerprint(CorpusSize())
 
     def fit(self, context: Context) -> dict[str, bytes]:
-        return {} if context.resolved["encoder"] else fit_latent(context.index)
+        if context.resolved["encoder"]:
+            return {}
+        return fit_latent(context.index)
 
     def prepare(self, context: Context) -> None:
-        self._embedder: Any
-        if pinned := context.resolved["encoder"]:
+        pinned = context.resolved["encoder"]
+        if pinned:
+            # Imported here because it loads torch.
             from girsa_analyzers.encoder.inference import Encoder
 
-            self._embedder, self.model = (
-                Encoder.load(folder_of(pinned, context)),
-                f"{pinned['name']}@{pinned['revision'][:8]}",
-            )
+            self._embedder = Encoder.load(folder_of(pinned, context))
+            self.model = f"{pinned['name']}@{pinned['revision'][:8]}"
         else:
-            self._embedder, self.model = Latent(context.model), f"corpus@{context.resolved[FITTED]}"
+            self._embedder = LatentModel(context.model)
+            self.model = f"corpus@{context.resolved[FITTED]}"
 
     def embed(self, texts: Sequence[Sequence[str]]) -> Floats:
-        """Of length 1, or 0 where the model knows no word."""
+        """A vector of length 1 for each text, or of zeros if the model knows none of its words."""
         vectors = self._embedder.embed(texts)
-        return np.asarray(
-            vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9), np.float32
-        )
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        return np.asarray(vectors / np.maximum(lengths, _LEAST_LENGTH), np.float32)
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Vector | Abstention]:
-        for segment, vector in zip(
-            batch, self.embed([segment.text.split() for segment in batch]), strict=True
-        ):
-            yield (
-                Vector(segment, self.model, vector.tolist())
-                if vector.any()
-                else Abstention(segment, "the model knows none of its words")
-            )
+        vectors = self.embed([segment.text.split() for segment in batch])
+        for segment, vector in zip(batch, vectors, strict=True):
+            if vector.any():
+                yield Vector(segment, self.model, vector.tolist())
+            else:
+                yield Abstention(segment, "the model knows none of its words")

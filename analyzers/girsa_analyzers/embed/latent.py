@@ -1,4 +1,8 @@
-"""An embedding that needs no download: latent semantic analysis of the corpus's own words."""
+"""An embedding that needs no download: latent semantic analysis of the corpus's own words.
+
+The corpus is cut into windows, and the table of which windows have which skeletons is reduced to
+its main directions. That gives each skeleton a vector, and a text's vector is the sum of those.
+"""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -7,56 +11,79 @@ import numpy as np
 from scipy import sparse
 
 from girsa import GirsaError
-from girsa.corpus.index.building import BREAK, loose_spelling
-from girsa.corpus.index.tokens import CorpusIndex
+from girsa.corpus.index.building import BREAK, UNREAD_FORM, loose_spelling
+from girsa.corpus.index.tokens import CorpusIndex, Integers
 from girsa_analyzers.networks.dense import Floats
 
 DIMENSIONS = 192
-_WINDOW, _MOST_WINDOWS, _MOST_WORDS = 50, 80_000, 60_000
+
+# A window is as long as a segment, but shorter if the corpus would then have too few.
+_WINDOW_WORDS = 50
+_FEWEST_WINDOWS = 40
+# These keep the time and memory of fitting the same however large the corpus is.
+_MOST_WINDOWS = 80_000
+_MOST_SKELETONS = 60_000
+
+_SKELETONS_FILE = "words.txt"
+_VECTORS_FILE = "vectors.npy"
 
 
 def fit_latent(index: CorpusIndex) -> dict[str, bytes]:
+    """The files of a `LatentModel`."""
+    # Imported here because scikit-learn is slow to load, and only fitting needs it.
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
-    skeletons = index.arrays.skeletons
-    width = min(_WINDOW, max(len(skeletons) // 40, 2))
-    windows = skeletons[: len(skeletons) // width * width].reshape(-1, width)
-    windows = windows[:: len(windows) // _MOST_WINDOWS + 1]
-    counts = sparse.csr_array(
-        (
-            np.ones(windows.size, np.float32),
-            (np.repeat(np.arange(len(windows)), width), windows.ravel()),
-        )
-    )
-    spread = np.bincount(counts.indices, minlength=BREAK + 1)
-    spread[: BREAK + 1] = 0
-    kept = np.argsort(-spread, kind="stable")[: min(np.count_nonzero(spread), _MOST_WORDS)]
-    if len(kept) < 2:
+    windows = _windows(index.arrays.skeletons)
+    counts = _skeleton_counts(windows)
+    windows_with_skeleton = np.bincount(counts.indices, minlength=BREAK + 1)
+    windows_with_skeleton[[UNREAD_FORM, BREAK]] = 0
+    kept_count = min(np.count_nonzero(windows_with_skeleton), _MOST_SKELETONS)
+    if kept_count < 2:
         raise GirsaError("there is too little Hebrew text to learn an embedding from")
-    rarity = np.log1p(len(windows) / spread[kept]).astype(np.float32)
-    _, _, directions = randomized_svd(
-        normalize(counts[:, kept].sign() * rarity), DIMENSIONS, n_iter=3, random_state=0
-    )
-    names, vectors = list(index.skeleton_ids), io.BytesIO()
+    kept = np.argsort(-windows_with_skeleton, kind="stable")[:kept_count]
+
+    rarity = np.log1p(len(windows) / windows_with_skeleton[kept]).astype(np.float32)
+    is_present = counts[:, kept].sign()
+    table = normalize(is_present * rarity)
+    _, _, directions = randomized_svd(table, DIMENSIONS, n_iter=3, random_state=0)
+
+    vectors = io.BytesIO()
     np.save(vectors, (directions.T * rarity[:, None]).astype(np.float16))
+    names = list(index.skeleton_ids)
     return {
-        "words.txt": "\n".join(names[skeleton] for skeleton in kept).encode(),
-        "vectors.npy": vectors.getvalue(),
+        _SKELETONS_FILE: "\n".join(names[skeleton] for skeleton in kept).encode(),
+        _VECTORS_FILE: vectors.getvalue(),
     }
 
 
-class Latent:
+def _windows(skeletons: Integers) -> Integers:
+    """A row of skeletons for each window. Of a large corpus, it takes windows at even steps."""
+    width = min(_WINDOW_WORDS, max(len(skeletons) // _FEWEST_WINDOWS, 2))
+    count = len(skeletons) // width
+    windows = skeletons[: count * width].reshape(count, width)
+    step = count // _MOST_WINDOWS + 1
+    return windows[::step]
+
+
+def _skeleton_counts(windows: Integers) -> sparse.csr_array:
+    """How often each window has each skeleton."""
+    count, width = windows.shape
+    rows = np.repeat(np.arange(count), width)
+    return sparse.csr_array((np.ones(windows.size, np.float32), (rows, windows.ravel())))
+
+
+class LatentModel:
     def __init__(self, stored: Mapping[str, bytes]) -> None:
-        self._rows = {
-            word: row for row, word in enumerate(stored["words.txt"].decode().split("\n"))
-        }
-        self._vectors = np.load(io.BytesIO(stored["vectors.npy"]))
+        skeletons = stored[_SKELETONS_FILE].decode().split("\n")
+        self._rows = {skeleton: row for row, skeleton in enumerate(skeletons)}
+        self._vectors: Floats = np.load(io.BytesIO(stored[_VECTORS_FILE]))
 
     def embed(self, texts: Sequence[Sequence[str]]) -> Floats:
-        """Zero for a text that has no known word."""
-        known = (
-            {row for word in text if (row := self._rows.get(loose_spelling(word))) is not None}
-            for text in texts
-        )
-        return np.array([self._vectors[sorted(rows)].sum(0, dtype=np.float32) for rows in known])
+        """A vector for each text, which is zero if the model knows none of its words."""
+        return np.array([self._vector(text) for text in texts])
+
+    def _vector(self, words: Sequence[str]) -> Floats:
+        skeletons = {loose_spelling(word) for word in words}
+        rows = sorted(self._rows[skeleton] for skeleton in skeletons if skeleton in self._rows)
+        return np.asarray(self._vectors[rows].sum(axis=0, dtype=np.float32))

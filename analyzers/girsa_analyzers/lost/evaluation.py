@@ -1,141 +1,39 @@
-"""Measures `lost` by hiding known works from both the model and the sources, and seeing their excerpts come back."""
+"""Measures `lost` by hiding known works, and seeing whether their excerpts come back as lost.
+
+The works are hidden from the style model and from the sources alike.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-import numpy as np
-
-from girsa import Context, GirsaError, Parallel, Prediction, Report, Segment, Selection
-from girsa.corpus.index.tokens import CorpusIndex
-from girsa_analyzers.lost.candidates import Scored, smoothed
-from girsa_analyzers.reuse.finder import PARALLEL, Finder
-from girsa_analyzers.reuse.query import RunningText
+from girsa import Context, GirsaError, Report, Selection
+from girsa_analyzers.lost.candidates import ScoredSegment, smoothed
+from girsa_analyzers.lost.tracing import TracedAnthology, trace
+from girsa_analyzers.reuse.finder import Finder
 from girsa_analyzers.reuse.sources import bible_index, sources_without
-from girsa_analyzers.style.features import Stream
 from girsa_analyzers.style.model import StyleModel
 from girsa_analyzers.style.preparation import Block, check_enough, labelled_blocks
 
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
-_PRINTED_SOURCE = re.compile(r"\s*\(([^()]*)\):")
-_NAMES_OF = {"tanhuma": ("תנחומא", "ילמדנו")}
-_AT_ONCE = 2000
+
+# Some editions head a paragraph with its source, as in "(תנחומא):".
+_PRINTED_SOURCE = re.compile(r"\s*\((?P<name>[^()]*)\):")
+_PRINTED_NAMES = {"tanhuma": ("תנחומא", "ילמדנו")}
+
+_OPENINGS = "SELECT passage_id, left(source, 60) AS opening FROM passages WHERE work = ANY(%s)"
+_VERDICTS = """
+    SELECT verdict FROM reviews
+    WHERE (topic, state) = ('lost', 'standing') AND value = %s AND work = ANY(%s)
+"""
 
 
-def _to_hide(blocks: Sequence[Block], style_class: str) -> dict[str, str]:
-    """From each class that has several works, the one with most text, if a third as much remains."""
-    sizes: dict[str, Counter[str]] = defaultdict(Counter)
-    for block in blocks:
-        sizes[block.style_class][block.work] += 1
-    hidden = {}
-    for name, works in sizes.items():
-        for work, size in works.most_common():
-            if works.total() - size >= size / 3 or (name == style_class and len(works) > 1):
-                hidden[work] = name
-                break
-    if style_class not in hidden.values():
-        raise GirsaError(
-            f"the class {style_class!r} needs two works: one to hide, and one to learn its style from"
-        )
-    return hidden
+class _KnownCase(NamedTuple):
+    """A text whose class is known, and what `lost` made of it."""
 
-
-def _scored(
-    context: Context, index: CorpusIndex, model: StyleModel, segments: Sequence[Segment]
-) -> tuple[list[Scored], list[str]]:
-    """Each segment as `lost` sees it, and the work with which it shares most words, if that is half of them."""
-    finder, scored, origins = Finder(index, bible_index(context)), [], []
-    for start in range(0, len(segments), _AT_ONCE):
-        text = RunningText(segments[start : start + _AT_ONCE])
-        stream = Stream.of([segment.text.split() for segment in text.segments])
-        chances, unlike = model.probabilities(stream).tolist(), model.is_unlike(stream)
-        at = {place: number for number, place in enumerate(text.places)}
-        shared: dict[int, Counter[str]] = defaultdict(Counter)
-        shares = []
-        for found in finder.find(text):
-            if isinstance(found, Prediction):
-                shares.append(found.details)
-            elif (
-                isinstance(found, Parallel)
-                and found.kind == PARALLEL
-                and found.source[0].work != found.span[0].work
-            ):
-                for owner, words in Counter(
-                    text.owners[at[found.span[0]] + a - 1] for a, _ in found.matched
-                ).items():
-                    shared[owner][found.source[0].work] = max(
-                        shared[owner][found.source[0].work], words
-                    )
-        for number, segment in enumerate(text.segments):
-            own = {} if unlike[number] else dict(zip(model.classes, chances[number], strict=True))
-            scored.append(
-                Scored(
-                    segment.place,
-                    "",
-                    own,
-                    "",
-                    shares[number]["own_words"],
-                    shares[number]["in_parallels"],
-                    None,
-                    0,
-                )
-            )
-            origins.append(
-                next(
-                    (
-                        work
-                        for work, words in shared[number].most_common(1)
-                        if 2 * words >= len(segment.words)
-                    ),
-                    "",
-                )
-            )
-    return scored, origins
-
-
-def _curve(title: str, chances: Sequence[float], right: Sequence[bool]) -> Report:
-    scores, truth = np.array(chances), np.array(right, bool)
-    rows = [
-        (
-            least,
-            round(float(truth[scores >= least].mean()), 3),
-            round(float((scores[truth] >= least).mean()), 3),
-        )
-        for least in _THRESHOLDS
-        if truth.any() and (scores >= least).any()
-    ]
-    return Report(
-        f"{title}: {truth.sum():,} right of {len(truth):,}",
-        ["least_probability", "precision", "recall"],
-        rows,
-        "lines",
-    )
-
-
-def _by_reuse_level(
-    model: StyleModel, scored: Sequence[Scored], origins: Sequence[str], classes: dict[str, str]
-) -> Report:
-    groups = [
-        [classes[work] for work in origins if work in classes],
-        *(
-            [
-                max(s.chances, key=s.chances.__getitem__)
-                for s in scored
-                if s.chances and s.unsourced == low
-            ]
-            for low in (False, True)
-        ),
-    ]
-    rows = [
-        (name, *(round(group.count(name) / max(len(group), 1), 3) for group in groups))
-        for name in model.classes
-    ]
-    return Report(
-        "Classes by level of reuse",
-        ["class", "by source", "by style, with a source", "by style, without"],
-        rows,
-        "bars",
-    )
+    probability: float
+    is_of_class: bool
 
 
 def evaluate(
@@ -143,76 +41,161 @@ def evaluate(
 ) -> list[Report]:
     segments = context.segments(selection)
     anthologies = {segment.place.work for segment in segments}
+    blocks = _blocks_outside(context, anthologies)
+    hidden = _works_to_hide(blocks, style_class)
+    all_sources = sources_without(context, sources, anthologies)
+    remaining_sources = sources_without(context, sources, anthologies | set(hidden))
+    bible = bible_index(context)
+
+    # First with everything known, to learn where each segment really comes from.
+    model = StyleModel.train(blocks)
+    known = trace(segments, model, Finder(context.index_of(all_sources), bible))
+    work_classes = {block.work: block.style_class for block in blocks}
+    reports = [_reuse_level_report(known, model.classes, work_classes)]
+
+    blind_model = StyleModel.train([block for block in blocks if block.work not in hidden])
+    blind = trace(segments, blind_model, Finder(context.index_of(remaining_sources), bible))
+    reports += _hidden_work_reports(blind.segments, known.origins, hidden, style_class)
+
+    printed_sources = _printed_sources(context, anthologies)
+    if printed_sources and style_class in _PRINTED_NAMES:
+        reports.append(_printed_source_report(blind.segments, printed_sources, style_class))
+
+    verdicts = [row["verdict"] for row in context.sql(_VERDICTS, [style_class, list(anthologies)])]
+    if verdicts:
+        reports.append(_review_report(verdicts))
+    return reports
+
+
+def _blocks_outside(context: Context, anthologies: Collection[str]) -> list[Block]:
     blocks = [block for block in labelled_blocks(context) if block.work not in anthologies]
     if not blocks:
         raise GirsaError(
-            "choose the anthology with --collection or --work; the labelled works must lie outside it"
+            "choose the anthology with --collection or --work; "
+            "the labelled works must lie outside it"
         )
     check_enough(blocks)
-    hidden = _to_hide(blocks, style_class)
-    known, remaining = (
-        sources_without(context, sources, works)
-        for works in (anthologies, anthologies | set(hidden))
-    )
+    return blocks
 
-    model = StyleModel.train(blocks)
-    scored, origins = _scored(context, context.index_of(known), model, segments)
-    reports = [
-        _by_reuse_level(model, scored, origins, {block.work: block.style_class for block in blocks})
-    ]
 
-    blind = StyleModel.train([block for block in blocks if block.work not in hidden])
-    without, _ = _scored(context, context.index_of(remaining), blind, segments)
-    chances = smoothed(without, style_class)
-    # Excerpts that another work has too are rightly set aside, and those of unknown origin cannot be judged.
-    judged = [at for at, work in enumerate(origins) if work in hidden and without[at].unsourced]
-    for work in sorted(anthologies):
-        own = [at for at in judged if segments[at].place.work == work]
-        title = f"Hidden works in {work}: unsourced segments from {', '.join(hidden)}"
-        reports.append(
-            _curve(
-                title,
-                [chances[at] for at in own],
-                [hidden[origins[at]] == style_class for at in own],
-            )
+def _works_to_hide(blocks: Sequence[Block], style_class: str) -> dict[str, str]:
+    """At most one work of each class, with its class.
+
+    It is the largest that leaves a third as much text to learn from. Of the class that is sought,
+    it is the largest so long as any other remains.
+    """
+    sizes_by_class: dict[str, Counter[str]] = defaultdict(Counter)
+    for block in blocks:
+        sizes_by_class[block.style_class][block.work] += 1
+
+    hidden = {}
+    for name, sizes in sizes_by_class.items():
+        must_hide_one = name == style_class and len(sizes) > 1
+        for work, size in sizes.most_common():
+            leaves_enough = sizes.total() - size >= size / 3
+            if leaves_enough or must_hide_one:
+                hidden[work] = name
+                break
+    if style_class not in hidden.values():
+        raise GirsaError(
+            f"the class {style_class!r} needs two works: "
+            "one to hide, and one to learn its style from"
         )
+    return hidden
 
-    headings = context.sql(
-        "SELECT passage_id, left(source, 60) AS start FROM passages WHERE work = ANY(%s)",
-        [[*anthologies]],
-    )
-    printed = {
-        row["passage_id"]: found[1]
-        for row in headings
-        if (found := _PRINTED_SOURCE.match(row["start"]))
+
+def _reuse_level_report(
+    anthology: TracedAnthology, classes: Sequence[str], work_classes: Mapping[str, str]
+) -> Report:
+    """How the anthology divides into classes: by its known sources, and by its style."""
+    by_source = [work_classes[work] for work in anthology.origins if work and work in work_classes]
+    sourced = []
+    unsourced = []
+    for segment in anthology.segments:
+        if not segment.probabilities:
+            continue
+        likeliest = max(segment.probabilities, key=segment.probabilities.__getitem__)
+        if segment.is_unsourced:
+            unsourced.append(likeliest)
+        else:
+            sourced.append(likeliest)
+
+    groups = {
+        "by source": by_source,
+        "by style, with a source": sourced,
+        "by style, without": unsourced,
     }
-    if style_class in _NAMES_OF and printed:
-        # The reader never takes a printed source for text, so neither model has seen these.
-        by_style = smoothed([segment._replace(in_parallels=0) for segment in without], style_class)
-        paragraphs: dict[int, list[float]] = defaultdict(list)
-        for segment, chance in zip(without, by_style, strict=True):
-            if segment.place.passage_id in printed and chance:
-                paragraphs[segment.place.passage_id].append(chance)
-        right = [any(name in printed[id] for name in _NAMES_OF[style_class]) for id in paragraphs]
-        reports.append(
-            _curve(
-                "Paragraphs with a printed source: by style alone",
-                [own[0] for own in paragraphs.values()],
-                right,
-            )
-        )
+    rows = []
+    for name in classes:
+        shares = [round(group.count(name) / max(len(group), 1), 3) for group in groups.values()]
+        rows.append((name, *shares))
+    return Report("Classes by level of reuse", ["class", *groups], rows, chart="bars")
 
-    reviewed = context.sql(
-        "SELECT verdict FROM reviews WHERE (topic, state) = ('lost', 'standing') AND value = %s AND work = ANY(%s)",
-        [style_class, [*anthologies]],
-    )
-    if reviewed:
-        accepted = sum(row["verdict"] == "accepted" for row in reviewed)
-        reports.append(
-            Report(
-                "Reviewed candidates",
-                ["reviewed", "precision"],
-                [(len(reviewed), round(accepted / len(reviewed), 3))],
-            )
-        )
+
+def _hidden_work_reports(
+    segments: Sequence[ScoredSegment],
+    origins: Sequence[str | None],
+    hidden: Mapping[str, str],
+    style_class: str,
+) -> list[Report]:
+    """For each anthology, how well the hidden work of the class is told from the other ones."""
+    cases: dict[str, list[_KnownCase]] = {segment.place.work: [] for segment in segments}
+    probabilities = smoothed(segments, style_class)
+    for segment, origin, probability in zip(segments, origins, probabilities, strict=True):
+        # An excerpt of unknown origin cannot be judged, and one that a remaining work has too is
+        # rightly set aside.
+        if origin and origin in hidden and segment.is_unsourced:
+            case = _KnownCase(probability, is_of_class=hidden[origin] == style_class)
+            cases[segment.place.work].append(case)
+
+    reports = []
+    for anthology in sorted(cases):
+        title = f"Hidden works in {anthology}: unsourced segments from {', '.join(hidden)}"
+        reports.append(_precision_and_recall(title, cases[anthology]))
     return reports
+
+
+def _printed_sources(context: Context, anthologies: Iterable[str]) -> dict[int, str]:
+    """The source that each paragraph names in its heading, if it does, by the paragraph's id."""
+    printed_sources = {}
+    for row in context.sql(_OPENINGS, [list(anthologies)]):
+        heading = _PRINTED_SOURCE.match(row["opening"])
+        if heading:
+            printed_sources[row["passage_id"]] = heading["name"]
+    return printed_sources
+
+
+def _printed_source_report(
+    segments: Sequence[ScoredSegment], printed_sources: Mapping[int, str], style_class: str
+) -> Report:
+    """Judges each paragraph that names its source by its first segment that can be judged.
+
+    A heading is never imported as text, so no model has seen it.
+    """
+    as_if_unsourced = [segment._replace(in_parallels=0) for segment in segments]
+    probabilities = smoothed(as_if_unsourced, style_class)
+    cases: dict[int, _KnownCase] = {}
+    for segment, probability in zip(segments, probabilities, strict=True):
+        paragraph = segment.place.passage_id
+        if probability > 0 and paragraph in printed_sources and paragraph not in cases:
+            source = printed_sources[paragraph]
+            is_of_class = any(name in source for name in _PRINTED_NAMES[style_class])
+            cases[paragraph] = _KnownCase(probability, is_of_class)
+    return _precision_and_recall("Paragraphs with a printed source: by style alone", cases.values())
+
+
+def _precision_and_recall(title: str, cases: Collection[_KnownCase]) -> Report:
+    of_class = sum(case.is_of_class for case in cases)
+    rows = []
+    for threshold in _THRESHOLDS:
+        listed = [case for case in cases if case.probability >= threshold]
+        if listed and of_class:
+            right = sum(case.is_of_class for case in listed)
+            rows.append((threshold, round(right / len(listed), 3), round(right / of_class, 3)))
+    heading = f"{title}: {of_class:,} right of {len(cases):,}"
+    return Report(heading, ["least_probability", "precision", "recall"], rows, chart="lines")
+
+
+def _review_report(verdicts: Sequence[str]) -> Report:
+    precision = round(verdicts.count("accepted") / len(verdicts), 3)
+    return Report("Reviewed candidates", ["reviewed", "precision"], [(len(verdicts), precision)])

@@ -1,4 +1,4 @@
-"""The analyzer."""
+"""The `reuse` analyzer: it settles which sources to search, and hands each batch to a `Finder`."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,7 +10,6 @@ from girsa import (
     Abstention,
     Analyzer,
     Context,
-    GirsaError,
     Parallel,
     Prediction,
     Report,
@@ -19,13 +18,14 @@ from girsa import (
     Texts,
     Word,
 )
-from girsa.text.word import UNREAD, is_damaged, surviving
-from girsa_analyzers.reuse import noisy
 from girsa_analyzers.reuse.finder import LEAST_SCORE, Finder
+from girsa_analyzers.reuse.identifying import identify
 from girsa_analyzers.reuse.query import RunningText
-from girsa_analyzers.reuse.sources import bible_index, names, sources_without
+from girsa_analyzers.reuse.sources import bible_index, collection_names, sources_without
 
-_MOST_WORDS = 150
+_COLLECTIONS_OF_WORKS = """
+    SELECT DISTINCT unnest(collections) AS name FROM witnesses WHERE work = ANY(%s) ORDER BY 1
+"""
 
 
 class Reuse(Analyzer):
@@ -43,77 +43,68 @@ class Reuse(Analyzer):
         least_score: float = Field(LEAST_SCORE, ge=15, description="About 6 for each shared word.")
         outside: bool = Field(False, description="Leave the selected works out of the sources.")
 
+    def _named_sources(self) -> Selection:
+        return Selection(collections=collection_names(self.parameters.sources))
+
+    def _left_out(self, context: Context) -> Selection | None:
+        return context.selection if self.parameters.outside else None
+
     def _sources(self, context: Context) -> Selection | None:
-        """None if this is a renewal, and they have all been removed."""
-        sources = Selection(names(self.parameters.sources))
-        left_out = (
-            context.works(context.selection)
-            if self.parameters.outside and context.selection
-            else []
-        )
-        if context.renewing and not set(context.works(sources)) - set(left_out):
+        """What to search. None if this is a renewal, and all of that has been removed."""
+        named = self._named_sources()
+        left_out = self._left_out(context)
+        left_out_works = context.works(left_out) if left_out else []
+        if context.renewing and set(context.works(named)) <= set(left_out_works):
             return None
-        return sources_without(context, self.parameters.sources, left_out) if left_out else sources
+        if left_out_works:
+            return sources_without(context, self.parameters.sources, left_out_works)
+        return named
 
     def resolve(self, context: Context) -> dict[str, Any]:
+        """Records the collections that are searched, which `lost` names in its results."""
         # A score says that the sources have no more of a segment than this.
-        outside = context.selection if self.parameters.outside else None
-        context.rests_on(
-            Texts(Selection(names(self.parameters.sources)), "evidence", outside), voids=True
-        )
-        if (sources := self._sources(context)) is None:
+        source_texts = Texts(self._named_sources(), "evidence", self._left_out(context))
+        context.rests_on(source_texts, voids=True)
+
+        sources = self._sources(context)
+        if sources is None:
             return {"sources": []}
-        searched = context.sql(
-            "SELECT DISTINCT unnest(collections) AS name FROM witnesses WHERE work = ANY(%s) ORDER BY 1",
-            [context.works(sources)],
-            reads=(),
-        )
-        known = [row["name"] for row in searched]
-        return {"sources": [name for name in sources.collections if name in known] or known}
+        rows = context.sql(_COLLECTIONS_OF_WORKS, [context.works(sources)], reads=())
+        searched = [row["name"] for row in rows]
+        named_and_searched = [name for name in sources.collections if name in searched]
+        return {"sources": named_and_searched or searched}
 
     def prepare(self, context: Context) -> None:
         sources = self._sources(context)
         self._has_sources = sources is not None
         if sources is None:
             return
-        index = context.index_of(sources) if sources.collections or sources.works else context.index
+        is_narrowed = sources.collections or sources.works
+        index = context.index_of(sources) if is_narrowed else context.index
         self.finder = Finder(index, bible_index(context), self.parameters.least_score)
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Parallel | Prediction | Abstention]:
-        if self._has_sources:
-            yield from self.finder.find(RunningText(batch))
-        else:
-            yield from (Abstention(segment, "its sources have been removed") for segment in batch)
+        if not self._has_sources:
+            for segment in batch:
+                yield Abstention(segment, "its sources have been removed")
+            return
+        text = RunningText(batch)
+        shared = self.finder.find(text)
+        for span in shared.spans:
+            yield span.as_result(text, self.finder.index)
+        for segment, score in zip(batch, shared.scores, strict=True):
+            yield score.as_result(segment)
 
     def identify(self, words: Sequence[Word]) -> list[dict[str, Any]]:
         """The places that a fragment may come from, best first. Only its ink is used."""
-        inks = [ink for word in words if (ink := word.ink())]
-        legible = [at for at, ink in enumerate(inks) if surviving(ink)]
-        letters = "".join(inks[: legible[:_MOST_WORDS][-1] + 1] if legible else [])
-        if (count := len(surviving(letters))) < noisy.FEWEST_LETTERS:
-            raise GirsaError(
-                f"{count} legible letters are too few to judge; it takes {noisy.FEWEST_LETTERS}. Try a search"
-            )
-        pieces = (
-            letters.translate(dict.fromkeys(map(ord, UNREAD[1:]), " ")).split()
-            if is_damaged(letters)
-            else [letters]
-        )
-        index = self.finder.index
-        return [
-            {
-                **dict(zip(("work", "witness", "ref"), index.place(first), strict=False)),
-                "last_ref": index.place(last).ref,
-                "similarity": similarity,
-                "text": index.text(first, last + 1),
-            }
-            for similarity, first, last, _ in noisy.place(index, pieces)
-        ]
+        return identify(self.finder.index, words)
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
-        from girsa_analyzers.reuse import evaluation
+        # Imported here so that a worker starts sooner.
+        from girsa_analyzers.reuse.evaluation import SAMPLE_SEGMENTS, on_own_text
+        from girsa_analyzers.reuse.links import against_links
 
         if gold:
-            return [evaluation.against_links(context, gold, self.parameters.least_score)]
+            return [against_links(context, gold, self.parameters.least_score)]
         self.prepare(context)
-        return evaluation.on_own_text(self.finder, context.segments(selection, evaluation.SAMPLE))
+        return on_own_text(self.finder, context.segments(selection, SAMPLE_SEGMENTS))

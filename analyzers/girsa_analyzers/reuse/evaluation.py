@@ -1,190 +1,134 @@
-"""Measures reuse: coverage beside shuffled text, noisy fragments, and links that editors made."""
+"""Measures `reuse` without gold data: beside shuffled text, and on garbled fragments."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
-from girsa import Context, GirsaError, Parallel, Report, Segment, Selection
-from girsa.readers.manifest import table_rows
+from girsa import GirsaError, Report, Segment
+from girsa.corpus.index.building import BREAK
+from girsa.corpus.index.tokens import CorpusIndex
 from girsa.text.letters import ALPHABET, normalise
-from girsa.text.references import reference, title
-from girsa_analyzers.held_out import is_held_out
-from girsa_analyzers.reuse import noisy
-from girsa_analyzers.reuse.finder import PARALLEL, Finder
+from girsa_analyzers.reuse.finder import Finder
+from girsa_analyzers.reuse.noisy import Placement, placements
 from girsa_analyzers.reuse.query import RunningText
-from girsa_analyzers.reuse.sources import bible_index
 
-SAMPLE = 2000
-_FRAGMENTS, _FRAGMENT_WORDS, _ERRORS = 300, 30, 0.2
-_CITATION = re.compile(r"(.*) (\d+):(\d+)(?:-(\d+))?")
+SAMPLE_SEGMENTS = 2000
 
-Passage = tuple[str, str]
-"""A work and a reference."""
+_FRAGMENTS = 300
+_FRAGMENT_WORDS = 30
+_FEWEST_CORPUS_WORDS = 10 * _FRAGMENT_WORDS
+# A place that is this similar to the clean fragment cannot be told from the true one.
+_NEAR_COPY = 0.9
 
-
-def _coverage(finder: Finder, segments: Sequence[Segment]) -> tuple[int, float]:
-    text = RunningText(segments)
-    at = {place: number for number, place in enumerate(text.places)}
-    parallels = [found for found in finder.find(text) if isinstance(found, Parallel)]
-    covered = {
-        word for found in parallels for word in range(at[found.span[0]], at[found.span[1]] + 1)
-    }
-    return len(parallels), round(len(covered) / len(text.inks), 4)
+_ERROR_RATE = 0.2
+_ERRORS = ["replaced"] * 8 + ["dropped", "added"]
 
 
-def garbled(letters: str, random: Random) -> str:
-    """With a fifth of the letters wrong: most of those replaced, and some dropped or doubled by another."""
-    changes = [lambda letter: random.choice(ALPHABET.replace(letter, ""))] * 8
-    changes += [lambda letter: "", lambda letter: letter + random.choice(ALPHABET)]
-    return "".join(
-        random.choice(changes)(letter) if random.random() < _ERRORS else letter
-        for letter in letters
-    )
+class _FragmentOutcome(NamedTuple):
+    """What came first when one fragment of the corpus was garbled and placed."""
+
+    very_place: bool
+    near_copy: bool
+    """Whether it was the very place, or one with nearly the same text."""
+    placed_when_shuffled: bool
+    """Whether the same words in a random order got any place, which they should not."""
 
 
 def on_own_text(finder: Finder, segments: Sequence[Segment]) -> list[Report]:
     if not segments:
         raise GirsaError("the selection has no legible text")
     random = Random(0)
-    words = [word for segment in segments for word in segment.words]
-    random.shuffle(words)
-    shuffled = [
-        replace(segment, words=[words.pop() for _ in segment.words]) for segment in segments
-    ]
-    coverage = [
-        (name, *_coverage(finder, text))
-        for name, text in (("as it is", segments), ("shuffled", shuffled))
-    ]
-    reports = [
-        Report(
-            f"Parallels of {len(segments):,} segments",
-            ["text", "parallels", "share of words covered"],
-            coverage,
-        )
-    ]
-
-    index, outcomes = finder.index, Counter[str]()
-    for _ in range(_FRAGMENTS if len(index.arrays.skeletons) > 10 * _FRAGMENT_WORDS else 0):
-        start = random.randrange(len(index.arrays.skeletons) - _FRAGMENT_WORDS)
-        if index.arrays.skeletons[start : start + _FRAGMENT_WORDS].min() > 1:
-            clean = normalise(index.text(start, start + _FRAGMENT_WORDS)).replace(" ", "")
-            best = noisy.place(index, [garbled(clean, random)])[:1]
-            outcomes["fragments"] += 1
-            outcomes["the very place"] += any(
-                abs(found.first - start) < _FRAGMENT_WORDS for found in best
-            )
-            copies = [
-                found.first for found in noisy.place(index, [clean]) if found.similarity >= 0.9
-            ]
-            outcomes["it or a near copy"] += any(
-                abs(found.first - first) < _FRAGMENT_WORDS
-                for found in best
-                for first in (start, *copies)
-            )
-            outcomes["placed when shuffled"] += bool(
-                noisy.place(
-                    index,
-                    [
-                        "".join(
-                            random.sample(
-                                index.text(start, start + _FRAGMENT_WORDS).split(), _FRAGMENT_WORDS
-                            )
-                        )
-                    ],
-                )
-            )
-    if count := outcomes.pop("fragments", 0):
-        heading = f"First place for {count} fragments of 30 words, with a fifth of the letters wrong and no spaces"
-        reports.append(
-            Report(
-                heading,
-                ["outcome", "share"],
-                [(name, round(n / count, 3)) for name, n in outcomes.items()],
-            )
-        )
+    reports = [_coverage_report(finder, segments, random)]
+    outcomes = _place_fragments(finder.index, random)
+    if outcomes:
+        reports.append(_fragment_report(outcomes))
     return reports
 
 
-def _cited(citation: str) -> list[Passage]:
-    if not (parts := _CITATION.fullmatch(citation)):
+def _coverage_report(finder: Finder, segments: Sequence[Segment], random: Random) -> Report:
+    """Whatever is found in the shuffled text is found by chance."""
+    versions = {"as it is": segments, "shuffled": _shuffled(segments, random)}
+    rows = []
+    for name, version in versions.items():
+        text = RunningText(version)
+        spans = finder.find(text).spans
+        covered: set[int] = set()
+        for span in spans:
+            covered.update(range(span.first, span.last + 1))
+        rows.append((name, len(spans), round(len(covered) / len(text.inks), 4)))
+    columns = ["text", "parallels", "share of words covered"]
+    return Report(f"Parallels of {len(segments):,} segments", columns, rows)
+
+
+def _shuffled(segments: Sequence[Segment], random: Random) -> list[Segment]:
+    """The same segments, with all their words dealt out again at random."""
+    words = [word for segment in segments for word in segment.words]
+    random.shuffle(words)
+    shuffled = []
+    for segment in segments:
+        dealt = [words.pop() for _ in segment.words]
+        shuffled.append(replace(segment, words=dealt))
+    return shuffled
+
+
+def garbled(letters: str, random: Random) -> str:
+    """With a fifth of the letters wrong: mostly replaced, and sometimes dropped or added to."""
+    return "".join(_misread(letter, random) for letter in letters)
+
+
+def _misread(letter: str, random: Random) -> str:
+    if random.random() >= _ERROR_RATE:
+        return letter
+    error = random.choice(_ERRORS)
+    if error == "replaced":
+        return random.choice(ALPHABET.replace(letter, ""))
+    if error == "added":
+        return letter + random.choice(ALPHABET)
+    return ""
+
+
+def _place_fragments(index: CorpusIndex, random: Random) -> list[_FragmentOutcome]:
+    """Draws fragments from the corpus, and tries those that have no damage or break."""
+    skeletons = index.arrays.skeletons
+    if len(skeletons) <= _FEWEST_CORPUS_WORDS:
         return []
-    named, last = title(parts[1]), int(parts[4] or parts[3])
-    return [
-        (named.work, str(reference(named, f"{parts[2]}:{n}")))
-        for n in range(int(parts[3]), min(last, int(parts[3]) + 50) + 1)
-    ]
+    outcomes = []
+    for _ in range(_FRAGMENTS):
+        start = random.randrange(len(skeletons) - _FRAGMENT_WORDS)
+        if skeletons[start : start + _FRAGMENT_WORDS].min() > BREAK:
+            outcomes.append(_place_fragment(index, start, random))
+    return outcomes
 
 
-def linked_passages(
-    context: Context, works: Sequence[str], least_score: float
-) -> dict[tuple[Passage, Passage], float]:
-    """The best score of each two passages of two works that a parallel joins."""
-    if missing := set(works) - {row["work"] for row in context.sql("SELECT work FROM witnesses")}:
-        raise GirsaError(
-            f"the links are between {' and '.join(works)}; import {' and '.join(sorted(missing))} first"
-        )
-    finder = Finder(
-        context.index_of(Selection(works=[works[1]])), bible_index(context), least_score
+def _place_fragment(index: CorpusIndex, start: int, random: Random) -> _FragmentOutcome:
+    text = index.text(start, start + _FRAGMENT_WORDS)
+    letters = normalise(text).replace(" ", "")
+    proposed = placements(index, [garbled(letters, random)])
+    copies = [copy.first for copy in placements(index, [letters]) if copy.similarity >= _NEAR_COPY]
+    shuffled = "".join(random.sample(text.split(), _FRAGMENT_WORDS))
+    return _FragmentOutcome(
+        very_place=_best_is_near(proposed, [start]),
+        near_copy=_best_is_near(proposed, [start, *copies]),
+        placed_when_shuffled=bool(placements(index, [shuffled])),
     )
-    longest = context.sql(
-        "SELECT witness FROM witnesses WHERE work = %s ORDER BY kind, words DESC LIMIT 1",
-        [works[0]],
+
+
+def _best_is_near(proposed: Sequence[Placement], tokens: Iterable[int]) -> bool:
+    if not proposed:
+        return False
+    return any(abs(proposed[0].first - token) < _FRAGMENT_WORDS for token in tokens)
+
+
+def _fragment_report(outcomes: Sequence[_FragmentOutcome]) -> Report:
+    counts = {
+        "the very place": sum(outcome.very_place for outcome in outcomes),
+        "it or a near copy": sum(outcome.near_copy for outcome in outcomes),
+        "placed when shuffled": sum(outcome.placed_when_shuffled for outcome in outcomes),
+    }
+    heading = (
+        f"First place for {len(outcomes)} fragments of {_FRAGMENT_WORDS} words, "
+        "with a fifth of the letters wrong and no spaces"
     )
-    text = RunningText(
-        context.segments(Selection(works=[works[0]], witnesses=[longest[0]["witness"]]))
-    )
-    at = {place: number for number, place in enumerate(text.places)}
-    scores: dict[tuple[Passage, Passage], float] = {}
-    for found in finder.find(text):
-        if isinstance(found, Parallel) and found.kind == PARALLEL:
-            low = finder.index.token_at(found.source[0])
-            ends = (
-                (text.places[at[found.span[0]] + a - 1], finder.index.place(low + b - 1))
-                for a, b in found.matched
-            )
-            for pair, words in Counter(((a.work, a.ref), (b.work, b.ref)) for a, b in ends).items():
-                if (share := found.score * words / len(found.matched)) >= least_score * 0.6:
-                    scores[pair] = scores.get(pair, 0) + share
-    return scores
-
-
-def read_links(gold: Path) -> tuple[tuple[str, str], list[set[tuple[Passage, Passage]]]]:
-    """The two works that most rows join, and for each such row the pairs of passages that would satisfy it."""
-    rows = [
-        [_cited(cells.get(f"citation_{n}", "")) for n in (1, 2)]
-        for _, cells in table_rows(gold, "citation_1")
-    ]
-    rows = [sorted(row) for row in rows if all(row)]
-    if not rows:
-        raise GirsaError(
-            f"{gold} has no row whose Citation 1 and Citation 2 read like 'Mishnah Peah 2:1'"
-        )
-    works = Counter((one[0][0], two[0][0]) for one, two in rows).most_common(1)[0][0]
-    return works, [
-        {(a, b) for a in one for b in two} for one, two in rows if (one[0][0], two[0][0]) == works
-    ]
-
-
-def against_links(context: Context, gold: Path, least_score: float) -> Report:
-    works, links = read_links(gold)
-    held_out = [link for link in links if is_held_out(min(link)[0][1])] or links
-    table = []
-    for least in sorted({least_score, 50.0, 55.0, 60.0}):
-        pairs = linked_passages(context, works, least).keys()
-        table.append(
-            (
-                least,
-                len(pairs),
-                *(
-                    round(sum(bool(link & pairs) for link in own) / len(own), 3)
-                    for own in (links, held_out)
-                ),
-            )
-        )
-    heading = f"Recall of {len(links):,} links between {works[0]} and {works[1]}"
-    return Report(
-        heading, ["least_score", "pairs of passages", "recall", "in held-out chapters"], table
-    )
+    rows = [(name, round(count / len(outcomes), 3)) for name, count in counts.items()]
+    return Report(heading, ["outcome", "share"], rows)

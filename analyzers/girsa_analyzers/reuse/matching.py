@@ -1,4 +1,8 @@
-"""Turns chains into matched words, adding those between and beside them that are spelled nearly alike."""
+"""Turns chains into matched words.
+
+Besides the words of its hits, a span gets those between and beside them that are spelled alike or
+nearly so. While a chain is worked on, `partners` has the token that each word is matched with.
+"""
 
 from typing import NamedTuple
 
@@ -9,170 +13,220 @@ from girsa.compiled import compiled, compiled_inner
 from girsa.corpus.index.building import BREAK
 from girsa.corpus.index.tokens import Arrays, Integers
 from girsa.text.letter_codes import ABBREVIATION, WIDTH, Codes
-from girsa_analyzers.reuse.chains import PREVIOUS, TOKEN, WORD, Chains
+from girsa_analyzers.reuse.chains import NO_HIT, Chains
 from girsa_analyzers.reuse.query import Query
 
-_NEAR_SPELLING, _EACH_MISS, _MOST_MISSES = 0.6, 1.0, 3
+# The likeness of two words, which is the share of its weight that a matched word is worth.
+_SAME_SKELETON = 1.0
+_NEAR_SPELLING = 0.6
+_SAME_INITIAL = 0.3
+
+# Short words are too easily one edit apart, so a near spelling takes so many letters.
+_FEWEST_IN_SHORTER = 3
+_FEWEST_IN_LONGER = 4
+_FEWEST_FOR_TWO_EDITS = 6
+
+# What a span loses for each word within it that has no partner, and for each jump in the corpus.
+_MISS_COST = 1.0
+# Beyond its hits, a span looks so far ahead, and a match must be worth this for each word skipped.
+_WORDS_AHEAD = 3
+_TOKENS_AHEAD = 4
+_SKIP_COST = 3.0
+# Between two hits so many tokens are tried, since each needs a bit of one integer.
+_MOST_BETWEEN = 60
+
+_NO_PARTNER = -1
+_FORWARDS = 1
+_BACKWARDS = -1
 
 
 class Matches(NamedTuple):
-    """Span `n` has the matched words from `starts[n]` up to `starts[n + 1]`, in the order of the text."""
+    """The matched words of all spans, span by span, and within one in the order of the text."""
 
     words: Integers
     tokens: Integers
     worth: NDArray[np.float32]
+    """What each adds to its span's score."""
     starts: Integers
-
-
-@compiled_inner
-def within(first: Codes, second: Codes, limit: int, row: Integers) -> bool:
-    """Whether the Levenshtein distance of two words is at most `limit`."""
-    one = two = 0
-    while first[one]:
-        one += 1
-    while second[two]:
-        two += 1
-    if abs(one - two) > limit:
-        return False
-    for j in range(two + 1):
-        row[j] = j
-    for i in range(one):
-        diagonal, row[0] = row[0], i + 1
-        least = i + 1
-        for j in range(two):
-            best = min(diagonal + (first[i] != second[j]), row[j] + 1, row[j + 1] + 1)
-            diagonal, row[j + 1], least = row[j + 1], best, min(least, best)
-        if least > limit:
-            return False
-    return bool(row[two] <= limit)
-
-
-@compiled_inner
-def _likeness(corpus: Arrays, query: Query, word: int, token: int, row: Integers) -> float:
-    if query.skeletons[word] == corpus.skeletons[token] and query.skeletons[word] > BREAK:
-        return 1.0
-    ours, theirs = query.codes[query.forms[word]], corpus.form_codes[corpus.tokens[token]]
-    shared = 0
-    while ours[shared] and ours[shared] == theirs[shared]:
-        shared += 1
-    if shared and ABBREVIATION in (ours[shared], theirs[shared]):
-        return _NEAR_SPELLING if shared > 1 else _NEAR_SPELLING / 2
-    if (
-        ours[2]
-        and theirs[2]
-        and (ours[3] or theirs[3])
-        and within(ours, theirs, 2 if ours[5] and theirs[5] else 1, row)
-    ):
-        return _NEAR_SPELLING
-    return 0.0
-
-
-@compiled_inner
-def _outward(
-    corpus: Arrays,
-    query: Query,
-    word: int,
-    token: int,
-    step: int,
-    partners: Integers,
-    row: Integers,
-) -> int:
-    """Matches on from a matched word while it pays, and returns the last word taken."""
-    end = word
-    while True:
-        word += step
-        if (
-            not 0 <= word < len(query.skeletons)
-            or query.stretches[word] != query.stretches[end]
-            or abs(word - end) > _MOST_MISSES
-        ):
-            return end
-        for ahead in range(1, _MOST_MISSES + 2):
-            if corpus.skeletons[token + step * ahead] == BREAK:
-                break
-            owed = 3.0 * (abs(word - end) + ahead - 2)
-            if (
-                _likeness(corpus, query, word, token + step * ahead, row) * query.weights[word]
-                > owed
-            ):
-                token, end = token + step * ahead, word
-                partners[word] = token
-                break
-
-
-@compiled_inner
-def _between(
-    corpus: Arrays, query: Query, first: int, last: int, partners: Integers, row: Integers
-) -> None:
-    """Matches the words between two matched ones, in any order."""
-    low, high, taken = partners[first] + 1, partners[last], 0
-    for word in range(first + 1, last):
-        best = 0.0
-        for token in range(low, min(high, low + 60)):
-            likeness = (
-                0.0 if taken >> (token - low) & 1 else _likeness(corpus, query, word, token, row)
-            )
-            if likeness > best:
-                best, partners[word] = likeness, token
-        if best > 0:
-            taken |= 1 << (partners[word] - low)
+    """Span `n` has the entries from `starts[n]` up to `starts[n + 1]`."""
 
 
 @compiled
 def match_words(corpus: Arrays, query: Query, chains: Chains) -> Matches:
-    """A word is worth its surprise, less where it is only nearly alike or follows unmatched words."""
-    words, tokens, worth = [0][:0], [0][:0], [0.0][:0]
+    """A span for each chain.
+
+    A word is worth its surprise, and less if it is only nearly alike or follows unmatched words.
+    """
+    words: list[int] = []
+    tokens: list[int] = []
+    worth: list[float] = []
     starts = np.zeros(len(chains.ends) + 1, np.int32)
-    partners, row = np.full(len(query.skeletons), -1, np.int32), np.empty(WIDTH + 1, np.int32)
-    for number in range(len(chains.ends)):
-        hit = chains.ends[number]
-        first = last = int(chains.hits[hit, WORD]) + 1
-        while hit >= 0:
-            word, token = int(chains.hits[hit, WORD]), int(chains.hits[hit, TOKEN])
-            partners[word], partners[word + 1] = token, token + 1
-            if first > word + 2:
-                _between(corpus, query, word + 1, first, partners, row)
-            first, hit = word, chains.hits[hit, PREVIOUS]
-        last = _outward(corpus, query, last, int(partners[last]), 1, partners, row)
-        first = _outward(corpus, query, first, int(partners[first]), -1, partners, row)
-        before = first - 1
+    partners = np.full(len(query.skeletons), _NO_PARTNER, np.int32)
+    row = distance_row()
+
+    for span in range(len(chains.ends)):
+        first, last = _match_chain(corpus, query, chains, span, partners, row)
+        last = _match_outwards(corpus, query, last, _FORWARDS, partners, row)
+        first = _match_outwards(corpus, query, first, _BACKWARDS, partners, row)
+        previous = first - 1
         for word in range(first, last + 1):
-            if partners[word] >= 0:
-                missed = (
-                    word - before - 1 + (word > first and partners[word] != partners[before] + 1)
-                )
-                words.append(word)
-                tokens.append(int(partners[word]))
-                worth.append(
-                    _likeness(corpus, query, word, partners[word], row) * query.weights[word]
-                    - _EACH_MISS * missed
-                )
-                before = word
-        partners[first : last + 1] = -1
-        starts[number + 1] = len(words)
+            token = partners[word]
+            if token == _NO_PARTNER:
+                continue
+            misses = word - previous - 1
+            if word > first and token != partners[previous] + 1:
+                misses += 1
+            likeness = _likeness(corpus, query, word, token, row)
+            words.append(word)
+            tokens.append(token)
+            worth.append(likeness * query.weights[word] - _MISS_COST * misses)
+            previous = word
+        starts[span + 1] = len(words)
+        partners[first : last + 1] = _NO_PARTNER
+
     return Matches(
-        np.array(words, np.int32), np.array(tokens, np.int32), np.array(worth, np.float32), starts
+        words=np.array(words, np.int32),
+        tokens=np.array(tokens, np.int32),
+        worth=np.array(worth, np.float32),
+        starts=starts,
     )
 
 
+@compiled_inner
+def _match_chain(
+    corpus: Arrays, query: Query, chains: Chains, chain: int, partners: Integers, row: Integers
+) -> tuple[int, int]:
+    """Matches a chain's hits, from the last, and the words between. Returns its first and last."""
+    hits = chains.hits
+    hit = chains.ends[chain]
+    last = hits.words[hit] + 1
+    first = last
+    while hit != NO_HIT:
+        word = hits.words[hit]
+        partners[word] = hits.tokens[hit]
+        partners[word + 1] = hits.tokens[hit] + 1
+        if word + 2 < first:
+            _match_between(corpus, query, word + 1, first, partners, row)
+        first = word
+        hit = hits.previous[hit]
+    return first, last
+
+
+@compiled_inner
+def _match_between(
+    corpus: Arrays, query: Query, before: int, after: int, partners: Integers, row: Integers
+) -> None:
+    """Gives each word between two matched ones the free token most like it, in whatever order."""
+    start = partners[before] + 1
+    end = min(partners[after], start + _MOST_BETWEEN)
+    taken_bits = 0
+    for word in range(before + 1, after):
+        best_likeness = 0.0
+        for token in range(start, end):
+            if taken_bits & (1 << (token - start)):
+                continue
+            likeness = _likeness(corpus, query, word, token, row)
+            if likeness > best_likeness:
+                best_likeness = likeness
+                partners[word] = token
+        if best_likeness > 0:
+            taken_bits |= 1 << (partners[word] - start)
+
+
+@compiled_inner
+def _match_outwards(
+    corpus: Arrays, query: Query, edge: int, direction: int, partners: Integers, row: Integers
+) -> int:
+    """Matches on from the word at a span's edge for as long as it pays. Returns the new edge."""
+    word = edge + direction
+    while (
+        0 <= word < len(query.skeletons)
+        and query.stretches[word] == query.stretches[edge]
+        and abs(word - edge) <= _WORDS_AHEAD
+    ):
+        skipped_words = abs(word - edge) - 1
+        for skipped_tokens in range(_TOKENS_AHEAD):
+            token = partners[edge] + direction * (skipped_tokens + 1)
+            if corpus.skeletons[token] == BREAK:
+                break
+            gain = _likeness(corpus, query, word, token, row) * query.weights[word]
+            if gain > _SKIP_COST * (skipped_words + skipped_tokens):
+                partners[word] = token
+                edge = word
+                break
+        word += direction
+    return edge
+
+
+@compiled_inner
+def _likeness(corpus: Arrays, query: Query, word: int, token: int, row: Integers) -> float:
+    """From 0 to 1, how surely a word of the text and a token of the corpus are the same word."""
+    if query.skeletons[word] == corpus.skeletons[token] and query.skeletons[word] > BREAK:
+        return _SAME_SKELETON
+    ours = query.codes[query.forms[word]]
+    theirs = corpus.form_codes[corpus.tokens[token]]
+
+    # One of them may be the other cut short, as ליהוש' is ליהושע.
+    shared = 0
+    while ours[shared] and ours[shared] == theirs[shared]:
+        shared += 1
+    if shared > 0 and ABBREVIATION in (ours[shared], theirs[shared]):
+        return _NEAR_SPELLING if shared > 1 else _SAME_INITIAL
+
+    if not (_has_letters(ours, _FEWEST_IN_SHORTER) and _has_letters(theirs, _FEWEST_IN_SHORTER)):
+        return 0.0
+    if not (_has_letters(ours, _FEWEST_IN_LONGER) or _has_letters(theirs, _FEWEST_IN_LONGER)):
+        return 0.0
+    edits = 1
+    if _has_letters(ours, _FEWEST_FOR_TWO_EDITS) and _has_letters(theirs, _FEWEST_FOR_TWO_EDITS):
+        edits = 2
+    return _NEAR_SPELLING if within(ours, theirs, edits, row) else 0.0
+
+
+@compiled_inner
+def _has_letters(codes: Codes, count: int) -> bool:
+    """Whether a word has at least so many letters. Its row is filled up with zeros."""
+    return bool(codes[count - 1] != 0)
+
+
+@compiled_inner
+def _length(codes: Codes) -> int:
+    length = 0
+    while codes[length]:
+        length += 1
+    return length
+
+
 @compiled
-def trigram_share(corpus: Arrays, query: Query, first: int, end: int, low: int, high: int) -> float:
-    """The style paper's score: the share of word trigrams found among these tokens, each word within two edits."""
-    row, runs = np.empty(WIDTH + 1, np.int32), np.zeros(high - low + 1, np.int32)
-    found = 0
-    for word in range(first, end):
-        ours, longest = query.codes[query.forms[word]], 0
-        for at in range(high - low, 0, -1):
-            token = low + at - 1
-            near = (
-                corpus.skeletons[token] > BREAK
-                and token != query.own_tokens[word]
-                and (
-                    corpus.skeletons[token] == query.skeletons[word]
-                    or within(ours, corpus.form_codes[corpus.tokens[token]], 2, row)
-                )
-            )
-            runs[at] = runs[at - 1] + 1 if near else 0
-            longest = max(longest, runs[at])
-        found += longest >= 3
-    return found / max(end - first - 2, 1)
+def distance_row() -> Integers:
+    """Room for `within` to work in, made once so that inner loops need not make any array."""
+    return np.empty(WIDTH + 1, np.int32)
+
+
+@compiled_inner
+def within(first: Codes, second: Codes, limit: int, row: Integers) -> bool:
+    """Whether the Levenshtein distance of two words is at most `limit`.
+
+    After `i` letters of the first word, `row[j]` is their distance from `j` letters of the second.
+    """
+    first_length = _length(first)
+    second_length = _length(second)
+    if abs(first_length - second_length) > limit:
+        return False
+    for j in range(second_length + 1):
+        row[j] = j
+    for i in range(first_length):
+        diagonal = row[0]
+        row[0] = i + 1
+        least_in_row = i + 1
+        for j in range(second_length):
+            by_replacing = diagonal if first[i] == second[j] else diagonal + 1
+            by_inserting = row[j] + 1
+            by_deleting = row[j + 1] + 1
+            distance = min(by_replacing, by_inserting, by_deleting)
+            diagonal = row[j + 1]
+            row[j + 1] = distance
+            least_in_row = min(least_in_row, distance)
+        if least_in_row > limit:
+            return False
+    return bool(row[second_length] <= limit)

@@ -1,112 +1,149 @@
-"""The style models on held-out blocks, runs and works."""
+"""Measures the style models on held-out blocks, on held-out runs, and on unseen works."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from girsa import Context, Report, Selection
-from girsa_analyzers.morphology.annotated import annotated_words, records
 from girsa_analyzers.morphology.lexicon import Lexicon
 from girsa_analyzers.style.editions import is_among, one_edition
-from girsa_analyzers.style.features import Stream
-from girsa_analyzers.style.model import Kind, StyleModel, run_of
-from girsa_analyzers.style.preparation import Block, check_enough, labelled_blocks
+from girsa_analyzers.style.features import ModelKind, lexicon_for
+from girsa_analyzers.style.holding_out import chosen_blocks, for_testing, labels_of
+from girsa_analyzers.style.levelled_texts import LevelledTexts
+from girsa_analyzers.style.model import StyleModel
+from girsa_analyzers.style.preparation import Block, check_enough, classes_of, labelled_blocks
+
+_CONFIDENCE_BINS = 10
 
 
-def is_tested(block: Block) -> bool:
-    return run_of(block) % 5 == 1
+class _ModelAnswers:
+    """What one model says of some blocks, beside the truth."""
 
-
-class _Outcome:
     def __init__(self, model: StyleModel, blocks: Sequence[Block], lexicon: Lexicon | None) -> None:
-        blocks = [block for block in blocks if block.style_class in model.classes]
-        chances = model.probabilities(Stream.of([block.words for block in blocks]), lexicon)
-        truth = np.array([model.classes.index(block.style_class) for block in blocks], int)
-        self.confusion = np.zeros((len(model.classes),) * 2)
-        np.add.at(self.confusion, (truth, chances.argmax(1)), 1)
-        sizes = self.confusion.sum(1)
-        self.plain = round(float(self.confusion.trace() / max(len(blocks), 1)), 3)
-        self.balanced = round(
-            float((self.confusion.diagonal()[sizes > 0] / sizes[sizes > 0]).mean()), 3
-        )
-        sure, weights = chances.max(1), 1 / sizes[truth]
-        gaps = np.bincount((sure * 10).astype(int), weights * (sure - (chances.argmax(1) == truth)))
-        self.calibration = round(float(np.abs(gaps).sum() / weights.sum()), 3)
+        probabilities = model.probabilities(LevelledTexts.of_blocks(blocks), lexicon)
+        answers = probabilities.argmax(axis=1)
+        self._classes = model.classes
+        self._labels = labels_of(blocks, model.classes)
+        self._is_right = answers == self._labels
+        self._confidence = probabilities.max(axis=1)
+        # How many blocks of each true class were given each class.
+        self._confusion = np.zeros((len(model.classes), len(model.classes)))
+        np.add.at(self._confusion, (self._labels, answers), 1)
+        self._class_sizes = self._confusion.sum(axis=1)
+
+    def accuracy(self) -> float:
+        return round(float(self._is_right.mean()), 3)
+
+    def balanced_accuracy(self) -> float:
+        """The mean of the accuracies on each class that has any blocks."""
+        is_present = self._class_sizes > 0
+        accuracies = self._confusion.diagonal()[is_present] / self._class_sizes[is_present]
+        return round(float(accuracies.mean()), 3)
+
+    def calibration_error(self) -> float:
+        """How far confidence is from accuracy, among answers that are about as confident."""
+        bins = (self._confidence * _CONFIDENCE_BINS).astype(int)
+        weights = 1 / self._class_sizes[self._labels]
+        overconfidence = np.bincount(bins, weights=weights * (self._confidence - self._is_right))
+        return round(float(np.abs(overconfidence).sum() / weights.sum()), 3)
+
+    def confusion_report(self, title: str) -> Report:
+        shares = self._confusion / np.maximum(self._class_sizes, 1)[:, None]
+        rounded = shares.round(2).tolist()
+        rows = [(name, *row) for name, row in zip(self._classes, rounded, strict=True)]
+        return Report(title, ["true class", *self._classes], rows, chart="matrix")
+
+
+@dataclass
+class _TrainedModels:
+    """A model of each kind, all trained on the same blocks."""
+
+    by_kind: dict[ModelKind, StyleModel]
+    lexicon: Lexicon | None
+
+    def answers(self, blocks: Sequence[Block]) -> dict[ModelKind, _ModelAnswers]:
+        return {
+            kind: _ModelAnswers(model, blocks, self.lexicon) for kind, model in self.by_kind.items()
+        }
 
 
 def evaluate(context: Context, selection: Selection) -> list[Report]:
     """Trains on the selected collections. Labelled works outside them are the unseen ones."""
     blocks = one_edition(labelled_blocks(context, selection.collections))
     check_enough(blocks)
-    lexicon = Lexicon(records(annotated_words(context)))
-    kinds: list[Kind] = ["girsa", "paper"]
+    lexicon = lexicon_for("morphology", context)
+    kinds: list[ModelKind] = ["girsa", "paper"]
     if lexicon:
         kinds.append("morphology")
-    random, works = Random(0), {block.work for block in blocks}
-    unseen = [block for block in labelled_blocks(context) if block.work not in works]
-    splits = {
-        "random fifth": [random.random() < 0.2 for _ in blocks],
-        "runs of 2,000 words": [*map(is_tested, blocks)],
-    }
-    rows, reports = [], []
-    for name, held in splits.items():
-        training, test = (
-            [b for b, out in zip(blocks, held, strict=True) if out == side]
-            for side in (False, True)
-        )
-        if not test or {block.style_class for block in training} != {
-            block.style_class for block in blocks
-        }:
+
+    # The reports after the first are about the models of the last split.
+    rows = []
+    further_reports = []
+    models = None
+    for name, is_tested in _splits(blocks).items():
+        training = chosen_blocks(blocks, ~is_tested)
+        test = chosen_blocks(blocks, is_tested)
+        if not test or classes_of(training) != classes_of(blocks):
             continue
-        models = {kind: StyleModel.train(training, kind, lexicon) for kind in kinds}
-        outcomes = [_Outcome(model, test, lexicon) for model in models.values()]
-        rows.append(
-            (name, len(test), *(outcome.balanced for outcome in outcomes), outcomes[0].calibration)
-        )
-        classes, counts = models["girsa"].classes, outcomes[0].confusion
-        shares = (counts / np.maximum(counts.sum(1, keepdims=True), 1)).round(2).tolist()
-        matrix = [(label, *row) for label, row in zip(classes, shares, strict=True)]
-        reports = [
-            Report(
-                f"Confusion of the default model: {name}",
-                ["true class", *classes],
-                matrix,
-                "matrix",
-            )
-        ]
+        by_kind = {kind: StyleModel.train(training, kind, lexicon) for kind in kinds}
+        models = _TrainedModels(by_kind, lexicon)
+        answers = models.answers(test)
+        accuracies = [answers[kind].balanced_accuracy() for kind in kinds]
+        default = answers["girsa"]
+        rows.append((name, len(test), *accuracies, default.calibration_error()))
+        further_reports = [default.confusion_report(f"Confusion of the default model: {name}")]
+
+    unseen = _unseen_blocks(context, blocks)
+    if models and unseen:
+        further_reports.append(_unseen_report(context, unseen, blocks, models))
     columns = ["held out", "blocks", *kinds, "calibration error"]
-    reports.insert(0, Report("Balanced accuracy on single blocks of 50 words", columns, rows))
-    if rows and (unseen := [block for block in unseen if block.style_class in classes]):
-        reports.append(
-            _on_unseen(context, unseen, is_among(unseen, blocks).tolist(), models, lexicon)
-        )
-    return reports
+    accuracy = Report("Balanced accuracy on single blocks of 50 words", columns, rows)
+    return [accuracy, *further_reports]
 
 
-def _on_unseen(
-    context: Context,
-    blocks: Sequence[Block],
-    repeated: Sequence[bool],
-    models: dict[Kind, StyleModel],
-    lexicon: Lexicon | None,
+def _splits(blocks: Sequence[Block]) -> dict[str, NDArray[np.bool_]]:
+    """Two ways to choose test blocks. The first flatters a model, which has seen the neighbours."""
+    random = Random(0)
+    return {
+        "random fifth": np.array([random.random() < 0.2 for _ in blocks], np.bool_),
+        "runs of 2,000 words": for_testing(blocks),
+    }
+
+
+def _unseen_blocks(context: Context, selected: Sequence[Block]) -> list[Block]:
+    """The labelled blocks of other works than the selected ones, and of the same classes."""
+    works = {block.work for block in selected}
+    classes = classes_of(selected)
+    return [
+        block
+        for block in labelled_blocks(context)
+        if block.work not in works and block.style_class in classes
+    ]
+
+
+def _unseen_report(
+    context: Context, unseen: Sequence[Block], selected: Sequence[Block], models: _TrainedModels
 ) -> Report:
-    collections = {
+    """By collection and class, with and without the blocks that the selected works have too."""
+    first_collections = {
         (row["work"], row["witness"]): row["collections"][0]
-        for row in context.sql("TABLE witnesses")
+        for row in context.sql("SELECT work, witness, collections FROM witnesses")
     }
     groups: dict[tuple[str, str, str], list[Block]] = defaultdict(list)
-    for block, known in zip(blocks, repeated, strict=True):
-        for name in ("(all)", block.style_class):
-            for part in ("all", "not in training")[: 2 - known]:
-                groups[collections[block.work, block.witness], name, part].append(block)
-    table = [
-        (*key, len(own), *(_Outcome(model, own, lexicon).plain for model in models.values()))
-        for key, own in sorted(groups.items())
-    ]
-    return Report(
-        "Accuracy on unseen works, by the last models",
-        ["collection", "class", "text", "blocks", *models],
-        table,
-    )
+    for block, is_repeated in zip(unseen, is_among(unseen, selected), strict=True):
+        collection = first_collections[block.work, block.witness]
+        for style_class in ("(all)", block.style_class):
+            groups[collection, style_class, "all"].append(block)
+            if not is_repeated:
+                groups[collection, style_class, "not in training"].append(block)
+
+    rows = []
+    for group, blocks in sorted(groups.items()):
+        accuracies = [answers.accuracy() for answers in models.answers(blocks).values()]
+        rows.append((*group, len(blocks), *accuracies))
+    columns = ["collection", "class", "text", "blocks", *models.by_kind]
+    return Report("Accuracy on unseen works, by the last models", columns, rows)

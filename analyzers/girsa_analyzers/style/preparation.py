@@ -1,129 +1,178 @@
-"""The style paper's preparation: labelled blocks of 50 words, with abbreviations expanded and spelling levelled."""
+"""The style paper's preparation: labelled blocks of 50 words, freed of the marks of an edition.
+
+Abbreviations are expanded and spelling is levelled, so that a model learns the author's style and
+not the printer's. The Mishnah is taken out of the Talmuds, since it is a class of its own.
+"""
 
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from importlib.resources import files
-from itertools import groupby
 from typing import NamedTuple
 
 from girsa import Context, GirsaError
+from girsa.corpus.word_rows import ABSENT
 from girsa.text.abbreviations import expansions
 from girsa.text.letters import GERESH, GERSHAYIM, HEBREW_LETTER, normalise, skeleton
 from girsa.text.spelling import levelled
 from girsa.text.word import is_damaged
 
-BLOCK = 50
-FEWEST_BLOCKS = 2
+BLOCK_WORDS = 50
+# A class needs one block to learn from and one to calibrate on.
+_FEWEST_BLOCKS = 2
 
 _DATA = tomllib.loads((files("girsa_analyzers.style") / "preparation.toml").read_text("utf-8"))
-_LONGEST_MISHNAH, _OF_THE_MISHNAH = 700, 0.33
-_MARKERS = frozenset(_DATA["mishnah"]["opening"] + _DATA["mishnah"]["closing"])
+_USUAL_SPELLINGS: dict[str, str] = _DATA["spellings"]
+_TALMUDS = frozenset(_DATA["mishnah"]["works"])
+_MISHNAH_OPENINGS = frozenset(_DATA["mishnah"]["opening"])
+_MISHNAH_CLOSINGS = frozenset(_DATA["mishnah"]["closing"])
+_MISHNAH_MARKERS = _MISHNAH_OPENINGS | _MISHNAH_CLOSINGS
+
+# An opening word further than this many words from the closing one did not open a Mishnah.
+_LONGEST_MISHNAH = 700
+# A passage without markers is a Mishnah if the Mishnah has over this share of its phrases.
+_MISHNAH_SHARE = 0.33
+
+_LABELLED_TEXTS = """
+    SELECT work, witness, style_class, array_agg(ink ORDER BY sequence) AS passages
+    FROM passages JOIN witnesses USING (work, witness)
+    WHERE style_class IS NOT NULL AND (cardinality(%s::text[]) = 0 OR collections && %s::text[])
+    GROUP BY work, witness, style_class
+    ORDER BY work, witness, style_class
+"""
 
 
 class Block(NamedTuple):
+    """One example to learn from or to test on."""
+
     words: list[str]
+    """Their ink, not yet levelled."""
     style_class: str
     work: str
     witness: str
     number: int
-    """Its order among the blocks of its witness."""
+    """Its order among the blocks that its witness has of its class."""
 
 
 @lru_cache(maxsize=1 << 19)
 def levelled_words(ink: str) -> tuple[str, ...]:
-    """What a word comes to. An abbreviation that cannot be expanded keeps its mark."""
+    """The skeletons that a written word comes to: several for an abbreviation, or none.
+
+    An abbreviation that cannot be expanded keeps a geresh at its end.
+    """
     if not HEBREW_LETTER.match(ink):
         return ()
-    marked = GERESH in ink or GERSHAYIM in ink
-    if not (full := expansions(ink)) and marked:
+    is_abbreviation = GERESH in ink or GERSHAYIM in ink
+    if is_abbreviation and not expansions(ink):
         return (normalise(ink) + GERESH,)
-    words = (_DATA["spellings"].get(word, word) for word in (full[0].split() if full else [ink]))
-    return tuple(skeleton(levelled(word)) for word in words if word)
+    return tuple(skeleton(levelled(word)) for word in _spelled_out(ink) if word)
 
 
 def levelled_text(inks: Sequence[str]) -> list[str]:
-    """For an encoder, which needs real spellings: abbreviations are expanded, since they betray the edition."""
-    full = (word for ink in inks for word in next(iter(expansions(ink)), ink).split())
-    return [_DATA["spellings"].get(word, word) for word in full]
+    """The words of a text for an encoder, which needs real spellings and not skeletons."""
+    return [word for ink in inks for word in _spelled_out(ink)]
+
+
+def _spelled_out(ink: str) -> list[str]:
+    """The words that a written one stands for, as usually spelled. One to be ignored is empty."""
+    meanings = expansions(ink)
+    words = meanings[0] if meanings else ink
+    return [_USUAL_SPELLINGS.get(word, word) for word in words.split()]
+
+
+def labelled_blocks(context: Context, collections: Sequence[str] = ()) -> list[Block]:
+    """All text that has a style class, in these collections or else in any."""
+    texts = context.sql(_LABELLED_TEXTS, [list(collections), list(collections)])
+    mishnah_passages = []
+    for text in texts:
+        if text["work"] == "Mishnah":
+            mishnah_passages += text["passages"]
+    mishnah_phrases = _phrases(" ".join(mishnah_passages))
+
+    blocks = []
+    for text in texts:
+        if text["work"] in _TALMUDS:
+            words = _gemara(text["passages"], mishnah_phrases)
+        else:
+            words = _whole_words(text["passages"])
+        for number, block_words in enumerate(_cut_into_blocks(words)):
+            block = Block(block_words, text["style_class"], text["work"], text["witness"], number)
+            blocks.append(block)
+    return blocks
+
+
+def _whole_words(passages: Iterable[str]) -> list[str]:
+    words = " ".join(passages).split()
+    # `isalpha` settles nearly every word, and is much the quicker test.
+    return [word for word in words if word.isalpha() or not (word == ABSENT or is_damaged(word))]
+
+
+def _cut_into_blocks(words: list[str]) -> list[list[str]]:
+    """What is left at the end makes a block only if it is at least half as long as the others."""
+    last_start = len(words) - BLOCK_WORDS // 2
+    return [words[start : start + BLOCK_WORDS] for start in range(0, last_start + 1, BLOCK_WORDS)]
+
+
+def _gemara(passages: Iterable[str], mishnah_phrases: set[int]) -> list[str]:
+    """The words of a Talmud without its Mishnah, whether that is marked or not."""
+    kept = [ink for ink in passages if not _is_unmarked_mishnah(ink, mishnah_phrases)]
+    return without_mishnah(_whole_words(kept))
+
+
+def _is_unmarked_mishnah(passage: str, mishnah_phrases: set[int]) -> bool:
+    phrases = _phrases(passage)
+    is_like_mishnah = len(phrases & mishnah_phrases) > _MISHNAH_SHARE * len(phrases)
+    # A passage with a marker must stay, or `without_mishnah` would miss the marker.
+    return is_like_mishnah and _MISHNAH_MARKERS.isdisjoint(passage.split())
+
+
+def _phrases(text: str) -> set[int]:
+    """A hash of every four levelled words in a row."""
+    words = [word for ink in text.split() for word in levelled_words(ink)]
+    return set(map(hash, zip(words, words[1:], words[2:], words[3:], strict=False)))
 
 
 def without_mishnah(words: Sequence[str]) -> list[str]:
-    """The opening word is an ordinary one too, so a Mishnah begins at the last of them before a closing word."""
+    """Leaves out what stands between the words that open and close a Mishnah, and those words.
+
+    The opening word is an ordinary one too, so only the last before a closing word counts.
+    """
     kept: list[str] = []
-    opened = None
+    opening = None
     for word in words:
         if (
-            word in _DATA["mishnah"]["closing"]
-            and opened is not None
-            and len(kept) - opened <= _LONGEST_MISHNAH
+            word in _MISHNAH_CLOSINGS
+            and opening is not None
+            and len(kept) - opening <= _LONGEST_MISHNAH
         ):
-            del kept[opened:]
-            opened = None
+            del kept[opening:]
+            opening = None
             continue
-        if word in _DATA["mishnah"]["opening"]:
-            opened = len(kept)
+        if word in _MISHNAH_OPENINGS:
+            opening = len(kept)
         kept.append(word)
     return kept
 
 
-def _phrases(ink: str) -> set[int]:
-    words = [word for written in ink.split() for word in levelled_words(written)]
-    return set(map(hash, zip(words, words[1:], words[2:], words[3:], strict=False)))
-
-
-def labelled_blocks(context: Context, collections: Sequence[str] = ()) -> list[Block]:
-    rows = context.sql(
-        """SELECT work, witness, style_class, array_agg(ink ORDER BY sequence) AS inks
-           FROM passages JOIN witnesses USING (work, witness)
-           WHERE style_class IS NOT NULL AND (cardinality(%s::text[]) = 0 OR collections && %s::text[])
-           GROUP BY 1, 2, 3 ORDER BY 1, 2, 3""",
-        [list(collections)] * 2,
-    )
-    mishnah = _phrases(
-        " ".join(ink for row in rows if row["work"] == "Mishnah" for ink in row["inks"])
-    )
-
-    def unmarked_mishnah(ink: str) -> bool:
-        phrases = _phrases(ink)
-        return len(phrases & mishnah) > _OF_THE_MISHNAH * len(phrases) and _MARKERS.isdisjoint(
-            ink.split()
-        )
-
-    blocks: list[Block] = []
-    for row in rows:
-        is_talmud = row["work"] in _DATA["mishnah"]["works"]
-        text = " ".join(ink for ink in row["inks"] if not (is_talmud and unmarked_mishnah(ink)))
-        words = [
-            word
-            for word in text.split()
-            if word != "-" and (word.isalpha() or not is_damaged(word))
-        ]
-        blocks += _blocks(
-            without_mishnah(words) if is_talmud else words,
-            row["style_class"],
-            row["work"],
-            row["witness"],
-        )
-    return blocks
-
-
-def _blocks(words: list[str], style_class: str, work: str, witness: str) -> Iterator[Block]:
-    for number, start in enumerate(range(0, len(words) - BLOCK // 2 + 1, BLOCK)):
-        yield Block(words[start : start + BLOCK], style_class, work, witness, number)
-
-
 def check_enough(blocks: Sequence[Block]) -> None:
-    sizes = {
-        name: len(list(group))
-        for name, group in groupby(sorted(block.style_class for block in blocks))
-    }
-    if len(sizes) < 2:
-        found = f"only {next(iter(sizes))!r} has enough" if sizes else "no text has a class"
+    """Raises an error that says what is lacking, unless a model can be trained on these."""
+    sizes = Counter(block.style_class for block in blocks)
+    classes = sorted(sizes)
+    if len(classes) < 2:
+        shortage = f"only {classes[0]!r} has enough" if classes else "no text has a class"
         raise GirsaError(
-            f"style needs text of at least two classes, and {found}; give texts a style class when you import them"
+            f"style needs text of at least two classes, and {shortage}; "
+            "give texts a style class when you import them"
         )
-    if short := [name for name, size in sizes.items() if size < FEWEST_BLOCKS]:
+    too_small = [name for name in classes if sizes[name] < _FEWEST_BLOCKS]
+    if too_small:
         raise GirsaError(
-            f"each class needs at least {BLOCK * FEWEST_BLOCKS} words, and these have fewer: {', '.join(short)}"
+            f"each class needs at least {BLOCK_WORDS * _FEWEST_BLOCKS} words, "
+            f"and these have fewer: {', '.join(too_small)}"
         )
+
+
+def classes_of(blocks: Iterable[Block]) -> list[str]:
+    """Their classes, in the order in which a model numbers them."""
+    return sorted({block.style_class for block in blocks})

@@ -1,4 +1,4 @@
-"""`girsa train style`."""
+"""`girsa train style`. Every start of `girsa` imports this, so what is slow to load waits."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -29,13 +29,14 @@ def train(
     from girsa.cli.display import tell
     from girsa_analyzers.style.training import train_style
 
+    default_name = "style-head" if encoder else "style"
     model = train_style(
         Girsa(),
-        collection or (),
-        kind.value,
-        name or ("style-head" if encoder else "style"),
-        encoder,
-        max_steps,
-        tell,
+        collections=collection or (),
+        kind=kind.value,
+        name=name or default_name,
+        encoder=encoder,
+        steps=max_steps,
+        tell=tell,
     )
     report(model, "blocks of 50 words", model.details["blocks"])
