@@ -8,7 +8,9 @@ from girsa_analyzers.style.training import train_style
 
 WORDS = {
     "law": "חייב פטור טמא טהור מותר אסור שבת תרומה מעשר עדים שבועה נזק שור בור קנס פסול כשר גט",
-    "tale": "מלך מדינה פרדס בנו עבד משל פלטין מטרונה אוהב כעס שמח הלך בכה סעודה אורח עטרה ספינה מרגלית",
+    "tale": (
+        "מלך מדינה פרדס בנו עבד משל פלטין מטרונה אוהב כעס שמח הלך בכה סעודה אורח עטרה ספינה מרגלית"
+    ),
 }
 
 
@@ -23,18 +25,25 @@ def prose(style, seed, paragraphs):
     return [" ".join(word for _ in range(16) for word in turn()) for _ in range(paragraphs)]
 
 
+def chapters(paragraphs):
+    """Each paragraph under a reference of its own, with text missing between them."""
+    return "\n".join(f"{2 * number + 1}:1\t{text}" for number, text in enumerate(paragraphs))
+
+
+@pytest.fixture(scope="session")
+def labelled_template(new_template):
+    """Two works of each class, in the collection `sources`."""
+    classes = {"L1": "law", "L2": "law", "T1": "tale", "T2": "tale"}
+    with new_template() as draft:
+        for seed, (work, style) in enumerate(classes.items()):
+            text = "\n".join(prose(style, seed, 30))
+            draft.add("A", text, work=work, style_class=style, collection="sources")
+    return draft.template
+
+
 @pytest.fixture
-def labelled(add):
-    for seed, (work, style) in enumerate(
-        (("L1", "law"), ("L2", "law"), ("T1", "tale"), ("T2", "tale"))
-    ):
-        add(
-            "A",
-            "\n".join(prose(style, seed, 30)),
-            work=work,
-            style_class=style,
-            collection="sources",
-        )
+def labelled(labelled_template, girsa):
+    return girsa
 
 
 def test_editions_that_differ_in_spelling_and_abbreviation_come_to_the_same_words():
@@ -51,17 +60,15 @@ def test_the_mishnah_is_taken_out_but_not_the_word_that_announces_it():
 
 @pytest.mark.parametrize("kind", ["girsa", "paper"])
 def test_segments_get_their_class_with_reasons_and_foreign_text_gets_none(
-    girsa, labelled, add, rows, kind
+    girsa, labelled, add, rows, kind, run_here
 ):
     train_style(girsa, kind=kind)
     foreign = "המחשב החדש מעבד נתונים במהירות רבה ושולח תוצאות לשרת המרכזי ברשת הארגונית"
-    add(
-        "A",
-        f"1:1\t{prose('law', 8, 1)[0]}\n3:1\t{prose('tale', 9, 1)[0]}\n5:1\t{foreign}\n7:1\tחייב פטור",
-    )
-    girsa.run("style", work="W")
+    add("A", chapters([*prose("law", 8, 1), *prose("tale", 9, 1), foreign, "חייב פטור"]))
+    run_here("style", work="W")
     best = rows(
-        "SELECT ref, style_class, probability > 0.8, evidence FROM style_scores WHERE rank = 1 ORDER BY ref"
+        """SELECT ref, style_class, probability > 0.8, evidence FROM style_scores
+           WHERE rank = 1 ORDER BY ref"""
     )
     assert [row[:3] for row in best] == [
         ("1:1", "law", True),
@@ -83,31 +90,17 @@ def test_too_few_classes_or_words_are_named(girsa, add):
         train_style(girsa)
 
 
-def test_lost_lists_unsourced_text_of_the_class_and_keeps_reviews(girsa, labelled, add, rows, cli):
+def test_lost_lists_unsourced_text_of_the_class_and_keeps_reviews(
+    girsa, labelled, add, rows, cli, run_here
+):
     paragraphs = [prose("tale", 2, 1)[0], " ".join(prose("tale", 8, 2)), prose("law", 9, 1)[0]]
-    add(
-        "A",
-        "\n".join(f"{2 * n + 1}:1\t{text}" for n, text in enumerate(paragraphs)),
-        collection="anthology",
-    )
-    girsa.run("lost", {"style_class": "tale", "sources": "sources"}, work="W")
+    add("A", chapters(paragraphs), collection="anthology")
+    run_here("lost", {"style_class": "tale", "sources": "sources"}, work="W")
     assert rows("SELECT ref, position, text, sources FROM lost_candidates") == [
         ("3:1", 1, paragraphs[1], ["sources"])
     ]
-    cli(
-        "review",
-        "lost",
-        "--accept",
-        "--work",
-        "W",
-        "--ref",
-        "3:1",
-        "--position",
-        "1",
-        "--style-class",
-        "tale",
-    )
-    girsa.run("lost", {"style_class": "law"}, work="W")
+    cli("review", "lost", "--accept", "--work=W", "--ref=3:1", "--position=1", "--style-class=tale")
+    run_here("lost", {"style_class": "law"}, work="W")
     assert rows("SELECT ref, style_class FROM lost_candidates ORDER BY 1") == [
         ("3:1", "tale"),
         ("5:1", "law"),
@@ -119,35 +112,19 @@ def test_lost_lists_unsourced_text_of_the_class_and_keeps_reviews(girsa, labelle
 
 def test_evaluation_hides_works_and_draws_figures(labelled, add, cli, tmp_path):
     excerpts = [text for style, seed in (("law", 0), ("tale", 2)) for text in prose(style, seed, 5)]
-    add(
-        "A",
-        "\n".join(f"{2 * n + 1}:1\t{text}" for n, text in enumerate(excerpts)),
-        collection="anthology",
-    )
-    lost = cli(
-        "evaluate",
-        "lost",
-        "--work",
-        "W",
-        "--set",
-        "style_class=tale",
-        "--figures",
-        tmp_path / "figures",
-    ).stdout
-    assert "from L1, T1: 5 right of 10" in lost
-    assert (
-        "random fifth"
-        in cli(
-            "evaluate", "style", "--collection", "sources", "--figures", tmp_path / "figures"
-        ).stdout
-    )
-    assert len(list((tmp_path / "figures").iterdir())) == 3
+    add("A", chapters(excerpts), collection="anthology")
+    figures = tmp_path / "figures"
+    lost = cli("evaluate", "lost", "--work=W", "--set", "style_class=tale", "--figures", figures)
+    assert "from L1, T1: 5 right of 10" in lost.stdout
+    style = cli("evaluate", "style", "--collection", "sources", "--figures", figures)
+    assert "random fifth" in style.stdout
+    assert len(list(figures.iterdir())) == 3
 
 
-def test_a_second_edition_does_not_change_the_model(girsa, labelled, add, rows):
+def test_a_second_edition_does_not_change_the_model(girsa, labelled, add, rows, run_here):
     def scores():
         train_style(girsa)
-        girsa.run("style", work="W")
+        run_here("style", work="W")
         return rows("SELECT style_class, probability FROM style_scores ORDER BY 1")
 
     add("A", prose("law", 8, 1)[0])
@@ -157,10 +134,10 @@ def test_a_second_edition_does_not_change_the_model(girsa, labelled, add, rows):
     assert scores() == before
 
 
-def test_an_anthology_is_not_its_own_source(girsa, labelled, add, rows):
+def test_an_anthology_is_not_its_own_source(girsa, labelled, add, rows, run_here):
     for work in ("W", "X"):
         add("A", prose("tale", 8, 1)[0], work=work, collection="anthology")
-    girsa.run("lost", {"style_class": "tale"}, collection="anthology")
+    run_here("lost", {"style_class": "tale"}, collection="anthology")
     assert rows("SELECT work, nearest_parallel, sources FROM lost_candidates ORDER BY 1") == [
         ("W", None, ["sources"]),
         ("X", None, ["sources"]),

@@ -8,10 +8,13 @@ from girsa.corpus import search
 
 @pytest.fixture
 def found(girsa, add):
-    add(
-        "A",
-        "1:1\tוידבר משה אל בני\n1:2\tיש[ר]אל {{כל}} לאמר [שמעו] הַשָּׁמַיִם\n1:9\tאמר רש״י כיא ירושלם בני\n2:5\tישראל",
-    )
+    lines = [
+        "1:1\tוידבר משה אל בני",
+        "1:2\tיש[ר]אל {{כל}} לאמר [שמעו] הַשָּׁמַיִם",
+        "1:9\tאמר רש״י כיא ירושלם בני",
+        "2:5\tישראל",
+    ]
+    add("A", "\n".join(lines))
     add("B", "1:1\tירושלים עיר הקדש", work="X", collection="other")
     return lambda query, **options: [
         (hit["ref"], hit["match"], hit["state"]) for hit in girsa.search(query, **options)

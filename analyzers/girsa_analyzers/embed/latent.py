@@ -38,7 +38,7 @@ def fit_latent(index: CorpusIndex) -> dict[str, bytes]:
     counts = _skeleton_counts(windows)
     windows_with_skeleton = np.bincount(counts.indices, minlength=BREAK + 1)
     windows_with_skeleton[[UNREAD_FORM, BREAK]] = 0
-    kept_count = min(np.count_nonzero(windows_with_skeleton), _MOST_SKELETONS)
+    kept_count = min(int(np.count_nonzero(windows_with_skeleton)), _MOST_SKELETONS)
     if kept_count < 2:
         raise GirsaError("there is too little Hebrew text to learn an embedding from")
     kept = np.argsort(-windows_with_skeleton, kind="stable")[:kept_count]
