@@ -93,7 +93,7 @@ class PlayedDatabase:
             collection=witness.collection,
             style_class=witness.style_class,
         )
-        assert not report.errors
+        assert not report.errors, report.errors
 
     def standing_reviews(self):
         query = """SELECT r.topic, r.verdict, r.quoted, r.value, r.counterpart,

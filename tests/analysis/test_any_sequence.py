@@ -340,9 +340,15 @@ class Scholar:
 
 
 @pytest.fixture(scope="module")
-def first_results_template(new_template):
+def folder(tmp_path_factory):
+    """A file counts as a newer version of a witness only if it has the same path."""
+    return tmp_path_factory.mktemp("texts")
+
+
+@pytest.fixture(scope="module")
+def first_results_template(new_template, folder):
     with new_template() as draft:
-        database = PlayedDatabase(draft.girsa, draft.connection, draft.folder)
+        database = PlayedDatabase(draft.girsa, draft.connection, folder)
         for witness, text in FIRST_TEXTS.items():
             database.import_text(witness, text)
         for order in FIRST_ORDERS:
@@ -351,13 +357,13 @@ def first_results_template(new_template):
 
 
 @pytest.fixture(scope="module")
-def open_database(new_database, tmp_path_factory):
+def open_database(new_database, folder):
     @contextmanager
     def open_database(**options):
         with new_database(**options) as url:
             girsa = Girsa(url)
             with girsa.database.connect() as connection:
-                yield PlayedDatabase(girsa, connection, tmp_path_factory.mktemp("texts"))
+                yield PlayedDatabase(girsa, connection, folder)
 
     return open_database
 
