@@ -14,7 +14,9 @@ from girsa.console.site import LARGEST_UPLOAD, MEGABYTE, Db, Editor, Here
 from girsa.console.uploaded import UploadedFiles
 from girsa.corpus.browsing.previews import WitnessPreview, preview_entry
 from girsa.corpus.browsing.witnesses import selectable_names
+from girsa.corpus.importing import refusals
 from girsa.corpus.importing.entries import ImportReport
+from girsa.corpus.importing.refusals import RefusedFile
 from girsa.corpus.importing.sources import Allowed
 from girsa.corpus.importing.witnesses import KINDS
 from girsa.errors import InputError, NeedsConsent
@@ -35,6 +37,13 @@ _FIELDS = (
     "licence",
     "credit",
 )
+_ADVICE = {
+    refusals.WouldReplace: ". Tick “newer version” if it is one of that file, "
+    "or name another witness",
+    refusals.LacksCorrections: ". Put the corrections into it, or tick “discard”",
+    refusals.NoSuchWitnessInFile: "; name one of them, or none",
+    refusals.SecondFolderOfPages: "; name this one's witness",
+}
 
 
 def _page(request: Request, db: Db, status: int = 200, **values: Any) -> Response:
@@ -123,10 +132,9 @@ def _outcome(
 
 
 def _in_the_forms_words(error: InputError, path: Path) -> str:
-    cause = (
-        error.cause.replace("Use --replace", "Tick “newer version”")
-        .replace("use --discard-corrections", "tick “discard”")
-        .replace("or --witness to import it as", "or name")
-        .replace("--", "the field ")
-    )
+    """The importer's advice names options of the command, which here are fields and boxes."""
+    if isinstance(error, RefusedFile):
+        cause = error.problem + _ADVICE.get(type(error), "")
+    else:
+        cause = error.cause.replace("--", "the field ")
     return f"in {InputError(cause, error.line, Path(path.name))}"
