@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from psycopg.rows import namedtuple_row
 
-from girsa import GirsaError, Review, Selection, Signature, Spot
+from girsa import GirsaError, Review, Selection, Signature, Spot, plugins
 from girsa.analysis import runs
 from girsa.analysis.planning import submit
 from girsa.analysis.watching import work_here
-from girsa.corpus.reviews.service import _record
+from girsa.corpus.reviews.service import record_review
 
 from .made_up_texts import RunOrder
 
@@ -111,10 +111,11 @@ class PlayedDatabase:
             other_spot = self.spot(
                 WordAddress(row.counterpart_witness, row.counterpart_ref, row.counterpart_position)
             )
+        topic = plugins.load("topic", row.topic)
         review = Review(
-            row.topic, row.verdict, spot, row.quoted, row.value, row.counterpart, other_spot
+            topic, row.verdict, spot, row.quoted, row.value, row.counterpart, other_spot
         )
-        _record(self.connection, review, ME)
+        record_review(self.connection, review, ME)
 
     def finish(self, run_ids):
         """Whether all are done. A run may fail for a reason that a user is told, and no other."""

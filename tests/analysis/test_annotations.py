@@ -3,9 +3,8 @@
 import pytest
 from pydantic import BaseModel
 
-from girsa import Analyzer, Artifact, Context, Need, Prediction, Selection, Texts
+from girsa import Analyzer, Annotation, Artifact, Context, Need, Prediction, Selection, Texts
 from girsa.analysis.planning import submit
-from girsa.analysis.results import Annotation
 from girsa.analysis.runs import failures
 from girsa.analysis.watching import work_here
 from girsa.corpus.editing.removing import remove_witnesses

@@ -32,8 +32,9 @@ from .made_up_texts import (
 )
 from .played_database import ME, PlayedDatabase, WordAddress
 
-SEQUENCES, STEPS = map(int, os.environ.get("GIRSA_SEQUENCES", "2x16").split("x"))
-SEED = int(os.environ.get("GIRSA_SEED", "1"))
+# The default is one short sequence that has every kind of step.
+SEQUENCES, STEPS = map(int, os.environ.get("GIRSA_SEQUENCES", "1x16").split("x"))
+SEED = int(os.environ.get("GIRSA_SEED", "31"))
 
 SHOWN_ONCE = [
     "SELECT witness_a, witness_b, passage_id_a, position_a FROM word_pairs WHERE position_a > 0",
