@@ -3,9 +3,12 @@ BIN = .venv/bin
 
 .PHONY: demo test lint benchmarks
 
+# Runs every analyzer on the bundled sample.
 demo: .venv/installed
 	$(BIN)/girsa demo
 
+# Each test process has a PostgreSQL server of its own. It takes whole modules in order, so that
+# they build their templates once, and takes over from another process when it has none left.
 test: .venv/installed
 	$(BIN)/pytest --numprocesses=logical --maxprocesses=4 --dist=worksteal
 
@@ -15,6 +18,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# CORPUS is the folder of the unpacked development corpus.
 benchmarks: .venv/installed
 	benchmarks/run "$(CORPUS)"
 

@@ -4,6 +4,7 @@ A test's database is a copy of a template. It has only the schema, unless the te
 fixture `sample` or for a template of its own module: see `new_template`.
 """
 
+import gc
 import hashlib
 import itertools
 import os
@@ -27,6 +28,7 @@ from psycopg import Connection, sql
 from psycopg.conninfo import conninfo_to_dict
 
 from girsa import Girsa
+from girsa.allocation import many_objects
 from girsa.analysis.dispatch import has_workers
 from girsa.analysis.planning import submit
 from girsa.analysis.refreshing import RefreshRequest, plan_refresh
@@ -63,6 +65,15 @@ def pytest_configure():
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Without bytecode, each of some hundred subprocesses would compile Girsa's source again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keeps the cycle collector off what the test modules import, such as torch, for good."""
+    with many_objects():
+        result = yield
+    gc.freeze()
+    return result
 
 
 # The server and its databases

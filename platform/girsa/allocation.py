@@ -22,6 +22,7 @@ def many_objects() -> Iterator[None]:
     """Makes the cycle collector run seldom.
 
     It would otherwise scan millions of words again and again, which takes a third of a job's time.
+    It takes a quarter of the time of importing torch and transformers, too.
     """
     usual_thresholds = gc.get_threshold()
     gc.set_threshold(_NEW_OBJECTS, _YOUNGER_COLLECTIONS, _YOUNGER_COLLECTIONS)

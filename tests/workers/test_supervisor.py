@@ -4,11 +4,12 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from girsa import GirsaError
-from girsa.analysis.dispatch import has_workers, send_task
+from girsa.analysis.dispatch import LEASE_SECONDS, has_workers, send_task
 
 PREDICTED_REFS = "SELECT ref FROM predictions ORDER BY ref"
 ALL_REFS = [(f"{chapter}:1",) for chapter in range(1, 6)]
@@ -32,7 +33,7 @@ def worker(connection, eventually):
 
 @pytest.mark.parametrize("victim", ["one process", "the whole worker"])
 def test_a_kill_mid_run_loses_nothing_and_doubles_nothing(
-    girsa, worker, write, rows, eventually, victim
+    girsa, connection, worker, write, rows, eventually, victim
 ):
     trap = write("trap", "")
     run_id = girsa.start("faulty", {"trap": str(trap), "fault": "wait"})
@@ -42,6 +43,10 @@ def test_a_kill_mid_run_loses_nothing_and_doubles_nothing(
         os.kill(int(pid), signal.SIGKILL)
     else:
         os.killpg(worker.pid, signal.SIGKILL)
+        worker.wait()
+        # This saves waiting for most of its lease.
+        backdate = "UPDATE store.worker SET seen_at = seen_at - %s * interval '1 s'"
+        connection.execute(backdate, [LEASE_SECONDS - 1])
     trap.unlink()
     assert girsa.wait(run_id).state == "done"
     assert rows(PREDICTED_REFS) == ALL_REFS
@@ -61,11 +66,19 @@ def test_a_chunk_that_kills_its_worker_is_not_tried_for_ever(girsa, write, rows)
     assert len(rows(PREDICTED_REFS)) == 4
 
 
-def test_a_hung_chunk_is_ended_and_the_others_finish(cli, write, rows, monkeypatch):
-    monkeypatch.setenv("GIRSA_CHUNK_TIMEOUT", "5")
+def test_a_hung_chunk_is_ended_and_the_others_finish(
+    connection, cli, write, rows, eventually, monkeypatch
+):
+    monkeypatch.setenv("GIRSA_CHUNK_TIMEOUT", "200")
     trap = write("trap", "")
-    done = cli("run", "faulty", "--set", f"trap={trap}", "--set", "fault=wait", status=1)
-    assert "GIRSA_CHUNK_TIMEOUT" in done.stderr
+    with ThreadPoolExecutor() as background:
+        arguments = ["run", "faulty", "--set", f"trap={trap}", "--set", "fault=wait"]
+        command = background.submit(cli, *arguments, status=1)
+        eventually(trap.with_suffix(".pid").exists)
+        connection.execute(
+            "UPDATE store.chunk SET started_at = now() - interval '200 s' WHERE state = 'running'"
+        )
+    assert "GIRSA_CHUNK_TIMEOUT, which is 200 seconds" in command.result().stderr
     assert len(rows(PREDICTED_REFS)) == 4
 
 

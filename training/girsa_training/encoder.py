@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 from filelock import FileLock, Timeout
 
 from girsa import Context, Girsa, GirsaError
+from girsa.allocation import many_objects
 from girsa.analysis.models import (
     Model,
     cached_folder,
@@ -54,6 +55,7 @@ def train_and_store_tokenizer(
     return len(vocabulary)
 
 
+@many_objects()
 def prepare_folder(
     girsa: Girsa, plan: PretrainingPlan, path: Path, tell: Callable[[str], None]
 ) -> None:

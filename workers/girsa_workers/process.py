@@ -6,9 +6,6 @@ import threading
 import traceback
 
 from girsa.allocation import many_objects
-from girsa.analysis.broker import CPU_QUEUE, GPU_QUEUE, TASK, celery_app
-from girsa.analysis.chunks import ChunkWorker
-from girsa.db.database import Database
 
 _CELERY_OPTIONS = (
     # Celery's usual pool forks, and a fork hangs once torch has run.
@@ -28,8 +25,14 @@ def _end_with_supervisor() -> None:
     os._exit(1)
 
 
+@many_objects()
 def main(name: str, has_gpu: bool) -> None:
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
+    # Imported here, while the cycle collector is held back, these take a fifth less time.
+    from girsa.analysis.broker import CPU_QUEUE, GPU_QUEUE, TASK, celery_app
+    from girsa.analysis.chunks import ChunkWorker
+    from girsa.db.database import Database
+
     database = Database()
     chunk_worker = ChunkWorker(database, database.connect(), name)
     app = celery_app(database)
@@ -37,8 +40,7 @@ def main(name: str, has_gpu: bool) -> None:
     @app.task(name=TASK)
     def work(run_id: int) -> None:
         try:
-            with many_objects():
-                chunk_worker.work(run_id)
+            chunk_worker.work(run_id)
         except BaseException:
             # The chunk's failure could not even be recorded. Dying frees the chunk, and a fresh
             # process takes over. Celery would catch SystemExit, and has redirected sys.stderr.

@@ -7,14 +7,17 @@ import sys
 from pathlib import Path
 
 from girsa import GirsaError
+from girsa.allocation import many_objects
 from girsa.cli.display import tell
 from girsa_training.pretraining.folder import PretrainingFolder
-from girsa_training.pretraining.loop import pretrain
 
 
 def main(arguments: list[str]) -> None:
     if len(arguments) != 1:
         raise GirsaError("give the folder that `girsa train encoder --prepare` wrote")
+    with many_objects():
+        from girsa_training.pretraining.loop import pretrain
+
     pretrain(PretrainingFolder(Path(arguments[0])), tell)
 
 
