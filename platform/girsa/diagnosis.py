@@ -26,6 +26,7 @@ from girsa.db.database import (
 )
 from girsa.db.server import LocalServer
 from girsa.db.setup import check_locale
+from girsa.db.view_scripts import analyzer_scripts
 from girsa.errors import GirsaError
 from girsa.settings import Settings
 
@@ -94,10 +95,11 @@ def _check_home(home: Path) -> str:
 
 
 def _check_plugins() -> str:
-    """Loads every plugin, and lists the analyzers."""
-    for kind in ("reader", "export", "command"):
+    """Loads every plugin and its views, and lists the analyzers."""
+    for kind in ("reader", "export", "command", "topic", "page", "method"):
         for name in plugins.installed(kind):
             plugins.load(kind, name)
+    analyzer_scripts()
     return ", ".join(analyzer_class(name).name for name in plugins.installed("analyzer"))
 
 

@@ -16,9 +16,9 @@ from filelock import FileLock, Timeout
 
 from girsa import Context, Girsa, GirsaError
 from girsa.allocation import many_objects
+from girsa.analysis.model_cache import cached_folder
 from girsa.analysis.models import (
     Model,
-    cached_folder,
     check_name,
     files_in,
     named_model,

@@ -46,7 +46,7 @@ class Faulty(Analyzer):
             time.sleep(0.02)
 
 
-class Fitted(Analyzer):
+class FittedCounter(Analyzer):
     """Its model is the number of words in the corpus. Each fitting adds a line to `log`."""
 
     name = "fitted"
