@@ -4,6 +4,7 @@ import pytest
 
 from girsa.corpus.editing.records import rename_work
 from girsa.corpus.scope import Extent
+from girsa.corpus.storing.upgrading import catch_up
 from girsa.errors import GirsaError
 
 TEXT = "1:1\tויען הזקן את בנו לאמר\n1:2\tקום רד אל הנחל\n1:3\tומלא את הכדים מים"
@@ -29,6 +30,27 @@ def test_a_file_finds_its_witness_when_both_names_have_changed(
     rename_work(connection, "Tale", "Story")
     assert girsa.import_files(write("P.txt", TEXT), work=work).unchanged == 1
     assert rows(WITNESSES) == [("Story", "Parma")]
+
+
+def test_a_file_keeps_its_siglum_under_the_new_name_of_its_work(girsa, connection, write, rows):
+    girsa.import_files(write("z.txt", TEXT), work="Tale", witness="Q")
+    rename_work(connection, "Tale", "Story")
+    girsa.import_files(write("z.txt", TEXT.replace("הנחל", "העין")), work="Story")
+    assert rows(WITNESSES) == [("Story", "Q")]
+
+
+@pytest.mark.parametrize("columns_chosen", [[None], ["A", "B"]])
+def test_a_table_from_before_options_were_kept_still_gives_all_its_witnesses(
+    girsa, connection, write, rows, columns_chosen
+):
+    table = "ref,A,B\n1:1,ויען הזקן,ויען האיש\n"
+    for siglum in columns_chosen:
+        girsa.import_files(write("t.csv", table), work="Ruth", witness=siglum)
+    connection.execute("UPDATE store.source SET given = given - 'work_option' - 'witness_option'")
+    with connection.transaction():
+        catch_up(connection)
+    assert girsa.import_files(write("t.csv", table.replace("ויען", "ויאמר"))).changed == 2
+    assert rows(WITNESSES) == [("Hebrew Bible", "A"), ("Hebrew Bible", "B")]
 
 
 def test_a_further_page_has_the_convention_of_its_folder(girsa, write, rows):

@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 from collections import Counter
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -127,3 +128,35 @@ def test_an_edited_credit_outlives_the_first_import_after_the_upgrade(girsa, wri
     page = write("1.txt", "אלה דברי")
     girsa.import_files(page, work="Pages", witness="Codex", credit="The file's", replace=True)
     assert rows("SELECT credit FROM witnesses WHERE witness = 'Codex'") == [("Edited by me",)]
+
+
+@pytest.mark.parametrize(
+    "name, options, witness, ref",
+    [
+        # It was imported with --work "Pirkei Avot" --witness A, and its references name no book.
+        ("avot-a.txt", {}, "A", "Avot 1:1"),
+        ("avot-a.txt", {"work": "Pirkei Avot"}, "A", "Avot 1:1"),
+        ("avot-a.txt", {"witness": "A"}, "A", "Avot 1:1"),
+        ("bible-scroll.txt", {}, "Scroll", "Gen 1:1"),
+        ("bible-scroll.txt", {"work": "Genesis"}, "Scroll", "Gen 1:1"),
+        ("2.txt", {}, "Codex", "1"),
+    ],
+)
+def test_a_file_finds_its_witness_without_the_options_of_its_first_import(
+    girsa, connection, write, rows, name, options, witness, ref
+):
+    if name == "2.txt":
+        text = "החכם הזקן\n"
+    else:
+        text = (files("girsa.demo") / "sample" / name).read_text("utf-8")
+    path = write(name, text.replace("\n", " גם\n", 1))
+    move = "UPDATE store.source SET path = %s WHERE path = %s"
+    assert connection.execute(move, [str(path), f"/texts/{name}"]).rowcount == 1
+    witnesses = "SELECT work, witness FROM witnesses ORDER BY 1, 2"
+    before = rows(witnesses)
+
+    report = girsa.import_files(path, **options)
+    assert rows(witnesses) == before
+    assert (report.errors, report.added, report.changed, report.withdrawn) == ([], 0, 1, 0)
+    revised = "SELECT witness, ref FROM passages WHERE file = %s AND revision = 2"
+    assert rows(revised, str(path)) == [(witness, ref)]

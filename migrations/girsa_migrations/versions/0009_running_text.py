@@ -51,6 +51,7 @@ def _reconstruct_what_was_given() -> None:
 
     A file that named no convention was read as printed, so that one is left out. So are the licence
     and the credit, which may have been edited. A style class counts if all passages have one.
+    The options that name the witness are left for `girsa.corpus.storing.upgrading` to fill in.
     """
     op.execute(
         """UPDATE store.source s SET given = jsonb_strip_nulls(jsonb_build_object(

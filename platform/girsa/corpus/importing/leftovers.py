@@ -44,7 +44,7 @@ def warn_of_former_witnesses(
         """SELECT work.name, w.siglum FROM store.source s
            JOIN store.witness w ON w.id = s.witness_id
            JOIN store.work ON work.id = w.work_id
-           WHERE s.path = %s""",
+           WHERE s.path = %s ORDER BY s.id""",
         [str(entry.path.resolve())],
     ).fetchall()
     if not before:

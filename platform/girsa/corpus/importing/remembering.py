@@ -8,11 +8,11 @@ from pathlib import Path
 
 from girsa.corpus.importing.fingerprints import convention_file
 from girsa.corpus.importing.witnesses import given_identity
-from girsa.db.database import Connection, value
+from girsa.db.database import Connection
 from girsa.readers import formats
 from girsa.readers.document import Document
 from girsa.readers.manifest import Entry
-from girsa.text.references import is_catalogued, title
+from girsa.text.references import title
 
 Given = dict[str, str | None]
 """What was said of a file, under these keys:
@@ -28,19 +28,30 @@ Given = dict[str, str | None]
 
 
 def with_remembered_options(connection: Connection, entry: Entry) -> Entry:
-    """Fills in the convention and the names that the last import of this path gave."""
-    query = "SELECT given FROM store.source WHERE path = %s ORDER BY id DESC"
-    given = value(connection, query, [str(entry.path.resolve())]) or {}
+    """Fills in the convention and the names that the last import of this path gave.
+
+    A file that is now put into another work keeps only its convention.
+    """
+    last_import = connection.execute(
+        """SELECT s.given, work.name FROM store.source s
+           JOIN store.witness w ON w.id = s.witness_id
+           JOIN store.work ON work.id = w.work_id
+           WHERE s.path = %s ORDER BY s.id DESC LIMIT 1""",
+        [str(entry.path.resolve())],
+    ).fetchone()
+    if last_import is None:
+        return replace(entry, convention=entry.convention or _folder_convention(connection, entry))
+    given, present_work = last_import
     convention = (
         entry.convention or given.get("convention") or _folder_convention(connection, entry)
     )
-    entry = replace(entry, convention=convention)
-    if not given or (entry.work and title(entry.work).work != given.get("work")):
-        return entry
-    work = given.get("work") or ""
-    work_option = given.get("work_option", None if is_catalogued(work) else work)
+    if entry.work and title(entry.work).work not in (given.get("work"), present_work):
+        return replace(entry, convention=convention)
     return replace(
-        entry, work=entry.work or work_option, witness=entry.witness or given.get("witness_option")
+        entry,
+        convention=convention,
+        work=entry.work or given.get("work_option"),
+        witness=entry.witness or given.get("witness_option"),
     )
 
 

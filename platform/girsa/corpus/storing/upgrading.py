@@ -4,6 +4,10 @@ A migration knows only the schema of its own day. What takes today's code to wor
 empty for this step to fill.
 """
 
+from collections.abc import Sequence
+
+from psycopg.types.json import Jsonb
+
 from girsa.corpus import changes
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.grounds import stored_ground
@@ -11,14 +15,59 @@ from girsa.corpus.reviews.anchors import fill_in_excerpts
 from girsa.corpus.reviews.following import follow_words
 from girsa.corpus.storing.running_text import join_files
 from girsa.db.database import Connection
+from girsa.text.references import Title, title
+
+_FORMATS_OF_SEVERAL_WITNESSES = ["table", "docx", "collatex"]
 
 
 def catch_up(connection: Connection) -> None:
     """Call it within the migration's transaction, once the schema and the views are the latest."""
+    _reconstruct_naming_options(connection)
     _join_all_files(connection)
     fill_in_excerpts(connection)
     _follow_outdated_reviews(connection)
     _watch_migrated_grounds(connection)
+
+
+def _reconstruct_naming_options(connection: Connection) -> None:
+    """Gives each file that lacks them a --work and a --witness that lead to its witness again.
+
+    Which options it was really imported with is not known, but these come to the same. A file of
+    several witnesses gets no --witness, which would choose one of them and leave the others stale.
+    """
+    files = connection.execute(
+        """SELECT s.id, s.given ->> 'work', s.given ->> 'siglum',
+                  ARRAY(SELECT division FROM store.passage
+                        WHERE source_id = s.id AND ordinal IS NOT NULL
+                        GROUP BY division ORDER BY min(ordinal)) AS divisions,
+                  EXISTS (SELECT FROM store.source other
+                          WHERE other.path = s.path AND other.id <> s.id
+                            AND (other.request = s.request OR s.format = ANY(%s))) AS has_several
+           FROM store.source s WHERE NOT s.given ? 'work_option'""",
+        [_FORMATS_OF_SEVERAL_WITNESSES],
+    )
+    for source_id, work, siglum, divisions, has_several in files.fetchall():
+        options = {
+            "work_option": _work_option(work, divisions),
+            "witness_option": None if has_several else siglum,
+        }
+        statement = "UPDATE store.source SET given = given || %s WHERE id = %s"
+        connection.execute(statement, [Jsonb(options), source_id])
+
+
+def _work_option(work: str, divisions: Sequence[str]) -> str:
+    """The --work under which a file's references come to these books or tractates.
+
+    A reference such as `1:1` gets its book from the option, as in `Mishnah Avot`. One that names a
+    book ignores the option's. So naming the file's first book is right in both cases, unless some
+    passage has no book at all.
+    """
+    if "" not in divisions:
+        for division in divisions:
+            with_book = f"{work} {division}"
+            if title(with_book) == Title(work, division):
+                return with_book
+    return work
 
 
 def _join_all_files(connection: Connection) -> None:
