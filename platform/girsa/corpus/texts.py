@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from girsa.corpus import word_rows
@@ -105,9 +105,9 @@ def _load_words(connection: Connection, passages: Mapping[int, Passage]) -> None
         [list(passages)],
         binary=True,
     )
-    for row in rows.fetchall():
-        passage_id = row[0]
-        passages[passage_id].words.append(word_rows.decode(row[1:]))
+    # Each row has the passage's id, and then the columns of the word.
+    for passage_id, of_passage in groupby(rows.fetchall(), itemgetter(0)):
+        passages[passage_id].words = [word_rows.decode(row[1:]) for row in of_passage]
 
 
 def load_passages_by_id(connection: Connection, passage_ids: Collection[int]) -> list[Passage]:

@@ -24,14 +24,8 @@ from girsa.errors import GirsaError
 _CONTENTS_FILE = "girsa-backup.json"
 _BLOCK_BYTES = 2**20
 
-_NOT_BACKED_UP = [
-    "store.alembic_version",
-    "store.worker",
-    "private.reader",
-    "private.session",
-    "private.view_script",
-]
-"""These tables are about one server or installation, and would be untrue of another."""
+_NOT_BACKED_UP = ["store.alembic_version", "store.worker", "private.reader", "private.session"]
+"""These tables are about one server, and would be untrue of another."""
 
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, json.JSONDecodeError)
 """What reading a damaged backup raises. A KeyError is for a missing part."""
@@ -166,10 +160,9 @@ def _users_relations(connection: Connection) -> list[str]:
 
 def _drop_schema(connection: Connection) -> None:
     """Drops all that the migrations make. The read-only login is not theirs, and stays."""
-    connection.execute(
-        """DROP SCHEMA store, pgmq CASCADE;
-           DROP TABLE IF EXISTS private.session, private.account, private.view_script"""
-    )
+    with connection.transaction():
+        connection.execute("DROP SCHEMA store, pgmq CASCADE")
+        connection.execute("DROP TABLE private.session, private.account")
 
 
 def _load(connection: Connection, archive: zipfile.ZipFile, contents: _BackupContents) -> None:

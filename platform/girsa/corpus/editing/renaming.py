@@ -75,7 +75,7 @@ def _renamed_question(question: str, change: SiglumChange) -> str:
 
 
 def _rename_in_pairs(connection: Connection, change: SiglumChange) -> None:
-    """A siglum in the table `word_pair` may have a suffix, such as that of a layer, which stays."""
+    """A siglum in the table `word_pair` may have a suffix, for a layer, which stays."""
     for siglum, passage_id in (("siglum_a", "passage_a"), ("siglum_b", "passage_id")):
         connection.execute(
             f"""UPDATE store.word_pair

@@ -52,24 +52,23 @@ class StandingReviews(_OfPortion):
 
     def facts(self, catalogue: Catalogue) -> object:
         reviews = catalogue.connection.execute(
-            """SELECT passage_id, counterpart_passage_id, position, counterpart_position,
-                      quoted, counterpart, value
+            """SELECT subject, passage_id, counterpart_passage_id,
+                      position, counterpart_position, quoted, counterpart, value
                FROM store.standing WHERE work_id = %s AND topic = %s ORDER BY id""",
             [self.portion.work_id, self.topic],
         ).fetchall()
         if not reviews:
             return []
-        passage_ids = set(passages_in(catalogue.connection, self._scope(catalogue)))
+        within = set(passages_in(catalogue.connection, self._scope(catalogue)))
         bearing = []
-        for review in reviews:
-            passage_id, counterpart_passage_id, *_, counterpart, verdict_value = review
-            # A review whose value is its counterpart links two words, so it needs them both. Any
-            # other judges two readings, and holds against every witness that has the other one.
-            links_words = counterpart_passage_id is not None and verdict_value == counterpart
-            if links_words and counterpart_passage_id not in passage_ids:
+        for subject, passage_id, counterpart_passage_id, *decision in reviews:
+            # A review of a pair of readings holds against every witness that has the other one.
+            # Any other review needs its counterpart in the portion too.
+            needs_counterpart = subject != "pair" and counterpart_passage_id is not None
+            if needs_counterpart and counterpart_passage_id not in within:
                 continue
-            if passage_id in passage_ids:
-                bearing.append(review)
+            if passage_id in within:
+                bearing.append((passage_id, counterpart_passage_id, *decision))
         return bearing
 
     def if_changed(self, catalogue: Catalogue) -> str:

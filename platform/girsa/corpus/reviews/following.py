@@ -86,11 +86,10 @@ def _anchors_to_follow(
     The words of an outdated anchor may return anywhere, and several words may run on into another
     passage than their own.
     """
-    # The value of a review of one word, with no counterpart, is the reading proposed for it.
     rows = connection.execute(
         """SELECT a.id, a.passage_id, a.ref, a.holds, a.excerpt, coalesce(r.value, '')
            FROM store.anchor a
-           LEFT JOIN store.review r ON r.anchor_id = a.id AND a.length = 1 AND r.counterpart IS NULL
+           LEFT JOIN store.review r ON r.anchor_id = a.id AND r.subject = 'reading'
            WHERE a.witness_id = %s
              AND (a.passage_id = ANY(%s::int[]) OR NOT a.holds OR a.length > 1)
            ORDER BY a.id""",
