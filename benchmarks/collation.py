@@ -1,145 +1,172 @@
-"""Alignment beside CollateX: gold links found, and words a second. Usage: collation.py alignment-links.tsv
+"""Alignment beside CollateX: gold links found, and words a second.
+
+Usage: collation.py alignment-links.tsv
 
 Needs the scrolls, the Leningrad Codex, the Samaritan and the Mishnah witnesses in the database, and
-`pip install collatex levenshtein`. Both programs are timed in this process, on words already in memory.
+`pip install collatex levenshtein`. Both programs are timed in this process, on words in memory.
 """
 
 import sys
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
 import collatex
 
 from girsa import Context, Girsa, Selection, Witness
-from girsa.text.letters import normalise
-from girsa_analyzers.collate.evaluation import Link, found_links, read_links, without_references
+from girsa_analyzers.collate.evaluation import (
+    GoldLink,
+    bare_words,
+    found_links,
+    read_links,
+    without_references,
+)
 from girsa_analyzers.collate.pairing import pair_rows
 from girsa_analyzers.collate.rows import row_of
 from girsa_analyzers.collate.table import align
 from girsa_analyzers.held_out import is_held_out
 
+MOST_VERSES_FOR_COLLATEX = 50
+"""It takes too long over a running text of more."""
+
 
 def by_collatex(texts: list[list[str]], near_match: bool = True) -> list:
-    witnesses = [
-        {"id": str(n), "tokens": [{"t": t, "at": at} for at, t in enumerate(text, 1)]}
-        for n, text in enumerate(texts)
-    ]
-    return collatex.collate(
-        {"witnesses": witnesses}, segmentation=False, near_match=near_match
-    ).rows
+    """CollateX's table, as a row for each text."""
+    witnesses = []
+    for number, text in enumerate(texts):
+        tokens = [{"t": word, "position": position} for position, word in enumerate(text, 1)]
+        witnesses.append({"id": str(number), "tokens": tokens})
+    table = collatex.collate({"witnesses": witnesses}, segmentation=False, near_match=near_match)
+    return table.rows
 
 
 def by_girsa(witnesses: list[Witness]) -> None:
     table = align([row_of(witness) for witness in witnesses])
-    for row in table.rows[1:]:
-        pair_rows(table, table.rows[0], row)
+    base, *others = table.rows
+    for other in others:
+        pair_rows(table, base, other)
 
 
-def keys(passages: list) -> list[str]:
-    return [
-        normalise(word.letters) for passage in passages for word in passage.words if word.letters
-    ]
+def words_of(witness: Witness) -> list[str]:
+    return [word for passage in witness.passages for word in bare_words(passage)]
 
 
-def only(witness: Witness, keep) -> Witness:
-    return replace(witness, passages=[passage for passage in witness.passages if keep(passage.ref)])
+def narrowed(witnesses: Iterable[Witness], keeps: Callable[[str], bool]) -> list[Witness]:
+    """Each witness with only the passages whose references are kept, if any words are left."""
+    parts = []
+    for witness in witnesses:
+        passages = [passage for passage in witness.passages if keeps(passage.ref)]
+        parts.append(replace(witness, passages=passages))
+    return [part for part in parts if words_of(part)]
 
 
-def seconds(work, repeats: int = 3) -> float:
-    best = float("inf")
+def seconds(task: Callable[[], object], repeats: int = 3) -> float:
+    """The shortest of several timings."""
+    timings = []
     for _ in range(repeats):
         start = time.perf_counter()
-        work()
-        best = min(best, time.perf_counter() - start)
-    return best
+        task()
+        timings.append(time.perf_counter() - start)
+    return min(timings)
 
 
-def accuracy(base: Witness, others: list[Witness], links: list[Link]) -> None:
-    verses, wanted, theirs = (
-        {passage.ref: passage for passage in base.passages},
-        {link[:2] for link in links},
-        set(),
-    )
+def links_by_collatex(base: Witness, others: list[Witness], gold: list[GoldLink]) -> set[GoldLink]:
+    """From a collation of each verse that has a gold link."""
+    base_verses = {passage.ref: passage for passage in base.passages}
+    linked_verses = {(link.witness, link.ref) for link in gold}
+    links = set()
     for witness in others:
         for passage in witness.passages:
-            if (witness.siglum, passage.ref) in wanted:
-                ours, own = by_collatex([keys([verses[passage.ref]]), keys([passage])])
-                cells = zip(ours.cells, own.cells, strict=True)
-                theirs |= {
-                    Link(witness.siglum, passage.ref, a[0].token_data["at"], b[0].token_data["at"])
-                    for a, b in cells
-                    if a and b
-                }
-    held_out = [link for link in links if is_held_out(link.ref)]
-    for name, found in (("CollateX, near match", theirs), ("Girsa", found_links(base, others))):
-        missed = [sum(link not in found for link in part) for part in (links, held_out)]
+            if (witness.siglum, passage.ref) not in linked_verses:
+                continue
+            base_row, row = by_collatex([bare_words(base_verses[passage.ref]), bare_words(passage)])
+            for base_cell, cell in zip(base_row.cells, row.cells, strict=True):
+                if base_cell and cell:
+                    base_position = base_cell[0].token_data["position"]
+                    position = cell[0].token_data["position"]
+                    links.add(GoldLink(witness.siglum, passage.ref, base_position, position))
+    return links
+
+
+def report_accuracy(base: Witness, others: list[Witness], gold: list[GoldLink]) -> None:
+    held_out = [link for link in gold if is_held_out(link.ref)]
+    links_by_program = {
+        "CollateX, near match": links_by_collatex(base, others, gold),
+        "Girsa": found_links(base, others),
+    }
+    for program, found in links_by_program.items():
+        missed = sum(link not in found for link in gold)
+        missed_held_out = sum(link not in found for link in held_out)
         print(
-            f"{name}: misses {missed[0]} of {len(links)} links, and {missed[1]} of {len(held_out)} held out"
+            f"{program}: misses {missed} of {len(gold)} links, "
+            f"and {missed_held_out} of {len(held_out)} held out"
         )
 
 
-def main(gold: Path) -> None:
-    context = Context(Girsa().database, print)
-    bible = {
-        witness.siglum: witness for witness in context.witnesses(Selection(works=["Hebrew Bible"]))
-    }
-    base, scroll = bible.pop("Leningrad"), bible["1QIsaa"]
-    links = read_links(gold, list(bible.values()))
-    accuracy(base, list(bible.values()), links)
-
-    own = [link for link in links if link.witness == scroll.siglum]
-    isaiah = only(base, lambda ref: ref.startswith("Isa "))
+def report_running_text(isaiah: Witness, scroll: Witness, gold: list[GoldLink]) -> None:
+    """Accuracy and time when nothing but their words can place two long texts."""
+    links = [link for link in gold if link.witness == scroll.siglum]
     found = found_links(without_references(isaiah), [without_references(scroll)])
-    print(
-        f"1QIsaa as one text without references: {sum(link in found for link in own) / len(own):.4f} of its links"
-    )
-    for verses in (20, 160, 1300):
-        texts = [
-            without_references(replace(each, passages=each.passages[:verses]))
-            for each in (isaiah, scroll)
+    share = sum(link in found for link in links) / len(links)
+    print(f"1QIsaa as one text without references: {share:.4f} of its links")
+    for verse_count in (20, 160, 1300):
+        witnesses = [
+            without_references(replace(witness, passages=witness.passages[:verse_count]))
+            for witness in (isaiah, scroll)
         ]
-        words = sum(len(keys(text.passages)) for text in texts)
-        peer = (
-            f", CollateX {seconds(lambda: by_collatex([keys(t.passages) for t in texts]), 1):.2f} s"
-            if verses < 50
-            else ""
-        )
-        print(f"  {words} words: {seconds(lambda: by_girsa(texts)):.3f} s{peer}")
+        texts = [words_of(witness) for witness in witnesses]
+        line = f"  {sum(map(len, texts))} words: {seconds(lambda: by_girsa(witnesses)):.3f} s"
+        if verse_count <= MOST_VERSES_FOR_COLLATEX:
+            line += f", CollateX {seconds(lambda: by_collatex(texts), repeats=1):.2f} s"
+        print(line)
 
-    refs = {passage.ref for passage in scroll.passages[:400]} & {
-        passage.ref for passage in isaiah.passages
+
+def report_speed(name: str, witnesses: list[Witness], refs: Iterable[str]) -> None:
+    """CollateX is given one passage at a time, and Girsa both that and the whole."""
+    passages = [narrowed(witnesses, ref.__eq__) for ref in refs]
+    passage_texts = [[words_of(witness) for witness in passage] for passage in passages]
+
+    def girsa_by_passage() -> None:
+        for passage in passages:
+            by_girsa(passage)
+
+    def collatex_by_passage(near_match: bool) -> None:
+        for texts in passage_texts:
+            by_collatex(texts, near_match)
+
+    timings = {
+        "Girsa": seconds(lambda: by_girsa(witnesses)),
+        "Girsa, a call for each passage": seconds(girsa_by_passage),
+        "CollateX, near match": seconds(lambda: collatex_by_passage(near_match=True), repeats=1),
+        "CollateX, exact match": seconds(lambda: collatex_by_passage(near_match=False), repeats=1),
     }
-    pair = [only(each, refs.__contains__) for each in (isaiah, scroll)]
-    singly = [[only(each, ref.__eq__) for each in pair] for ref in sorted(refs)]
-    mishnah = context.witnesses(Selection(["mishnah-witnesses"], ["Mishnah Bava Metzia"]))
-    chapter = [
-        own
-        for each in mishnah
-        if (own := only(each, lambda ref: ref.startswith("Bava Metzia 2:"))).passages
-    ]
-    mishnayot = [
-        [own for each in chapter if keys((own := only(each, f"Bava Metzia 2:{n}".__eq__)).passages)]
-        for n in range(1, 12)
-    ]
-    for name, whole, pieces in (
-        ("400 verse pairs", pair, singly),
-        (f"Bava Metzia 2, {len(chapter)} witnesses", chapter, mishnayot),
-    ):
-        words = sum(len(keys(witness.passages)) for witness in whole)
-        texts = [[keys(witness.passages) for witness in piece] for piece in pieces]
-        times = {
-            "Girsa": seconds(lambda: by_girsa(whole)),
-            "Girsa, a call for each passage": seconds(lambda: [*map(by_girsa, pieces)]),
-            "CollateX, near match": seconds(lambda: [*map(by_collatex, texts)], 1),
-            "CollateX, exact match": seconds(
-                lambda: [by_collatex(text, False) for text in texts], 1
-            ),
-        }
-        print(
-            f"{name}, {words} words:",
-            ", ".join(f"{who} {words / took:,.0f} words/s" for who, took in times.items()),
-        )
+    word_count = sum(len(words_of(witness)) for witness in witnesses)
+    speeds = [f"{program} {word_count / took:,.0f} words/s" for program, took in timings.items()]
+    print(f"{name}, {word_count} words: {', '.join(speeds)}")
+
+
+def main(gold_path: Path) -> None:
+    context = Context(Girsa().database, print)
+    bible = context.witnesses(Selection(works=["Hebrew Bible"]))
+    by_siglum = {witness.siglum: witness for witness in bible}
+    leningrad = by_siglum.pop("Leningrad")
+    others = list(by_siglum.values())
+    gold = read_links(gold_path, others)
+    report_accuracy(leningrad, others, gold)
+
+    scroll = by_siglum["1QIsaa"]
+    (isaiah,) = narrowed([leningrad], lambda ref: ref.startswith("Isa "))
+    report_running_text(isaiah, scroll, gold)
+
+    refs = {passage.ref for passage in scroll.passages[:400]}
+    refs &= {passage.ref for passage in isaiah.passages}
+    report_speed("400 verse pairs", narrowed([isaiah, scroll], refs.__contains__), sorted(refs))
+
+    tractate = context.witnesses(Selection(["mishnah-witnesses"], ["Mishnah Bava Metzia"]))
+    chapter = narrowed(tractate, lambda ref: ref.startswith("Bava Metzia 2:"))
+    mishnayot = [f"Bava Metzia 2:{number}" for number in range(1, 12)]
+    report_speed(f"Bava Metzia 2, {len(chapter)} witnesses", chapter, mishnayot)
 
 
 if __name__ == "__main__":

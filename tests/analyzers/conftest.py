@@ -14,8 +14,19 @@ def witness():
         passages = []
         for number, line in enumerate(text.split("\n"), 1):
             ref, _, words = line.rpartition("\t")
-            head = (number, 1, "W", siglum, "", ref or str(number), number > 1, bool(ref), None)
-            passages.append(Passage(*head, parse(words, convention("djd"))))
+            passage = Passage(
+                id=number,
+                revision=1,
+                work="W",
+                witness=siglum,
+                division="",
+                ref=ref or str(number),
+                continues=number > 1,
+                referenced=bool(ref),
+                style_class=None,
+                words=parse(words, convention("djd")),
+            )
+            passages.append(passage)
         return Witness(0, "W", siglum, "manuscript", "he", passages)
 
     return make

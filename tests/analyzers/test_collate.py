@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from girsa.text.letters import ALPHABET
 from girsa_analyzers.collate import simulation
 from girsa_analyzers.collate.evaluation import on_simulated_copies
-from girsa_analyzers.collate.pairing import NAMES, pair_rows, reading
+from girsa_analyzers.collate.pairing import pair_rows
+from girsa_analyzers.collate.pairs import KIND_NAMES
 from girsa_analyzers.collate.rows import row_of
 from girsa_analyzers.collate.table import align
 
@@ -18,7 +19,7 @@ def grid(witness):
     def grid(texts):
         table = align([row_of(witness(siglum, text)) for siglum, text in texts.items()])
         cells = {
-            row.row.siglum: dict(zip(row.columns.tolist(), row.row.inks, strict=True))
+            row.siglum: dict(zip(row.columns.tolist(), row.row.inks, strict=True))
             for row in table.rows
         }
         return {siglum: [own.get(at) for at in range(table.width)] for siglum, own in cells.items()}
@@ -30,11 +31,11 @@ def grid(witness):
 def pairs(witness):
     def pairs(first, second):
         table = align([row_of(witness("A", first)), row_of(witness("B", second))])
-        a, b = sorted(table.rows, key=lambda row: row.row.siglum)
+        a, b = sorted(table.rows, key=lambda row: row.siglum)
         found = pair_rows(table, a, b)
         return [
-            (reading(a, found.first, n), reading(b, found.second, n), NAMES[k])
-            for n, k in enumerate(found.kinds)
+            (found.first.reading(pair), found.second.reading(pair), KIND_NAMES[kind])
+            for pair, kind in enumerate(found.kinds)
         ]
 
     return pairs

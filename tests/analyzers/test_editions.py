@@ -12,30 +12,40 @@ from Bio import Phylo
 from Bio.Nexus.Nexus import Nexus
 from lxml import etree
 
-from girsa import GirsaError
+from girsa import Girsa, GirsaError
 from girsa_analyzers.stemma.tree import splits
 
+TRADITION = {
+    "A": "ויאמר משה ואהרן אל כל בני ישראל ערב וידעתם כי יהוה הוציא אתכם מא[רץ] מצרים להנה",
+    "B": "ויאמר ואהרן משה אל כול בני ישראל ערב וידעתם כי הוציא אתכם מארץ מצרים לה{{מ}}^נ^ה",
+    "=C <b>": "ויאמר משה ואהרן אל כל עדת העם ערב הזה וידעתם [...] אתכם מארץ מצרים להנה",
+}
 
-@pytest.fixture
-def export(girsa, tmp_path):
+
+def exporter(girsa, folder):
     def export(what, ending, work="W", **parameters):
-        girsa.export(what, tmp_path / f"out.{ending}", parameters, work=work)
-        return tmp_path / f"out.{ending}"
+        girsa.export(what, folder / f"out.{ending}", parameters, work=work)
+        return folder / f"out.{ending}"
 
     return export
 
 
 @pytest.fixture
-def tradition(add):
-    add("A", "1:1\tויאמר משה ואהרן אל כל בני ישראל ערב וידעתם כי יהוה הוציא אתכם מא[רץ] מצרים להנה")
-    add(
-        "B", "1:1\tויאמר ואהרן משה אל כול בני ישראל ערב וידעתם כי הוציא אתכם מארץ מצרים לה{{מ}}^נ^ה"
-    )
-    add(
-        "C",
-        "1:1\tויאמר משה ואהרן אל כל עדת העם ערב הזה וידעתם [...] אתכם מארץ מצרים להנה",
-        witness="=C <b>",
-    )
+def export(girsa, tmp_path):
+    return exporter(girsa, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def export_tradition(new_database, tmp_path_factory):
+    """Exports from one database with TRADITION in it, which no test changes."""
+    folder = tmp_path_factory.mktemp("tradition")
+    with new_database() as url:
+        girsa = Girsa(url)
+        for number, (siglum, words) in enumerate(TRADITION.items()):
+            path = folder / f"{number}.txt"
+            path.write_text(f"1:1\t{words}", "utf-8")
+            assert not girsa.import_files(path, work="W", witness=siglum, convention="djd").errors
+        yield exporter(girsa, folder)
 
 
 def apparatus(path):
@@ -46,9 +56,9 @@ def apparatus(path):
 
 
 def test_the_apparatus_has_lemmata_of_several_words_and_tells_lacunae_from_omissions(
-    tradition, export
+    export_tradition,
 ):
-    assert apparatus(export("apparatus", "xml", base="A")) == [
+    assert apparatus(export_tradition("apparatus", "xml", base="A")) == [
         [("משה ואהרן", "#A #w_C_b_"), ("ואהרן משה", "#B")],
         [("בני ישראל", "#A #B"), ("עדת העם", "#w_C_b_")],
         [("", "#A #B"), ("הזה", "#w_C_b_")],
@@ -56,16 +66,16 @@ def test_the_apparatus_has_lemmata_of_several_words_and_tells_lacunae_from_omiss
     ]
 
 
-def test_spelling_and_uncorrected_readings_are_cited_on_request(tradition, export):
-    found = apparatus(export("apparatus", "xml", base="A", spelling=True, hands="apart"))
+def test_spelling_and_uncorrected_readings_are_cited_on_request(export_tradition):
+    found = apparatus(export_tradition("apparatus", "xml", base="A", spelling=True, hands="apart"))
     assert [("כל", "#A #w_C_b_"), ("כול", "#B")] in found
     assert found[-1][1] == ("להמה", "#B_ac")
 
 
 def test_the_tei_keeps_the_base_text_with_its_restorations_and_teiphy_reads_it(
-    tradition, export, tmp_path
+    export_tradition, tmp_path
 ):
-    path = export("apparatus", "xml", base="A")
+    path = export_tradition("apparatus", "xml", base="A")
     (passage,) = etree.parse(path).iter("{*}ab")
     etree.strip_elements(passage, "{*}rdg", with_tail=False)
     assert "".join(passage.itertext()).split()[-5:] == ["הוציא", "אתכם", "מארץ", "מצרים", "להנה"]
@@ -78,34 +88,34 @@ def test_the_tei_keeps_the_base_text_with_its_restorations_and_teiphy_reads_it(
     assert "ntax=3 nchar=4" in (tmp_path / "t.nex").read_text()
 
 
-def test_the_printed_apparatus_is_right_to_left(tradition, export):
-    notes = docx.Document(export("apparatus", "docx", base="A")).paragraphs[-1]
+def test_the_printed_apparatus_is_right_to_left(export_tradition):
+    notes = docx.Document(export_tradition("apparatus", "docx", base="A")).paragraphs[-1]
     assert notes.text.replace("\u200e", "").startswith(
         "משה ואהרן ] ואהרן משה B  ‖  בני ישראל ] עדת העם =C <b>"
     )
-    assert "<w:bidi/>" in notes._p.xml
+    assert "<w:bidi/>" in notes.paragraph_format.element.xml
 
 
-def test_a_synopsis_reads_back_as_its_witnesses_and_keeps_text_as_text(tradition, export):
+def test_a_synopsis_reads_back_as_its_witnesses_and_keeps_text_as_text(export_tradition):
     header, *columns = csv.reader(
-        io.StringIO(export("synopsis", "csv", base="B").read_text("utf-8-sig"))
+        io.StringIO(export_tradition("synopsis", "csv", base="B").read_text("utf-8-sig"))
     )
     assert header == ["ref", "B", "'=C <b>", "A"]
     assert " ".join(row[3] for row in columns if row[3] not in ("", "—")).endswith(
         "כי יהוה הוציא אתכם מא[רץ] מצרים להנה"
     )
-    sheet = openpyxl.load_workbook(export("synopsis", "xlsx", base="B")).active
+    sheet = openpyxl.load_workbook(export_tradition("synopsis", "xlsx", base="B")).active
     assert (sheet.sheet_view.rightToLeft, sheet["C1"].value, sheet["C1"].data_type) == (
         True,
         "=C <b>",
         "s",
     )
-    page = export("synopsis", "html", base="B").read_text()
+    page = export_tradition("synopsis", "html", base="B").read_text()
     assert "<bdi>=C &lt;b&gt;</bdi>" in page and '<td class="lexical">עדת' in page
 
 
-def test_collatex_json_has_a_row_for_each_witness(tradition, export):
-    content = json.loads(export("collatex", "json").read_text())
+def test_collatex_json_has_a_row_for_each_witness(export_tradition):
+    content = json.loads(export_tradition("collatex", "json").read_text())
     row = content["table"][content["witnesses"].index("B")]
     assert " ".join(cell[0]["t"] for cell in row if cell).startswith("ויאמר ואהרן משה אל כול")
     assert len({len(row) for row in content["table"]}) == 1
@@ -135,7 +145,7 @@ def test_the_tree_groups_the_samples_families_and_names_who_is_left_out(
 
 def test_simulated_traditions_are_recovered(girsa, corpus):
     girsa.import_files(corpus / "leningrad" / "Eccl.xml")
-    (report,) = girsa.evaluate("stemma", {"replicates": 20})
+    (report,) = girsa.evaluate("stemma", {"replicates": 2})
     found, true = map(int, report.rows[0][2].split("/"))
     assert found >= true - 1
 

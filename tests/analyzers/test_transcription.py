@@ -54,7 +54,10 @@ def test_tei_reads_back_the_same(witness, write, line):
 def test_an_export_keeps_hands_pages_and_reviews_and_on_request_the_accepted_readings(
     girsa, write, rows, tmp_path
 ):
-    body = '<pb n="3r"/><lb n="4"/><choice><abbr>ר׳</abbr><expan>רבי</expan></choice> <del hand="h2">נא</del> אמ<gap/> לו'
+    body = (
+        '<pb n="3r"/><lb n="4"/><choice><abbr>ר׳</abbr><expan>רבי</expan></choice> '
+        '<del hand="h2">נא</del> אמ<gap/> לו'
+    )
     girsa.import_files(
         write("A.xml", f"<TEI><text><body><ab n='1'>{body}</ab></body></text></TEI>"), work="W"
     )
@@ -72,7 +75,8 @@ def test_an_export_keeps_hands_pages_and_reviews_and_on_request_the_accepted_rea
     ):
         girsa.export("transcription", tmp_path / "out.txt", {"convention": "printed"})
     girsa.import_files(tmp_path / "out.xml", witness="B")
-    query = "SELECT work, ref, text, hand, folio, line, expansion FROM words WHERE witness = %s ORDER BY position"
+    query = """SELECT work, ref, text, hand, folio, line, expansion
+               FROM words WHERE witness = %s ORDER BY position"""
     assert rows(query, "B") == rows(query, "A")
 
 
@@ -83,14 +87,7 @@ def test_exported_text_keeps_its_references_and_breaks(girsa, add, rows, tmp_pat
     add("A", text)
     girsa.export("transcription", tmp_path / "out.txt")
     girsa.import_files(tmp_path / "out.txt", work="W", witness="B")
-    first, second = (
-        rows(f"SELECT {columns} FROM {view} WHERE witness = %s ORDER BY 1", siglum)
-        for siglum in "AB"
-        for view, columns in [
-            (
-                "passages",
-                "ref, text, (SELECT count(*) FROM segments s WHERE s.witness = passages.witness)",
-            )
-        ]
-    )
-    assert (first, len(first)) == (second, 2)
+    query = """SELECT ref, text, (SELECT count(*) FROM segments s WHERE s.witness = p.witness)
+               FROM passages p WHERE witness = %s ORDER BY ref"""
+    assert rows(query, "A") == rows(query, "B")
+    assert len(rows(query, "A")) == 2

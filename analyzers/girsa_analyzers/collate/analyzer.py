@@ -1,6 +1,7 @@
-"""The analyzer, and the parameters that everything built on a collation shares."""
+"""The analyzer, with the parameters and the table that everything built on a collation shares."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 from typing import Literal
@@ -14,20 +15,21 @@ from girsa import (
     Collation,
     Context,
     GirsaError,
-    Pair,
     Report,
     Selection,
     Work,
 )
 from girsa.text.word import Layer
 from girsa_analyzers.collate import evaluation
-from girsa_analyzers.collate.overruling import corrections, overrule
-from girsa_analyzers.collate.pairing import NAMES, Pairs, Side, pair_rows
-from girsa_analyzers.collate.rows import rows_of
-from girsa_analyzers.collate.table import Aligned, WordTable, align
+from girsa_analyzers.collate.overruling import AlignmentCorrection, overrule
+from girsa_analyzers.collate.pairing import pair_rows
+from girsa_analyzers.collate.rows import Row, rows_of
+from girsa_analyzers.collate.table import AlignedRow, WordTable, align
 
 QUICK_WORDS = 50_000
 """So many, in all the witnesses together, are collated in about a second."""
+_QUICK_WITNESSES = 9
+"""Of more witnesses than this, the pairs of every two take too long to store."""
 
 
 class CollationParameters(BaseModel):
@@ -41,67 +43,63 @@ class CollationParameters(BaseModel):
 
 
 class NothingToCollate(GirsaError):
-    pass
+    """The selection lacks two witnesses with text in common, or lacks the base."""
 
 
-def collate(
-    work: Work, parameters: CollationParameters, context: Context | None = None
-) -> tuple[WordTable, Aligned]:
-    """The table of a work's witnesses, and the base's row in it. With a context, reviews of the alignment apply."""
-    apart = parameters.hands == "apart"
-    rows = [
-        row
-        for witness in work.witnesses
-        for row in rows_of(witness, parameters.layer, apart)
-        if row.inks
-    ]
+@dataclass
+class AlignedWork:
+    """The table of a work's witnesses, and the row in it that the others are compared with."""
+
+    table: WordTable
+    base: AlignedRow
+
+    @property
+    def others(self) -> list[AlignedRow]:
+        """The other rows, by siglum."""
+        others = [row for row in self.table.rows if row is not self.base]
+        return sorted(others, key=lambda row: row.siglum)
+
+
+def collate(work: Work, parameters: CollationParameters, context: Context | None) -> AlignedWork:
+    """Aligns the work's witnesses. With a context, the standing reviews of the alignment apply."""
+    table = align(_rows(work, parameters))
+    if context:
+        _obey_reviews(table, work, context)
+    base = _base(table, work, parameters.base)
+    token_count = sum(len(row.columns) for row in table.rows)
+    if token_count == table.width:
+        raise NothingToCollate(f"the witnesses of {work.title} have no text in common")
+    return AlignedWork(table, base)
+
+
+def _rows(work: Work, parameters: CollationParameters) -> list[Row]:
+    rows: list[Row] = []
+    for witness in work.witnesses:
+        rows += rows_of(witness, parameters.layer, hands_apart=parameters.hands == "apart")
+    rows = [row for row in rows if row.inks]
     if len(rows) < 2:
         raise NothingToCollate(
             f"{work.title} has only one witness in the selection, and a collation needs two"
         )
-    table = align(rows)
-    if context:
-        for place in overrule(table, corrections(context, work)):
-            context.notice(
-                f"{place.witness}, {place.ref}: word {place.position} is too far away to be realigned."
-            )
-    base = next((row for row in table.rows if parameters.base in (None, row.row.siglum)), None)
-    if base is None:
-        raise NothingToCollate(
-            f"{work.title} has no witness {parameters.base} with text in the selection"
-        )
-    if sum(len(row.forms) for row in table.rows) == table.width:
-        raise NothingToCollate(f"the witnesses of {work.title} have no text in common")
-    return table, base
+    return rows
 
 
-def _readings(row: Aligned, side: Side) -> Iterator[tuple[int, str]]:
-    """Each pair's reading, and the token at or, for an empty one, before it."""
-    tokens, lengths = side.tokens.tolist(), side.lengths.tolist()
-    near = next((token for token in tokens if token >= 0), 0)
-    for token, length in zip(tokens, lengths, strict=True):
-        if token >= 0:
-            near = token
-        yield (
-            near,
-            ""
-            if token < 0
-            else row.row.shown(token)
-            if length == 1
-            else " ".join(row.row.inks[token : token + length]),
+def _obey_reviews(table: WordTable, work: Work, context: Context) -> None:
+    reviews = context.reviews("alignment", work)
+    corrections = [AlignmentCorrection.of_review(review) for review in reviews]
+    for place in overrule(table, corrections):
+        context.notice(
+            f"{place.witness}, {place.ref}: word {place.position} is too far away to be realigned."
         )
 
 
-def _records(first: Aligned, second: Aligned, pairs: Pairs) -> list[Pair]:
-    return [
-        Pair(NAMES[kind], first.row.place(a), word_a, second.row.place(b), word_b)
-        for kind, (a, word_a), (b, word_b) in zip(
-            pairs.kinds.tolist(),
-            _readings(first, pairs.first),
-            _readings(second, pairs.second),
-            strict=True,
-        )
-    ]
+def _base(table: WordTable, work: Work, siglum: str | None) -> AlignedRow:
+    if siglum is None:
+        return table.rows[0]
+    for row in table.rows:
+        if row.siglum == siglum:
+            return row
+    raise NothingToCollate(f"{work.title} has no witness {siglum} with text in the selection")
 
 
 class Collate(Analyzer):
@@ -121,9 +119,8 @@ class Collate(Analyzer):
         return [self.parameters.base] if self.parameters.base else []
 
     def is_quick(self, unit: Work) -> bool:
-        return unit.words <= QUICK_WORDS and (
-            self.parameters.pairs == "base" or len(unit.witnesses) < 10
-        )
+        has_few_pairs = self.parameters.pairs == "base" or len(unit.witnesses) <= _QUICK_WITNESSES
+        return has_few_pairs and unit.words <= QUICK_WORDS
 
     def prepare(self, context: Context) -> None:
         self._context = context
@@ -131,34 +128,35 @@ class Collate(Analyzer):
     def analyze(self, batch: Sequence[Work]) -> Iterator[Collation | Artifact | Abstention]:
         for work in batch:
             try:
-                table, base = collate(work, self.parameters, self._context)
+                aligned = collate(work, self.parameters, self._context)
             except NothingToCollate as reason:
                 yield Abstention(work, str(reason))
-                continue
-            others = sorted(
-                (row for row in table.rows if row is not base), key=lambda row: row.row.siglum
-            )
-            couples = [(base, row) for row in others]
-            if self.parameters.pairs == "all":
-                couples += combinations(others, 2)
-            apart = []
-            for first, second in couples:
-                pairs = pair_rows(table, first, second)
-                yield Collation(
-                    work, first.row.siglum, second.row.siglum, _records(first, second, pairs)
-                )
-                if first is base and not len(pairs.kinds):
-                    apart.append(second.row.siglum)
-            summary = f"{work.title}: the base is {base.row.siglum}."
-            if apart:
-                summary += f" No text in common with it: {', '.join(apart)}."
-            yield Artifact(work, summary, {"base": base.row.siglum, "nothing_in_common": apart})
+            else:
+                yield from self._results(work, aligned)
+
+    def _results(self, work: Work, aligned: AlignedWork) -> Iterator[Collation | Artifact]:
+        def collation(first: AlignedRow, second: AlignedRow) -> Collation:
+            pairs = pair_rows(aligned.table, first, second)
+            return Collation(work, first.siglum, second.siglum, pairs.records())
+
+        nothing_in_common = []
+        for other in aligned.others:
+            with_base = collation(aligned.base, other)
+            if not with_base.pairs:
+                nothing_in_common.append(other.siglum)
+            yield with_base
+        if self.parameters.pairs == "all":
+            for first, second in combinations(aligned.others, 2):
+                yield collation(first, second)
+
+        summary = f"{work.title}: the base is {aligned.base.siglum}."
+        if nothing_in_common:
+            summary += f" No text in common with it: {', '.join(nothing_in_common)}."
+        content = {"base": aligned.base.siglum, "nothing_in_common": nothing_in_common}
+        yield Artifact(work, summary, content)
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
         if gold:
-            return [
-                evaluation.against_gold(
-                    context, selection, gold, self.parameters.base or "Leningrad"
-                )
-            ]
+            base_siglum = self.parameters.base or "Leningrad"
+            return [evaluation.against_gold(context, selection, gold, base_siglum)]
         return [evaluation.on_simulated_copies(context.witnesses(selection))]

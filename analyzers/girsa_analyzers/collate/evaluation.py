@@ -1,6 +1,6 @@
 """Measures alignment against links that must hold, beside a diff that knows no Hebrew."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate, product
@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from girsa import Context, GirsaError, Report, Selection, Witness
+from girsa.corpus.texts import Passage
 from girsa.errors import InputError
 from girsa.readers.manifest import table_rows
 from girsa.text.letters import normalise
@@ -18,10 +19,11 @@ from girsa_analyzers.collate.rows import Row, row_of
 from girsa_analyzers.collate.table import align
 from girsa_analyzers.held_out import is_held_out
 
-_SIMULATED_PASSAGES, _SIMULATED_WORDS = 500, 10_000
+_CARELESSNESS = 3
+"""The simulated scribe makes so many times the usual number of changes."""
 
 
-class Link(NamedTuple):
+class GoldLink(NamedTuple):
     """Two words that must be paired. Here positions count only the words that have a letter."""
 
     witness: str
@@ -30,182 +32,169 @@ class Link(NamedTuple):
     position: int
 
 
-def read_links(path: Path, witnesses: Sequence[Witness]) -> list[Link]:
-    """The rows whose position holds the word that they name."""
-    words = {
-        (witness.siglum, passage.ref, position): normalise(word.letters)
-        for witness in witnesses
-        for passage in witness.passages
-        for position, word in enumerate((word for word in passage.words if word.letters), 1)
-    }
-    links = []
-    for line, cells in table_rows(path, "witness_position"):
-        try:
-            base_position = cells.get("base_position") or cells["leningrad_position"]
-            link = Link(
-                cells["witness"], cells["ref"], int(base_position), int(cells["witness_position"])
-            )
-            if words.get((link.witness, link.ref, link.position)) == normalise(
-                cells["witness_word"]
-            ):
-                links.append(link)
-        except (KeyError, ValueError):
-            raise InputError(
-                "a row needs witness, ref, base_position, witness_position and witness_word",
-                line,
-                path,
-            ) from None
-    return links
-
-
-def _addresses(row: Row) -> list[tuple[str, int]]:
-    counted = {
-        passage.id: [*accumulate(bool(word.letters) for word in passage.words)]
-        for passage in row.witness.passages
-    }
-    return [
-        (p.ref, counted[p.id][position - 1])
-        for p, position in zip(row.passages, row.positions, strict=True)
-    ]
-
-
-def _paired(rows: Sequence[Row]) -> dict[str, list[tuple[int, int]]]:
-    """For each other row, the tokens that are paired with the first row's."""
-    table = align(rows)
-    base = next(row for row in table.rows if row.row is rows[0])
-    found = {}
-    for other in table.rows:
-        if other is not base:
-            pairs = pair_rows(table, base, other)
-            spans = zip(*(array.tolist() for array in (*pairs.first, *pairs.second)), strict=True)
-            found[other.row.siglum] = [
-                link
-                for a, many_a, b, many_b in spans
-                if min(a, b) >= 0
-                for link in product(range(a, a + many_a), range(b, b + many_b))
-            ]
-    return found
-
-
-def found_links(base: Witness, others: Sequence[Witness]) -> set[Link]:
-    rows = [row_of(witness) for witness in (base, *others)]
-    ours, paired = _addresses(rows[0]), _paired(rows)
-    return {
-        Link(row.siglum, theirs[b][0], ours[a][1], theirs[b][1])
-        for row in rows[1:]
-        if (theirs := _addresses(row))
-        for a, b in paired[row.siglum]
-        if ours[a][0] == theirs[b][0]
-    }
-
-
-def _diff(first: Sequence[str], second: Sequence[str]) -> Iterable[tuple[int, int]]:
-    for _, start, end, other_start, other_end in SequenceMatcher(
-        None, first, second, autojunk=False
-    ).get_opcodes():
-        yield from zip(range(start, end), range(other_start, other_end), strict=False)
-
-
-def without_references(witness: Witness) -> Witness:
-    return replace(
-        witness, passages=[replace(p, referenced=False, continues=True) for p in witness.passages]
-    )
-
-
 def against_gold(context: Context, selection: Selection, gold: Path, base_siglum: str) -> Report:
+    """The share of a table's links that are found, with references and without, and by a diff."""
     base = context.witnesses(Selection(works=selection.works, witnesses=[base_siglum]))[0]
-    named = {cells.get("witness") for _, cells in table_rows(gold, "witness_position")}
-    others = [
-        w
-        for w in context.witnesses(replace(selection, works=selection.works or [base.work]))
-        if w.siglum in named
-    ]
-    if not (links := read_links(gold, others)):
+    sigla = {cells.get("witness") for _, cells in table_rows(gold, "witness_position")}
+    selected = context.witnesses(replace(selection, works=selection.works or [base.work]))
+    others = [witness for witness in selected if witness.siglum in sigla]
+    links = read_links(gold, others)
+    if not links:
         raise GirsaError(f"no row of {gold} names a word of the selected witnesses")
-    verses = {
-        p.ref: [normalise(word.letters) for word in p.words if word.letters] for p in base.passages
-    }
-    by_diff = {
-        Link(witness.siglum, p.ref, a + 1, b + 1)
-        for witness in others
-        for p in witness.passages
-        for a, b in _diff(
-            verses.get(p.ref, []), [normalise(word.letters) for word in p.words if word.letters]
-        )
-    }
-    methods = {
+    held_out = [link for link in links if is_held_out(link.ref)] or links
+
+    links_by_method = {
         "collate": found_links(base, others),
         "collate, references hidden": found_links(
-            without_references(base), [*map(without_references, others)]
+            without_references(base), [without_references(witness) for witness in others]
         ),
-        "plain diff, verse by verse": by_diff,
+        "plain diff, verse by verse": _links_by_diff(base, others),
     }
-    held_out = [link for link in links if is_held_out(link.ref)] or links
+    rows = [
+        (method, *_share_and_missed(links, found), *_share_and_missed(held_out, found))
+        for method, found in links_by_method.items()
+    ]
     return Report(
-        f"Share of {len(links):,} gold links found, and of the {len(held_out):,} in held-out chapters",
+        f"Share of {len(links):,} gold links found, "
+        f"and of the {len(held_out):,} in held-out chapters",
         ["method", "all", "missed", "held out", "missed there"],
-        [
-            (
-                name,
-                *(
-                    figure
-                    for part in (links, held_out)
-                    for figure in _share_and_missed(part, found)
-                ),
-            )
-            for name, found in methods.items()
-        ],
+        rows,
     )
 
 
-def _share_and_missed(links: Sequence[Link], found: set[Link]) -> tuple[float, int]:
+def _share_and_missed(links: Sequence[GoldLink], found: set[GoldLink]) -> tuple[float, int]:
     missed = sum(link not in found for link in links)
     return round(1 - missed / len(links), 4), missed
 
 
-def excerpt(witnesses: Sequence[Witness]) -> Witness:
-    """The beginning of the longest witness."""
-    witness = max(
-        witnesses, key=lambda witness: sum(len(passage.words) for passage in witness.passages)
-    )
-    totals = accumulate(len(passage.words) for passage in witness.passages[:_SIMULATED_PASSAGES])
-    return replace(
-        witness, passages=witness.passages[: 1 + sum(total < _SIMULATED_WORDS for total in totals)]
-    )
+def bare_words(passage: Passage) -> list[str]:
+    """The normalised letters of the words that a link's positions count."""
+    return [normalise(word.letters) for word in passage.words if word.letters]
+
+
+def read_links(path: Path, witnesses: Sequence[Witness]) -> list[GoldLink]:
+    """The rows of the table whose position holds the word that they name."""
+    words = {}
+    for witness in witnesses:
+        for passage in witness.passages:
+            for position, word in enumerate(bare_words(passage), 1):
+                words[witness.siglum, passage.ref, position] = word
+    links = []
+    for line, cells in table_rows(path, "witness_position"):
+        try:
+            link = GoldLink(
+                witness=cells["witness"],
+                ref=cells["ref"],
+                base_position=int(cells.get("base_position") or cells["leningrad_position"]),
+                position=int(cells["witness_position"]),
+            )
+            named_word = normalise(cells["witness_word"])
+        except (KeyError, ValueError):
+            message = "a row needs witness, ref, base_position, witness_position and witness_word"
+            raise InputError(message, line, path) from None
+        if words.get((link.witness, link.ref, link.position)) == named_word:
+            links.append(link)
+    return links
+
+
+def without_references(witness: Witness) -> Witness:
+    """The witness as one running text, so that only its words can place it."""
+    passages = [replace(passage, referenced=False, continues=True) for passage in witness.passages]
+    return replace(witness, passages=passages)
+
+
+def found_links(base: Witness, others: Sequence[Witness]) -> set[GoldLink]:
+    """The words that a collation pairs with words of the base's passage of the same reference."""
+    base_row = row_of(base)
+    other_rows = [row_of(witness) for witness in others]
+    paired_tokens = _paired_tokens(base_row, other_rows)
+    base_positions = _link_positions(base_row)
+    links = set()
+    for row in other_rows:
+        positions = _link_positions(row)
+        for base_token, token in paired_tokens[row.siglum]:
+            ref = row.passages[token].ref
+            if ref == base_row.passages[base_token].ref:
+                links.add(GoldLink(row.siglum, ref, base_positions[base_token], positions[token]))
+    return links
+
+
+def _link_positions(row: Row) -> list[int]:
+    """Each token's position in its passage, counting only the words that have a letter."""
+    counts_by_passage = {
+        passage.id: list(accumulate(1 if word.letters else 0 for word in passage.words))
+        for passage in row.witness.passages
+    }
+    return [
+        counts_by_passage[passage.id][position - 1]
+        for passage, position in zip(row.passages, row.positions, strict=True)
+    ]
+
+
+def _paired_tokens(base_row: Row, other_rows: Sequence[Row]) -> dict[str, list[tuple[int, int]]]:
+    """By the siglum of each other row, the tokens of the base and its own that are paired."""
+    table = align([base_row, *other_rows])
+    base = next(aligned for aligned in table.rows if aligned.row is base_row)
+    paired_tokens: dict[str, list[tuple[int, int]]] = {}
+    for other in table.rows:
+        if other is base:
+            continue
+        pairs = pair_rows(table, base, other)
+        paired_tokens[other.siglum] = []
+        for pair in range(len(pairs)):
+            paired_tokens[other.siglum] += product(
+                pairs.first.token_range(pair), pairs.second.token_range(pair)
+            )
+    return paired_tokens
+
+
+def _links_by_diff(base: Witness, others: Sequence[Witness]) -> set[GoldLink]:
+    base_verses = {passage.ref: bare_words(passage) for passage in base.passages}
+    links = set()
+    for witness in others:
+        for passage in witness.passages:
+            base_words = base_verses.get(passage.ref, [])
+            for base_index, index in _paired_by_diff(base_words, bare_words(passage)):
+                links.add(GoldLink(witness.siglum, passage.ref, base_index + 1, index + 1))
+    return links
+
+
+def _paired_by_diff(first: Sequence[str], second: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The indices of the words that a diff finds equal, or sets against each other."""
+    matcher = SequenceMatcher(None, first, second, autojunk=False)
+    for _, first_start, first_end, second_start, second_end in matcher.get_opcodes():
+        yield from zip(range(first_start, first_end), range(second_start, second_end), strict=False)
 
 
 def on_simulated_copies(witnesses: Sequence[Witness]) -> Report:
-    model, random = excerpt(witnesses), Random(0)
-    text = simulation.original(model)
-    careless = simulation.Scribe(*(3 * rate for rate in simulation.Scribe()))
-    copied = simulation.copy(text, careless, random)
-    numbers = [[number for passage in each for number, _ in passage] for each in (text, copied)]
-    rows = [
-        row_of(simulation.as_witness(model, siglum, each, referenced=False))
-        for siglum, each in (("A", text), ("B", copied))
-    ]
-    methods = {"collate": _paired(rows)["B"], "plain diff": list(_diff(rows[0].inks, rows[1].inks))}
-    inks = dict(zip(numbers[0], rows[0].inks, strict=True))
-    changed = {
-        b
-        for b, number in enumerate(numbers[1])
-        if inks.get(number, rows[1].inks[b]) != rows[1].inks[b]
+    """The share of the respelled words of a careless copy that are paired with their originals."""
+    model = simulation.excerpt(witnesses)
+    original = simulation.original(model)
+    copy = simulation.copy(original, simulation.Scribe().times(_CARELESSNESS), Random(0))
+    original_row = row_of(simulation.as_witness(model, "A", original, referenced=False))
+    copy_row = row_of(simulation.as_witness(model, "B", copy, referenced=False))
+
+    # The original's words are numbered in order, so an origin is also a token of its row.
+    origins = [word.origin for passage in copy for word in passage]
+    respelled = {
+        (origin, token)
+        for token, origin in enumerate(origins)
+        if origin != simulation.NEW and original_row.inks[origin] != copy_row.inks[token]
     }
-    if not changed:
+    if not respelled:
         raise GirsaError("the selection has too little intact text to simulate a copy of")
+
+    pairs_by_method = {
+        "collate": _paired_tokens(original_row, [copy_row])["B"],
+        "plain diff": list(_paired_by_diff(original_row.inks, copy_row.inks)),
+    }
+    rows = [
+        (method, round(len(respelled.intersection(pairs)) / len(respelled), 4))
+        for method, pairs in pairs_by_method.items()
+    ]
     return Report(
-        f"A simulated careless copy of {model.siglum}, without references: "
-        f"share of its {len(changed):,} respelled words that are paired with their originals",
+        f"A simulated careless copy of {model.siglum}, without references: share of its "
+        f"{len(respelled):,} respelled words that are paired with their originals",
         ["method", "found"],
-        [
-            (
-                name,
-                round(
-                    sum(b in changed and numbers[0][a] == numbers[1][b] for a, b in found)
-                    / len(changed),
-                    4,
-                ),
-            )
-            for name, found in methods.items()
-        ],
+        rows,
     )

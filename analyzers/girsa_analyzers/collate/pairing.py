@@ -1,188 +1,219 @@
-"""Reads two rows of the table as pairs: which words answer to each other, and what is a variant at all."""
+"""Reads two rows of the table as pairs, and decides what is a variant at all.
 
-from dataclasses import dataclass
-from typing import NamedTuple
+It begins with one pair for each column in which either row has a word. Then a word is grouped with
+the several words that it stands for, and a moved word is paired with its counterpart.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
+from girsa_analyzers.collate.edit_distance import scratch_space
 from girsa_analyzers.collate.equivalence import equivalence
-from girsa_analyzers.collate.similarity import LOST_WORD, OPEN_EDGE, WHOLE
-from girsa_analyzers.collate.state import Integers
-from girsa_analyzers.collate.table import Aligned, WordTable
-from girsa_analyzers.collate.transposition import find_transpositions
+from girsa_analyzers.collate.forms import OPEN_EDGE, UNREADABLE, WHOLE, Forms
+from girsa_analyzers.collate.pairs import (
+    DAMAGED,
+    DIFFERENT,
+    INVERSION,
+    PLUS_MINUS,
+    SAME,
+    Pairs,
+    Side,
+)
+from girsa_analyzers.collate.table import AlignedRow, WordTable
+from girsa_analyzers.collate.transposition import FacingRows, find_transpositions
+from girsa_analyzers.collate.workspace import NONE, Flags, Integers
 
-SAME, DIFFERENT, PLUS_MINUS, INVERSION, DAMAGED, UNATTESTED, ABSORBED = range(7)
-NAMES = ("same", "different", "plus_minus", "inversion", "damaged")
+# Two further kinds, for pairs that are left out in the end.
+_UNATTESTED = 5  # the word's counterpart is lost, or was never copied
+_ABSORBED = 6  # its words have gone into other pairs
+
 _MOST_WORDS = 5
+"""For how many words one may stand."""
+_MARGIN = 2 * _MOST_WORDS
+"""So many columns beyond either end of a row may still have words that answer to its own."""
 
 
-class Side(NamedTuple):
-    tokens: Integers
-    """For each pair, the row's token, or -1."""
-    lengths: Integers
+def pair_rows(table: WordTable, first: AlignedRow, second: AlignedRow) -> Pairs:
+    """The pairs of two rows. A word whose counterpart is lost, or was never copied, has none."""
+    pairs = _pairs_by_column(first, second)
+    if len(pairs) == 0:
+        return pairs
+    first_forms = _forms_of(pairs.first)
+    second_forms = _forms_of(pairs.second)
+    is_damaged = _is_damaged(table.forms, first_forms) | _is_damaged(table.forms, second_forms)
+
+    kinds = pairs.kinds
+    kinds[table.forms.keys[first_forms] == table.forms.keys[second_forms]] = SAME
+    for side in (pairs.first, pairs.second):
+        lacks_word = side.tokens == NONE
+        omits = _omits(table, side.aligned, pairs.columns[lacks_word])
+        kinds[lacks_word] = np.where(omits, PLUS_MINUS, _UNATTESTED)
+    kinds[is_damaged & (kinds != _UNATTESTED)] = DAMAGED
+    kinds[_is_gap(table.forms, first_forms) | _is_gap(table.forms, second_forms)] = _UNATTESTED
+
+    _group_equivalents(pairs, pairs.first, pairs.second, is_damaged)
+    _group_equivalents(pairs, pairs.second, pairs.first, is_damaged)
+    _pair_transposed(table.forms, pairs, first_forms, second_forms)
+    return pairs.only((kinds != _UNATTESTED) & (kinds != _ABSORBED))
 
 
-@dataclass
-class Pairs:
-    """In the order of the table. UNATTESTED words, whose counterpart is lost or not copied, are left out."""
-
-    first: Side
-    second: Side
-    kinds: NDArray[np.uint8]
-    columns: Integers
-
-
-def reading(row: Aligned, side: Side, pair: int) -> str:
-    token = side.tokens[pair]
-    return " ".join(row.row.inks[token : token + side.lengths[pair]]) if token >= 0 else ""
-
-
-def _within(row: Aligned, other: Aligned) -> Integers:
-    """The row's tokens that are in or near the stretches that the other row has."""
-    own, theirs = row.columns[row.by_column], other.columns[other.by_column]
-    near = slice(
-        own.searchsorted(theirs[0] - 2 * _MOST_WORDS),
-        own.searchsorted(theirs[-1] + 2 * _MOST_WORDS),
+def _pairs_by_column(first: AlignedRow, second: AlignedRow) -> Pairs:
+    """A pair for each column that either row has near the other's text. All are DIFFERENT."""
+    first_tokens = _tokens_near(first, second)
+    second_tokens = _tokens_near(second, first)
+    both = np.sort(np.concatenate([first.columns[first_tokens], second.columns[second_tokens]]))
+    columns = both[np.diff(both, prepend=NONE) != 0]
+    return Pairs(
+        first=_side(first, first_tokens, columns),
+        second=_side(second, second_tokens, columns),
+        kinds=np.full(len(columns), DIFFERENT, np.uint8),
+        columns=columns,
     )
-    return row.by_column[near]
 
 
-def _omits(table: WordTable, row: Aligned, columns: Integers) -> NDArray[np.bool_]:
-    """Whether the row runs past each column with legible text on both sides."""
-    own = row.columns[row.by_column]
-    at = own.searchsorted(columns)
-    before, after = (
-        row.by_column[np.maximum(at - 1, 0)],
-        row.by_column[np.minimum(at, len(own) - 1)],
-    )
+def _tokens_near(row: AlignedRow, other: AlignedRow) -> Integers:
+    """The row's tokens from about where the other row begins to about where it ends."""
+    if len(other.columns) == 0:
+        return np.zeros(0, np.int32)
+    columns = row.columns[row.by_column]
+    start = columns.searchsorted(other.columns[other.by_column[0]] - _MARGIN)
+    end = columns.searchsorted(other.columns[other.by_column[-1]] + _MARGIN)
+    return row.by_column[start:end]
+
+
+def _side(row: AlignedRow, tokens: Integers, columns: Integers) -> Side:
+    token_of_pair = np.full(len(columns), NONE, np.int32)
+    token_of_pair[columns.searchsorted(row.columns[tokens])] = tokens
+    return Side(row, token_of_pair, lengths=np.ones(len(columns), np.int32))
+
+
+def _forms_of(side: Side) -> Integers:
+    return np.where(side.tokens == NONE, NONE, side.aligned.forms[side.tokens])
+
+
+def _is_damaged(forms: Forms, side_forms: Integers) -> Flags:
+    is_damaged: Flags = (side_forms != NONE) & (forms.legibility[side_forms] != WHOLE)
+    return is_damaged
+
+
+def _is_gap(forms: Forms, side_forms: Integers) -> Flags:
+    """Whether each is a lacuna that may hold any number of words, or none."""
+    is_gap: Flags = (side_forms != NONE) & (forms.legibility[side_forms] == UNREADABLE)
+    is_gap[is_gap] = (forms.edges[side_forms[is_gap]] == OPEN_EDGE).all(axis=1)
+    return is_gap
+
+
+def _omits(table: WordTable, row: AlignedRow, columns: Integers) -> Flags:
+    """Whether the row runs past each of the columns, with legible text on both sides."""
+    row_columns = row.columns[row.by_column]
+    following = row_columns.searchsorted(columns)
+    token_before = row.by_column[np.maximum(following - 1, 0)]
+    token_after = row.by_column[np.minimum(following, len(row_columns) - 1)]
+    runs_past = (token_after == token_before + 1) & row.joined[token_after]
+
     island = table.islands[columns]
-    at_home = (table.islands[row.columns[before]] == island) | (
-        table.islands[row.columns[after]] == island
-    )
-    omits: NDArray[np.bool_] = (after == before + 1) & row.joined[after] & at_home
+    island_before = table.islands[row.columns[token_before]]
+    island_after = table.islands[row.columns[token_after]]
+    omits: Flags = runs_past & ((island == island_before) | (island == island_after))
     return omits
 
 
-def pair_rows(table: WordTable, first: Aligned, second: Aligned) -> Pairs:
-    if not len(first.forms) or not len(second.forms):
-        nothing = np.zeros(0, np.int32)
-        return Pairs(
-            Side(nothing, nothing), Side(nothing, nothing), nothing.astype(np.uint8), nothing
-        )
-    rows, near = (first, second), (_within(first, second), _within(second, first))
-    merged = np.sort(
-        np.concatenate([row.columns[own] for row, own in zip(rows, near, strict=True)])
-    )
-    columns = merged[np.diff(merged, prepend=-1) != 0]
-    sides = [
-        Side(np.full(len(columns), -1, np.int32), np.ones(len(columns), np.int32)) for _ in rows
-    ]
-    for row, own, side in zip(rows, near, sides, strict=True):
-        side.tokens[columns.searchsorted(row.columns[own])] = own
-    forms = [
-        np.where(side.tokens >= 0, row.forms[side.tokens], -1)
-        for row, side in zip(rows, sides, strict=True)
-    ]
-    present = [form >= 0 for form in forms]
-    damaged = [
-        here & (table.forms.kinds[form] != WHOLE) for here, form in zip(present, forms, strict=True)
-    ]
-
-    kinds = np.full(len(columns), DIFFERENT, np.uint8)
-    kinds[table.forms.keys[forms[0]] == table.forms.keys[forms[1]]] = SAME
-    for row, here in zip(rows, present, strict=True):
-        kinds[~here] = np.where(_omits(table, row, columns[~here]), PLUS_MINUS, UNATTESTED)
-    kinds[(damaged[0] | damaged[1]) & (kinds != UNATTESTED)] = DAMAGED
-    for form, here in zip(forms, present, strict=True):
-        is_gap = (table.forms.kinds[form] == LOST_WORD) & (
-            table.forms.edges[form] == OPEN_EDGE
-        ).all(1)
-        kinds[here & is_gap] = UNATTESTED
-
-    pairs = Pairs(sides[0], sides[1], kinds, columns)
-    _group_equivalents(rows, pairs, present, damaged[0] | damaged[1])
-    _pair_transposed(table, rows, pairs, forms)
-    kept = kinds < UNATTESTED
-    one, two = (Side(side.tokens[kept], side.lengths[kept]) for side in sides)
-    return Pairs(one, two, kinds[kept], columns[kept])
+def _group_equivalents(pairs: Pairs, short: Side, full: Side, is_damaged: Flags) -> None:
+    """Makes one pair of a word of `short` and the several words of `full` that it stands for."""
+    kinds = pairs.kinds
+    is_spare = (full.tokens != NONE) & (short.tokens == NONE) & ~is_damaged
+    is_beside_spare = np.zeros(len(pairs), np.bool_)
+    is_beside_spare[1:] = is_spare[:-1]
+    is_beside_spare[:-1] |= is_spare[1:]
+    for pair in np.flatnonzero((kinds == DIFFERENT) & is_beside_spare).tolist():
+        word = short.aligned.row.inks[short.tokens[pair]]
+        for first, last in _groups_around(pairs, pair, is_spare):
+            token = int(full.tokens[first])
+            length = last - first + 1
+            are_consecutive = full.tokens[last] == token + length - 1
+            words = tuple(full.aligned.row.inks[token : token + length])
+            if are_consecutive and equivalence((word,), words):
+                kinds[first : last + 1] = _ABSORBED
+                kinds[pair] = DIFFERENT
+                full.tokens[pair] = token
+                full.lengths[pair] = length
+                break
 
 
-def _group_equivalents(
-    rows: tuple[Aligned, Aligned],
-    pairs: Pairs,
-    present: list[NDArray[np.bool_]],
-    damaged: NDArray[np.bool_],
-) -> None:
-    """Makes one pair of a word and the several words that it stands for."""
-    kinds, sides = pairs.kinds, (pairs.first, pairs.second)
-    for one, many in ((0, 1), (1, 0)):
-        lone = np.concatenate([[False], present[many] & ~present[one] & ~damaged, [False]])
-        for at in np.flatnonzero((kinds == DIFFERENT) & (lone[:-2] | lone[2:])).tolist():
-            word = (rows[one].row.inks[sides[one].tokens[at]],)
-            low = high = at
-            while lone[low] and kinds[low - 1] != ABSORBED and at - low < _MOST_WORDS - 1:
-                low -= 1
-            while lone[high + 2] and high - at < _MOST_WORDS - 1:
-                high += 1
-            spans = [
-                (start, end)
-                for start in range(low, at + 1)
-                for end in range(at, high + 1)
-                if start < end
-            ]
-            for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
-                token, length = int(sides[many].tokens[start]), end - start + 1
-                words = tuple(rows[many].row.inks[token : token + length])
-                if sides[many].tokens[end] == token + length - 1 and equivalence(word, words):
-                    kinds[start : end + 1], kinds[at] = ABSORBED, DIFFERENT
-                    sides[many].tokens[at], sides[many].lengths[at] = token, length
-                    break
+def _groups_around(pairs: Pairs, pair: int, is_spare: Flags) -> Iterator[tuple[int, int]]:
+    """The first and last pair of each way to join spare words to a pair, the longest first."""
+    earliest = pair
+    while earliest > max(pair - _MOST_WORDS + 1, 0):
+        if not is_spare[earliest - 1] or pairs.kinds[earliest - 1] == _ABSORBED:
+            break
+        earliest -= 1
+    latest = pair
+    while latest + 1 < min(pair + _MOST_WORDS, len(pairs)) and is_spare[latest + 1]:
+        latest += 1
+    for width in range(latest - earliest, 0, -1):
+        for first in range(max(earliest, pair - width), min(pair, latest - width) + 1):
+            yield first, first + width
 
 
 def _pair_transposed(
-    table: WordTable, rows: tuple[Aligned, Aligned], pairs: Pairs, forms: list[Integers]
+    forms: Forms, pairs: Pairs, first_forms: Integers, second_forms: Integers
 ) -> None:
-    """Pairs a moved word with its counterpart, at the first row's place."""
-    kinds, first, second = pairs.kinds, pairs.first.tokens, pairs.second.tokens
-    single = (
-        (pairs.first.lengths == 1)
-        & (pairs.second.lengths == 1)
-        & (kinds != ABSORBED)
-        & (kinds != SAME)
+    """Pairs each moved word with its counterpart, at the place where the first row has it."""
+    is_attested = pairs.kinds != _UNATTESTED
+    rows = FacingRows(
+        first_forms=first_forms,
+        second_forms=second_forms,
+        is_movable=_is_movable(pairs),
+        is_attested=is_attested,
+        passages=_passage_numbers(pairs.first),
     )
-    for row, tokens in zip(rows, (first, second), strict=True):
-        if row.reviewed:
-            single &= ~np.isin(tokens, row.reviewed)
-    attested = kinds != UNATTESTED
-    passages = np.searchsorted(rows[0].row.starts, np.maximum.accumulate(first), "right").astype(
-        np.int32
-    )
-    partners = find_transpositions(table.forms, forms[0], forms[1], single, attested, passages)
-    moved = np.flatnonzero(partners >= 0)
-    # Words that made way take the places that moved words left, so that no word goes missing.
-    source_of = dict(zip(moved.tolist(), partners[moved].tolist(), strict=True))
-    before, vacated = second.copy(), []
-    for start in source_of.keys() - source_of.values():
-        end = source_of[start]
-        while end in source_of:
-            end = source_of[end]
-        second[end] = before[start]
-        vacated.append(end)
-    second[moved], kinds[moved] = before[partners[moved]], INVERSION
-    for at in vacated:
-        words = [
-            row.forms[token]
-            for row, token in zip(rows, (first[at], second[at]), strict=True)
-            if token >= 0
-        ]
-        if not words or not attested[at]:
-            kinds[at] = ABSORBED
-        elif any(table.forms.kinds[words] != WHOLE):
-            kinds[at] = DAMAGED
-        elif len(words) == 1:
-            kinds[at] = PLUS_MINUS
-        else:
-            kinds[at] = (
-                SAME if table.forms.keys[words[0]] == table.forms.keys[words[1]] else DIFFERENT
-            )
+    partners = find_transpositions(forms, rows, scratch_space())
+    moved = np.flatnonzero(partners != NONE)
+    partner_of = dict(zip(moved.tolist(), partners[moved].tolist(), strict=True))
+
+    tokens = pairs.second.tokens
+    tokens_before = tokens.copy()
+    tokens[moved] = tokens_before[partners[moved]]
+    pairs.kinds[moved] = INVERSION
+    # A word that made way takes a place that a moved word left, so that no word goes missing.
+    for displaced in partner_of.keys() - partner_of.values():
+        vacated = partner_of[displaced]
+        while vacated in partner_of:
+            vacated = partner_of[vacated]
+        tokens[vacated] = tokens_before[displaced]
+        pairs.kinds[vacated] = _kind(forms, pairs, vacated) if is_attested[vacated] else _ABSORBED
+
+
+def _is_movable(pairs: Pairs) -> Flags:
+    """Words stay where they are if they agree, are grouped, or were put there by a scholar."""
+    is_movable: Flags = (pairs.kinds != SAME) & (pairs.kinds != _ABSORBED)
+    for side in (pairs.first, pairs.second):
+        is_movable &= side.lengths == 1
+        if side.aligned.reviewed:
+            is_movable &= ~np.isin(side.tokens, side.aligned.reviewed)
+    return is_movable
+
+
+def _passage_numbers(side: Side) -> Integers:
+    """For each pair, a number for the furthest passage that the side has reached."""
+    furthest_tokens = np.maximum.accumulate(side.tokens)
+    numbers = np.searchsorted(side.aligned.row.passage_starts, furthest_tokens, side="right")
+    return numbers.astype(np.int32)
+
+
+def _kind(forms: Forms, pairs: Pairs, pair: int) -> int:
+    """The kind of an attested pair that has been given another word."""
+    pair_forms = [
+        side.aligned.forms[side.tokens[pair]]
+        for side in (pairs.first, pairs.second)
+        if side.tokens[pair] != NONE
+    ]
+    if not pair_forms:
+        return _ABSORBED
+    if any(forms.legibility[form] != WHOLE for form in pair_forms):
+        return DAMAGED
+    if len(pair_forms) == 1:
+        return PLUS_MINUS
+    first, second = pair_forms
+    return SAME if forms.keys[first] == forms.keys[second] else DIFFERENT

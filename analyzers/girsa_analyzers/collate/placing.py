@@ -1,163 +1,234 @@
-"""Gives each token of a stretch a column of the table, where it has one."""
+"""Gives each token of a row a column of the table, where it has one.
+
+The chain of a stretch's anchors is cut into blocks where it jumps. Each block is filled in between
+its anchors and outward from its ends, and is kept if enough of its words are like their columns.
+"""
+
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from girsa.compiled import compiled
-from girsa_analyzers.collate import anchoring
-from girsa_analyzers.collate.anchoring import BY_REFERENCE, BY_WORDS, KIND, RANK, TOKEN
-from girsa_analyzers.collate.filling import ANYWHERE, BETWEEN, OUTWARD, best_similarity, fill
-from girsa_analyzers.collate.similarity import ALIKE, LOST_WORD, Forms
-from girsa_analyzers.collate.state import Columns, Integers, Tokens
+from girsa_analyzers.collate.anchoring import BY_REFERENCE, BY_WORDS, Anchor, Anchors, find_anchors
+from girsa_analyzers.collate.chaining import LONGEST_DETOUR, best_chain
+from girsa_analyzers.collate.filling import (
+    ANYWHERE,
+    BACKWARD,
+    BETWEEN,
+    FORWARD,
+    OUTWARD,
+    FillRequest,
+    best_similarity,
+    fill,
+)
+from girsa_analyzers.collate.forms import UNREADABLE
+from girsa_analyzers.collate.similarity import ALIKE
+from girsa_analyzers.collate.workspace import NONE, Workspace
 
-ADRIFT = -1
-"""In place of a block's number, for a token that could not be placed."""
+_REACH = 60
+"""How many tokens are tried outward from an anchor that no reference vouches for."""
+_LONGEST_FILL = 30
+"""After so many tokens an anchor is trusted in any case, which keeps the grids small."""
+_SMALL_TEXT = 400
+"""A stretch and a table of up to so many words are compared in full, if no anchor holds."""
 
-_REACH, _SMALL, _LONGEST_UNCUT = 60, 400, 30
-_FEWEST_ALIKE, _SHARE_ALIKE = 12, 0.35
+# How many words must be like their columns for a block to be kept.
+_ENOUGH_ALIKE = 12
+_ENOUGH_ALIKE_AMONG_OTHER_BLOCKS = 5
+_ENOUGH_OF_LEGIBLE = 0.4  # as a share, for a stretch that is too short to have so many
+_LEAST_SHARE_ALIKE = 0.35  # of the words that could be compared
+_FEWEST_TO_JUDGE = 3  # with fewer words to compare, the reference is believed
 
 
-@compiled
-def _outward(
-    tokens: Tokens,
-    forms: Forms,
-    columns: Columns,
-    anchor: Integers,
-    limit: int,
-    placed: Integers,
-    scratch: NDArray[np.float32],
-) -> int:
-    """Aligns from an anchor towards the token `limit`, and returns the boundary that it got to."""
-    token, rank, by_reference = int(anchor[TOKEN]), int(anchor[RANK]), anchor[KIND] != BY_WORDS
-    most = anchoring.LONGEST_DETOUR if by_reference else _REACH
-    if limit > token:
-        height = min(limit - token, most, max(tokens.passage_ends[token] - token, _REACH))
-        width = min(len(columns.order) - rank, 2 * height + 20)
-        return token + fill(
-            tokens,
-            forms,
-            columns,
-            (token, height, rank, width),
-            1,
-            OUTWARD,
-            by_reference,
-            placed,
-            scratch,
-        )
-    height = min(token - limit, most)
-    if height == 0:
-        return token
-    span = (token - 1, height, rank - 1, min(rank, 2 * height + 20))
-    return token - fill(tokens, forms, columns, span, -1, OUTWARD, by_reference, placed, scratch)
+def place_row(workspace: Workspace, start: int, end: int) -> None:
+    """Sets `workspace.placed` and `workspace.blocks` for the tokens from `start` up to `end`."""
+    tokens = workspace.tokens
+    workspace.row_has_ref[:] = False
+    workspace.row_has_ref[tokens.refs[start:end]] = True
+    stretch_bounds = start + np.flatnonzero(tokens.begins_stretch[start : end + 1])
+    for stretch_start, stretch_end in pairwise(stretch_bounds.tolist()):
+        _place_stretch(workspace, stretch_start, stretch_end, start)
 
 
 @compiled
-def _between(
-    tokens: Tokens,
-    forms: Forms,
-    columns: Columns,
-    anchors: Integers,
-    placed: Integers,
-    scratch: NDArray[np.float32],
-) -> None:
-    """An anchor is trusted where the one before leads straight to it; the others only guided the chain."""
-    cut = 0
-    for at in range(1, len(anchors)):
-        token, rank = int(anchors[cut, TOKEN]), int(anchors[cut, RANK])
-        height, width = int(anchors[at, TOKEN]) - token, int(anchors[at, RANK]) - rank
-        in_a_run = (
-            anchors[at, TOKEN] - anchors[at - 1, TOKEN] == 1
-            and anchors[at, RANK] - anchors[at - 1, RANK] <= 2
-        )
-        if (
-            in_a_run
-            or height > _LONGEST_UNCUT
-            or anchors[at, KIND] == BY_REFERENCE
-            or at == len(anchors) - 1
-        ):
-            if height == 1 and width == 1:
-                placed[token] = rank
-            else:
-                by_reference = anchors[cut, KIND] != BY_WORDS and anchors[at, KIND] != BY_WORDS
-                fill(
-                    tokens,
-                    forms,
-                    columns,
-                    (token, height, rank, width),
-                    1,
-                    BETWEEN,
-                    by_reference,
-                    placed,
-                    scratch,
-                )
-            cut = at
+def _place_stretch(workspace: Workspace, start: int, end: int, row_start: int) -> None:
+    chain = best_chain(workspace.tokens, find_anchors(workspace, start, end, row_start))
+    anchor_count = len(chain.anchors)
+    legible_count = _count_legible(workspace, start, end)
+    placed_up_to = start
+    first = 0
+    while first < anchor_count:
+        following = first + 1
+        while following < anchor_count and not chain.jumps[following]:
+            following += 1
+        anchors = chain.anchors[first:following]
+        limit = chain.anchors[following].token if following < anchor_count else end
+
+        block_start = _fill_backward(workspace, anchors[0], placed_up_to)
+        _fill_between(workspace, anchors)
+        block_end = _fill_forward(workspace, anchors[-1], limit)
+
+        among_other_blocks = placed_up_to > start or limit < end
+        needed = _alike_words_needed(anchors, legible_count, among_other_blocks)
+        if _keep_if_convincing(workspace, block_start, block_end, needed):
+            placed_up_to = block_end
+        first = following
+    if placed_up_to == start:
+        _place_without_anchors(workspace, start, end, legible_count)
 
 
 @compiled
-def _convinces(
-    tokens: Tokens,
-    forms: Forms,
-    columns: Columns,
-    span: tuple[int, int],
-    needed: float,
-    placed: Integers,
-    scratch: NDArray[np.float32],
-) -> bool:
-    """Whether enough legible words are like their columns for this to be the same text."""
-    compared = alike = 0
-    for token in range(span[0], span[1]):
-        if placed[token] >= 0 and forms.kinds[tokens.forms[token]] != LOST_WORD:
-            column = columns.order[placed[token]]
-            if (
-                forms.kinds[columns.readings[column, 0]] != LOST_WORD
-                or columns.readings[column, 1] >= 0
-            ):
-                compared += 1
-                alike += (
-                    best_similarity(forms, columns, tokens.forms[token], column, scratch) >= ALIKE
-                )
-    return alike >= needed and (alike >= _SHARE_ALIKE * compared or (needed == 0 and compared < 3))
+def _count_legible(workspace: Workspace, start: int, end: int) -> int:
+    count = 0
+    for form in workspace.tokens.forms[start:end]:
+        if workspace.forms.legibility[form] != UNREADABLE:
+            count += 1
+    return count
 
 
 @compiled
-def place_stretch(
-    tokens: Tokens,
-    forms: Forms,
-    columns: Columns,
-    stretch: tuple[int, int, int],
-    placed: Integers,
-    blocks: Integers,
-    seen: Integers,
-    scratch: NDArray[np.float32],
-) -> None:
-    """Sets `placed` to ranks, and `blocks` to the first token of each piece that runs on in one place."""
-    start, end, row_start = stretch
-    anchors, jumps = anchoring.chain(
-        tokens, anchoring.find_anchors(tokens, forms, columns, start, end, row_start, seen)
+def _reach(anchor: Anchor) -> int:
+    return _REACH if anchor.kind == BY_WORDS else LONGEST_DETOUR
+
+
+@compiled
+def _ranks_to_try(token_count: int) -> int:
+    """Enough for a row that lacks more than half of what the table has."""
+    return 2 * token_count + 20
+
+
+@compiled
+def _fill_forward(workspace: Workspace, anchor: Anchor, limit: int) -> int:
+    """Aligns from the anchor on, up to the token `limit`. Returns the first that it leaves."""
+    rest_of_passage = workspace.tokens.passage_ends[anchor.token] - anchor.token
+    token_count = min(limit - anchor.token, _reach(anchor), max(rest_of_passage, _REACH))
+    request = FillRequest(
+        first_token=anchor.token,
+        token_count=token_count,
+        first_rank=anchor.rank,
+        rank_count=min(len(workspace.table.order) - anchor.rank, _ranks_to_try(token_count)),
+        direction=FORWARD,
+        mode=OUTWARD,
+        by_reference=anchor.kind != BY_WORDS,
     )
-    legible = int(np.count_nonzero(forms.kinds[tokens.forms[start:end]] != LOST_WORD))
-    bounds, reached = np.append(np.flatnonzero(jumps), len(anchors)), start
-    for number in range(len(bounds) - 1):
-        own = anchors[bounds[number] : bounds[number + 1]]
-        limit = (
-            end if bounds[number + 1] == len(anchors) else int(anchors[bounds[number + 1], TOKEN])
-        )
-        first = _outward(tokens, forms, columns, own[0], reached, placed, scratch)
-        _between(tokens, forms, columns, own, placed, scratch)
-        last = _outward(tokens, forms, columns, own[-1], limit, placed, scratch)
-        needed = 0.0 if own[:, KIND].max() != BY_WORDS else min(_FEWEST_ALIKE, 0.4 * legible)
-        if reached > start or limit < end:
-            needed = min(needed, 5.0)
-        if _convinces(tokens, forms, columns, (first, last), needed, placed, scratch):
-            blocks[first:last] = first
-            reached = last
+    return request.first_token + fill(workspace, request)
+
+
+@compiled
+def _fill_backward(workspace: Workspace, anchor: Anchor, limit: int) -> int:
+    """Aligns back from the anchor, as far as the token `limit`. Returns the earliest it took."""
+    anchor_token: int = anchor.token
+    token_count = min(anchor_token - limit, _reach(anchor))
+    if token_count == 0:
+        return anchor_token
+    request = FillRequest(
+        first_token=anchor_token - 1,
+        token_count=token_count,
+        first_rank=anchor.rank - 1,
+        rank_count=min(anchor.rank, _ranks_to_try(token_count)),
+        direction=BACKWARD,
+        mode=OUTWARD,
+        by_reference=anchor.kind != BY_WORDS,
+    )
+    return anchor_token - fill(workspace, request)
+
+
+@compiled
+def _fill_between(workspace: Workspace, anchors: Anchors) -> None:
+    """Aligns from the first anchor up to the last, in pieces that end at the trusted anchors.
+
+    An anchor is trusted where the one before leads straight to it. The others only guided the
+    chain, and the words around them may be aligned better.
+    """
+    trusted = anchors[0]
+    for number in range(1, len(anchors)):
+        anchor = anchors[number]
+        previous = anchors[number - 1]
+        token_count = anchor.token - trusted.token
+        rank_count = anchor.rank - trusted.rank
+        follows_straight = anchor.token - previous.token == 1 and anchor.rank - previous.rank <= 2
+        is_last = number == len(anchors) - 1
+        is_due = is_last or token_count > _LONGEST_FILL
+        if not (follows_straight or anchor.kind == BY_REFERENCE or is_due):
+            continue
+        if token_count == 1 and rank_count == 1:
+            workspace.placed[trusted.token] = trusted.rank
         else:
-            placed[first:last] = -1
-    if reached == start and max(end - start, len(columns.order)) <= _SMALL and len(columns.order):
-        span = (start, end - start, 0, len(columns.order))
-        fill(tokens, forms, columns, span, 1, ANYWHERE, False, placed, scratch)
-        needed = max(0.4 * min(legible, len(columns.order)), 1.0)
-        if _convinces(tokens, forms, columns, (start, end), needed, placed, scratch):
-            blocks[start:end] = start
-        else:
-            placed[start:end] = -1
+            request = FillRequest(
+                first_token=trusted.token,
+                token_count=token_count,
+                first_rank=trusted.rank,
+                rank_count=rank_count,
+                direction=FORWARD,
+                mode=BETWEEN,
+                by_reference=trusted.kind != BY_WORDS and anchor.kind != BY_WORDS,
+            )
+            fill(workspace, request)
+        trusted = anchor
+
+
+@compiled
+def _place_without_anchors(workspace: Workspace, start: int, end: int, legible_count: int) -> None:
+    """Short texts may be the same although they share no bigram."""
+    width = len(workspace.table.order)
+    if width == 0 or max(end - start, width) > _SMALL_TEXT:
+        return
+    request = FillRequest(
+        first_token=start,
+        token_count=end - start,
+        first_rank=0,
+        rank_count=width,
+        direction=FORWARD,
+        mode=ANYWHERE,
+        by_reference=False,
+    )
+    fill(workspace, request)
+    needed = max(_ENOUGH_OF_LEGIBLE * min(legible_count, width), 1.0)
+    _keep_if_convincing(workspace, start, end, needed)
+
+
+@compiled
+def _alike_words_needed(anchors: Anchors, legible_count: int, among_other_blocks: bool) -> float:
+    """A block needs none if a reference vouches for it."""
+    for anchor in anchors:
+        if anchor.kind != BY_WORDS:
+            return 0.0
+    enough = _ENOUGH_ALIKE_AMONG_OTHER_BLOCKS if among_other_blocks else _ENOUGH_ALIKE
+    return min(enough, _ENOUGH_OF_LEGIBLE * legible_count)
+
+
+@compiled
+def _keep_if_convincing(workspace: Workspace, start: int, end: int, needed: float) -> bool:
+    """Makes the tokens a block if they are the same text as their columns. Else unplaces them."""
+    compared, alike = _count_alike(workspace, start, end)
+    if needed == 0 and compared < _FEWEST_TO_JUDGE:
+        is_convincing = True
+    else:
+        is_convincing = alike >= needed and alike >= _LEAST_SHARE_ALIKE * compared
+    if is_convincing:
+        workspace.blocks[start:end] = start
+    else:
+        workspace.placed[start:end] = NONE
+    return is_convincing
+
+
+@compiled
+def _count_alike(workspace: Workspace, start: int, end: int) -> tuple[int, int]:
+    """How many of the tokens can be compared with their columns, and how many are like them."""
+    forms = workspace.forms
+    readings = workspace.table.readings
+    compared = 0
+    alike = 0
+    for token in range(start, end):
+        rank = workspace.placed[token]
+        form = workspace.tokens.forms[token]
+        if rank == NONE or forms.legibility[form] == UNREADABLE:
+            continue
+        column = workspace.table.order[rank]
+        has_one_reading = readings[column, 1] == NONE
+        if has_one_reading and forms.legibility[readings[column, 0]] == UNREADABLE:
+            continue
+        compared += 1
+        if best_similarity(forms, readings, column, form, workspace.scratch) >= ALIKE:
+            alike += 1
+    return compared, alike

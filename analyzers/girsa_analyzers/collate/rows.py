@@ -1,30 +1,46 @@
 """One layer of one witness as a row of tokens: what the aligner sees of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
 
 from girsa import Witness, Word
 from girsa.corpus.texts import Passage, Place
 from girsa.text.references import division_order
-from girsa.text.word import ADDED_LATER, ADDITIONS, DELETED_LATER, DELETIONS, Layer
+from girsa.text.word import ADDED, ADDED_LATER, DELETED, DELETED_LATER, Layer
 
-_SUFFIXES: dict[Layer, tuple[str, int]] = {
-    "uncorrected": ("*", ADDITIONS & ~ADDED_LATER | DELETIONS & ~DELETED_LATER),
-    "corrected": ("ᶜ", ADDED_LATER | DELETED_LATER),
-}
+
+class _ExtraLayer(NamedTuple):
+    """A layer that gets a row of its own when hands are collated apart."""
+
+    layer: Layer
+    suffix: str
+    """What follows the witness's siglum."""
+    corrections: int
+    """The marks of which the witness must have one for the row to be worth adding."""
+
+
+_EXTRA_LAYERS = (
+    _ExtraLayer("uncorrected", "*", ADDED | DELETED),
+    _ExtraLayer("corrected", "ᶜ", ADDED_LATER | DELETED_LATER),
+)
 
 
 @dataclass
 class Row:
+    """A token is a word that the layer has, and is known by its index in the four lists."""
+
     siglum: str
     witness: Witness
     layer: Layer
     inks: list[str] = field(default_factory=list)
     words: list[Word] = field(default_factory=list)
     positions: list[int] = field(default_factory=list)
+    """The position of each token in its passage, from 1."""
     passages: list[Passage] = field(default_factory=list)
     """The passage of each token."""
-    starts: list[int] = field(default_factory=list)
+    passage_starts: list[int] = field(default_factory=list)
     """The tokens that begin a passage."""
 
     @property
@@ -35,52 +51,73 @@ class Row:
         return self.passages[token].place(self.positions[token])
 
     def shown(self, token: int) -> str:
-        """The word without pointing or corrections, with the edition's brackets if it is damaged."""
+        """The word without pointing or corrections or, if it is damaged, as the edition has it."""
         word = self.words[token]
-        return self.inks[token] if word.state in ("extant", "uncertain") else word.text
+        if word.state in ("extant", "uncertain"):
+            return self.inks[token]
+        return word.text
+
+    def passage_bounds(self) -> Iterator[tuple[int, int]]:
+        """The first token of each passage, and the one after its last."""
+        return pairwise([*self.passage_starts, len(self.inks)])
 
 
 def row_of(witness: Witness, layer: Layer = "main", suffix: str = "") -> Row:
+    """The witness's words in that layer, with its books in their canonical order."""
     row = Row(witness.siglum + suffix, witness, layer)
-    for passage in sorted(
+    passages = sorted(
         witness.passages, key=lambda passage: division_order(witness.work, passage.division)
-    ):
-        words = passage.words
-        inks = [word.ink(layer) if word.marks else word.signs for word in words]
-        positions: range | list[int] = range(1, len(words) + 1)
-        if layer == "qere" or "" in inks:
-            positions, inks, words = _present(words, inks, layer)
-        if inks:
-            row.starts.append(len(row.inks))
-            row.inks += inks
-            row.words += words
-            row.positions += positions
-            row.passages += [passage] * len(inks)
+    )
+    for passage in passages:
+        _append_passage(row, passage)
     return row
 
 
-def _present(
-    words: list[Word], inks: list[str], layer: Layer
-) -> tuple[list[int], list[str], list[Word]]:
-    tokens = [
-        (position, token, word)
-        for position, (word, ink) in enumerate(zip(words, inks, strict=True), 1)
-        for token in (word.qere if layer == "qere" and word.qere is not None else ink).split()
-    ]
-    return (
-        [token[0] for token in tokens],
-        [token[1] for token in tokens],
-        [token[2] for token in tokens],
-    )
+def _append_passage(row: Row, passage: Passage) -> None:
+    start = len(row.inks)
+    # Most words have no marks, and their signs are their ink.
+    inks = [word.ink(row.layer) if word.marks else word.signs for word in passage.words]
+    if row.layer == "qere" or "" in inks:
+        _append_word_by_word(row, passage.words, inks)
+    else:
+        row.inks += inks
+        row.words += passage.words
+        row.positions += range(1, len(inks) + 1)
+    token_count = len(row.inks) - start
+    if token_count:
+        row.passage_starts.append(start)
+        row.passages += [passage] * token_count
+
+
+def _append_word_by_word(row: Row, words: Sequence[Word], inks: Sequence[str]) -> None:
+    """A word that the layer lacks gives no token, and a qere may give several."""
+    for position, (word, ink) in enumerate(zip(words, inks, strict=True), 1):
+        if row.layer == "qere" and word.qere is not None:
+            ink = word.qere
+        for part in ink.split():
+            row.inks.append(part)
+            row.words.append(word)
+            row.positions.append(position)
 
 
 def rows_of(witness: Witness, layer: Layer, hands_apart: bool) -> Iterator[Row]:
-    """With `hands_apart`, also A* for the text before its scribe's corrections and Aᶜ for later hands' text."""
+    """The witness's row and, with `hands_apart`, those of its corrections.
+
+    A* is the text before its scribe's corrections, and Aᶜ is the text after later hands.
+    """
     yield row_of(witness, layer)
-    if hands_apart:
-        marks = {
-            mark for passage in witness.passages for word in passage.words for mark in word.marks
-        }
-        for extra, (suffix, telling) in _SUFFIXES.items():
-            if extra != layer and any(mark & telling for mark in marks):
-                yield row_of(witness, extra, suffix)
+    if not hands_apart:
+        return
+    marks = _all_marks(witness)
+    for extra in _EXTRA_LAYERS:
+        if extra.layer != layer and marks & extra.corrections:
+            yield row_of(witness, extra.layer, extra.suffix)
+
+
+def _all_marks(witness: Witness) -> int:
+    marks = 0
+    for passage in witness.passages:
+        for word in passage.words:
+            for mark in word.marks:
+                marks |= mark
+    return marks

@@ -1,7 +1,8 @@
 """Scribes who copy with mistakes, for tests of collation and stemma whose truth is known."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -9,9 +10,27 @@ from girsa import Witness, Word
 from girsa.text.word import UNKNOWN_STRETCH
 
 NEW = -1
+"""In place of an origin, for a word that descends from none of the original's."""
 
-Text = list[list[tuple[int, Word]]]
-"""For each passage its words, each with the number of the original word that it descends from, or NEW."""
+_MOST_PASSAGES = 500
+_ENOUGH_WORDS = 10_000
+
+_VOWEL_LETTERS = "וי"
+_CHANCE_OF_SHORTER_SPELLING = 0.6
+_LENGTHS_OF_ADDITIONS = (1, 1, 1, 2, 4)
+# Each copyist of a tradition makes between so many times the usual number of changes.
+_MOST_CAREFUL = 0.3
+_MOST_CARELESS = 1.5
+
+
+class CopiedWord(NamedTuple):
+    origin: int
+    """The number of the original's word that it descends from, or NEW."""
+    word: Word
+
+
+SimulatedText = list[list[CopiedWord]]
+"""The words of each passage."""
 
 
 class Scribe(NamedTuple):
@@ -24,74 +43,120 @@ class Scribe(NamedTuple):
     addition: float = 0.006
     transposition: float = 0.002
 
+    def times(self, factor: float) -> "Scribe":
+        """A scribe who makes so many times as many changes."""
+        return Scribe(*(share * factor for share in self))
 
-def _word(letters: str) -> Word:
-    return Word(letters, letters, letters)
+
+@dataclass
+class SimulatedTradition:
+    """The copies at the ends of a tree of descent."""
+
+    copies: dict[str, SimulatedText] = field(default_factory=dict)
+    """By siglum."""
+    families: set[frozenset[str]] = field(default_factory=set)
+    """The sigla under each branch of the tree."""
 
 
-def original(witness: Witness) -> Text:
-    numbers = iter(range(sum(len(passage.words) for passage in witness.passages)))
-    return [
-        [(next(numbers), _word(w.letters)) for w in p.words if w.state == "extant" and not w.marks]
-        for p in witness.passages
-    ]
+def excerpt(witnesses: Sequence[Witness]) -> Witness:
+    """The beginning of the longest witness, which is enough to simulate copies of."""
+    longest = max(witnesses, key=_word_count)
+    passages = []
+    word_count = 0
+    for passage in longest.passages:
+        passages.append(passage)
+        word_count += len(passage.words)
+        if word_count >= _ENOUGH_WORDS or len(passages) > _MOST_PASSAGES:
+            break
+    return replace(longest, passages=passages)
+
+
+def _word_count(witness: Witness) -> int:
+    return sum(len(passage.words) for passage in witness.passages)
+
+
+def original(witness: Witness) -> SimulatedText:
+    """The witness's intact words, numbered."""
+    origins = count()
+    text = []
+    for passage in witness.passages:
+        intact = [word for word in passage.words if word.state == "extant" and not word.marks]
+        text.append([CopiedWord(next(origins), _plain_word(word.letters)) for word in intact])
+    return text
+
+
+def _plain_word(letters: str) -> Word:
+    return Word(text=letters, letters=letters, signs=letters)
+
+
+def copy(text: SimulatedText, scribe: Scribe, random: Random) -> SimulatedText:
+    """The text as the scribe copies it. Words that it brings in are drawn from the text itself."""
+    vocabulary = [copied.word for passage in text for copied in passage]
+    return [_copy_passage(passage, scribe, vocabulary, random) for passage in text]
+
+
+def _copy_passage(
+    passage: Sequence[CopiedWord], scribe: Scribe, vocabulary: Sequence[Word], random: Random
+) -> list[CopiedWord]:
+    shares = scribe._asdict() | {"none": 1 - sum(scribe)}
+    changes = random.choices(list(shares), list(shares.values()), k=len(passage))
+    words: list[CopiedWord] = []
+    for exemplar, change in zip(passage, changes, strict=True):
+        letters = exemplar.word.letters
+        if change == "spelling":
+            words.append(exemplar._replace(word=_plain_word(_respelled(letters, random))))
+        elif change == "prefix":
+            words.append(exemplar._replace(word=_plain_word(_with_other_conjunction(letters))))
+        elif change == "substitution":
+            words.append(CopiedWord(NEW, random.choice(vocabulary)))
+        elif change == "addition":
+            added = random.choices(vocabulary, k=random.choice(_LENGTHS_OF_ADDITIONS))
+            words += [CopiedWord(NEW, word) for word in added]
+            words.append(exemplar)
+        elif change == "transposition":
+            words.insert(-1, exemplar)
+        elif change != "omission":
+            words.append(exemplar)
+    return words
 
 
 def _respelled(letters: str, random: Random) -> str:
-    inner = [at for at in range(1, len(letters) - 1) if letters[at] in "וי"]
-    if inner and random.random() < 0.6:
-        at = random.choice(inner)
-        return letters[:at] + letters[at + 1 :]
-    at = random.randrange(1, max(len(letters), 2))
-    return letters[:at] + random.choice("וי") + letters[at:] if len(letters) > 1 else letters
+    """With one medial vowel letter fewer, or one more."""
+    vowel_places = [
+        place for place in range(1, len(letters) - 1) if letters[place] in _VOWEL_LETTERS
+    ]
+    if vowel_places and random.random() < _CHANCE_OF_SHORTER_SPELLING:
+        place = random.choice(vowel_places)
+        return letters[:place] + letters[place + 1 :]
+    place = random.randrange(1, max(len(letters), 2))
+    if len(letters) <= 1:
+        return letters
+    return letters[:place] + random.choice(_VOWEL_LETTERS) + letters[place:]
 
 
-def copy(text: Text, scribe: Scribe, random: Random) -> Text:
-    vocabulary = [word for passage in text for _, word in passage]
-    changes = [*Scribe._fields, "none"]
-    copied: Text = []
-    for passage in text:
-        words: list[tuple[int, Word]] = []
-        for (number, word), change in zip(
-            passage,
-            random.choices(changes, [*scribe, 1 - sum(scribe)], k=len(passage)),
-            strict=True,
-        ):
-            if change == "spelling":
-                word = _word(_respelled(word.letters, random))
-            elif change == "prefix":
-                word = _word(
-                    word.letters[1:]
-                    if word.letters[0] == "ו" and len(word.letters) > 2
-                    else "ו" + word.letters
-                )
-            elif change == "substitution":
-                number, word = NEW, random.choice(vocabulary)
-            elif change == "addition":
-                words += [
-                    (NEW, added)
-                    for added in random.choices(vocabulary, k=random.choice([1, 1, 1, 2, 4]))
-                ]
-            if change == "transposition" and words:
-                words.insert(-1, (number, word))
-            elif change != "omission":
-                words.append((number, word))
-        copied.append(words)
-    return copied
+def _with_other_conjunction(letters: str) -> str:
+    """Without its initial vav, or with one."""
+    if letters.startswith("ו") and len(letters) > 2:
+        return letters[1:]
+    return "ו" + letters
 
 
-def torn(text: Text, share: float, random: Random) -> Text:
+def torn(text: SimulatedText, share: float, random: Random) -> SimulatedText:
     """With about this share of the passages lost."""
-    return [[(NEW, UNKNOWN_STRETCH)] if random.random() < share else passage for passage in text]
+    lacuna = CopiedWord(NEW, UNKNOWN_STRETCH)
+    return [[lacuna] if random.random() < share else passage for passage in text]
 
 
-def as_witness(model: Witness, siglum: str, text: Text, referenced: bool = True) -> Witness:
+def as_witness(
+    model: Witness, siglum: str, text: SimulatedText, referenced: bool = True
+) -> Witness:
+    """The text in the passages of `model`, which is the witness that it was made from."""
     passages = [
         replace(
             passage,
             witness=siglum,
             referenced=referenced and passage.referenced,
-            words=[word for _, word in words],
+            words=[copied.word for copied in words],
         )
         for passage, words in zip(model.passages, text, strict=True)
         if words
@@ -100,21 +165,21 @@ def as_witness(model: Witness, siglum: str, text: Text, referenced: bool = True)
 
 
 def tradition(
-    text: Text, leaves: int, scribe: Scribe, random: Random
-) -> tuple[dict[str, Text], set[frozenset[str]]]:
-    """Witnesses at the ends of a random tree, and the witnesses under each of its branches."""
-    witnesses: dict[str, Text] = {}
-    families: set[frozenset[str]] = set()
+    text: SimulatedText, witness_count: int, scribe: Scribe, random: Random
+) -> SimulatedTradition:
+    """Copies the text down a random tree, in which each exemplar is copied twice."""
+    result = SimulatedTradition()
 
-    def descend(exemplar: Text, sigla: Sequence[str]) -> None:
-        families.add(frozenset(sigla))
+    def descend(exemplar: SimulatedText, sigla: Sequence[str]) -> None:
+        result.families.add(frozenset(sigla))
         if len(sigla) == 1:
-            witnesses[sigla[0]] = exemplar
+            result.copies[sigla[0]] = exemplar
             return
         cut = random.randrange(1, len(sigla))
-        for part in (sigla[:cut], sigla[cut:]):
-            care = random.uniform(0.3, 1.5)
-            descend(copy(exemplar, Scribe(*(rate * care for rate in scribe)), random), part)
+        for family in (sigla[:cut], sigla[cut:]):
+            copyist = scribe.times(random.uniform(_MOST_CAREFUL, _MOST_CARELESS))
+            descend(copy(exemplar, copyist, random), family)
 
-    descend(text, random.sample([f"W{n}" for n in range(leaves)], leaves))
-    return witnesses, families
+    sigla = [f"W{number}" for number in range(witness_count)]
+    descend(text, random.sample(sigla, witness_count))
+    return result

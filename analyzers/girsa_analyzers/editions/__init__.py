@@ -1,1 +1,1 @@
-"""What an editor takes away from a collation: synopsis, apparatus and tree files."""
+"""The exports: what an editor takes away from a collation, and a witness's own transcription."""

@@ -1,118 +1,117 @@
-"""The exports. Each collates and classifies the selected witnesses as they now stand."""
+"""The exports of a collation. Each collates and classifies the witnesses as they now stand."""
 
-import json
-from typing import IO, Any
+from typing import IO
 
-from jinja2 import Environment, PackageLoader
 from pydantic import Field
 
 from girsa import Context, Export, GirsaError, Work
 from girsa.analysis.context import ready
 from girsa.exports.tables import write_table, write_xlsx
-from girsa_analyzers.collate.analyzer import Collate, collate
-from girsa_analyzers.collate.table import Aligned, WordTable
-from girsa_analyzers.editions import synopsis
-from girsa_analyzers.editions.apparatus import entries, extant
+from girsa_analyzers.collate.analyzer import Collate
+from girsa_analyzers.collate.table import WordTable
+from girsa_analyzers.editions.apparatus import apparatus_entries, extant_sigla
+from girsa_analyzers.editions.collatex import write_collatex
 from girsa_analyzers.editions.nexus import nexus
 from girsa_analyzers.editions.printed import write_docx
+from girsa_analyzers.editions.synopsis import (
+    sheet_rows,
+    synopsis_columns,
+    synopsis_sigla,
+    write_html,
+)
 from girsa_analyzers.editions.tei import write_tei
 from girsa_analyzers.stemma.analyzer import Stemma
 from girsa_analyzers.stemma.drawing import picture
-from girsa_analyzers.variants.analyzer import ClassifierParameters, Variants
-from girsa_analyzers.variants.comparison import Comparison, compare, decisions
+from girsa_analyzers.stemma.tree import SimilarityTree, similarity_tree
+from girsa_analyzers.variants.analyzer import PAPER, ClassifierParameters, Variants
+from girsa_analyzers.variants.classified_collation import ClassifiedCollation, read_collation
 
 _MOST_CELLS = 20_000_000
-_TEMPLATES = Environment(
-    loader=PackageLoader("girsa_analyzers.editions"), autoescape=True, trim_blocks=True
-)
+
+# A scope is the book or range, and then the chosen witnesses in brackets.
+_BASE_OF_LAST_COLLATION = """
+    SELECT r.parameters ->> 'base' AS base
+    FROM result_sets s JOIN runs r USING (run_id)
+    WHERE (s.analyzer, s.work, s.unit) = ('collate', %s, 'work')
+      AND s.state <> 'superseded' AND s.abstention IS NULL
+    ORDER BY split_part(s.scope, ' (', 1) = %s DESC, s.asked_in DESC
+    LIMIT 1"""
 
 
-class _Edition(Export):
+class CollationExport(Export):
+    """An export that is made from a collation, with the classifier that `variants` would use."""
+
     class Parameters(ClassifierParameters):
         pass
 
     def also_selected(self) -> list[str]:
-        return [self.parameters.base] if self.parameters.base else []
+        return Variants(self.parameters).also_selected()
 
     def prepare(self, context: Context) -> None:
-        self.analyzer = Stemma(self.parameters)
-        ready(self.analyzer, context)
+        variants = Variants(self.parameters)
+        ready(variants, context)
+        self._classifier = variants.classifier
 
-    def collated(self, work: Work) -> tuple[WordTable, Aligned]:
-        """Unless told otherwise, with the base that was last asked for in a collation of this text, or work."""
-        parameters = self.parameters
-        if parameters.base is None:
-            last = self.context.sql(
-                """SELECT r.parameters ->> 'base' AS base FROM result_sets s JOIN runs r USING (run_id)
-                   WHERE (s.analyzer, s.work, s.unit) = ('collate', %s, 'work') AND s.state <> 'superseded'
-                     AND s.abstention IS NULL
-                   ORDER BY split_part(s.scope, ' (', 1) = %s DESC, s.asked_in DESC LIMIT 1""",
-                [work.name, work.extent.label(work.name) or work.name],
-            )
-            if last and last[0]["base"] in [witness.siglum for witness in work.witnesses]:
-                parameters = parameters.model_copy(update={"base": last[0]["base"]})
-        return collate(work, parameters, self.context)
+    def collation_of(self, work: Work) -> ClassifiedCollation:
+        base = self.parameters.base
+        if base is None:
+            base = self._last_base(work)
+        parameters = self.parameters.model_copy(update={"base": base})
+        return read_collation(work, parameters, self._classifier, self.context)
 
-    def compared(self, work: Work, table: WordTable, base: Aligned) -> list[Comparison]:
-        others = sorted(
-            (row for row in table.rows if row is not base), key=lambda row: row.row.siglum
-        )
-        return compare(
-            table, [(base, row) for row in others], self.analyzer.classifier, decisions(self.context, work)
-        )
+    def _last_base(self, work: Work) -> str | None:
+        """The base of the last collation of this text, or else this work, if it is selected."""
+        scope = work.extent.label(work.name) or work.name
+        rows = self.context.sql(_BASE_OF_LAST_COLLATION, [work.name, scope])
+        sigla = [witness.siglum for witness in work.witnesses]
+        if rows and rows[0]["base"] in sigla:
+            return str(rows[0]["base"])
+        return None
 
-    def method(self, base: Aligned) -> str:
-        trained = self.context.resolved["trained"]
-        model = (
-            "paper"
-            if self.parameters.model == "paper"
-            else f"trained model {trained}"
-            if trained
-            else "builtin"
-        )
+    def method(self, collation: ClassifiedCollation) -> str:
+        """A sentence on how the export was made, by which it can be cited."""
         return (
-            f"Collated by Girsa (collate {Collate.version}, variants {Variants.version}, classifier: {model}) against "
-            f"{base.row.siglum}, on the {self.parameters.layer} layer, "
+            f"Collated by Girsa (collate {Collate.version}, variants {Variants.version}, "
+            f"classifier: {self._classifier_name()}) against {collation.base.siglum}, "
+            f"on the {self.parameters.layer} layer, "
             f"at corpus revision {self.context.corpus_revision[:12]}."
         )
 
+    def _classifier_name(self) -> str:
+        if self.parameters.model == PAPER:
+            return "paper"
+        model_id = self.context.resolved["trained"]
+        return f"trained model {model_id}" if model_id else "builtin"
 
-def _check_size(table: WordTable) -> None:
+
+def _refuse_if_too_large(table: WordTable) -> None:
     if table.width * len(table.rows) > _MOST_CELLS:
         raise GirsaError(
-            f"the table would have over {_MOST_CELLS:,} cells; choose one book or tractate as the work"
+            f"the table would have over {_MOST_CELLS:,} cells; "
+            "choose one book or tractate as the work"
         )
 
 
-class Synopsis(_Edition):
+class Synopsis(CollationExport):
     """Every witness's word in every column, right to left."""
 
     formats = ("html", "xlsx", "csv")
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        table, base = self.collated(work)
-        comparisons = self.compared(work, table, base)
-        sigla = [base.row.siglum, *(comparison.second.row.siglum for comparison in comparisons)]
-        columns = synopsis.columns(table, base, comparisons)
+        collation = self.collation_of(work)
         if format == "html":
-            page = {
-                "title": work.title,
-                "method": self.method(base),
-                "sigla": sigla,
-                "lines": synopsis.lines(columns),
-            }
-            _TEMPLATES.get_template("synopsis.html").stream(page).dump(file, "utf-8")
+            write_html(file, work.title, self.method(collation), collation)
             return
-        _check_size(table)
+        _refuse_if_too_large(collation.table)
+        sigla = synopsis_sigla(collation)
+        rows = sheet_rows(synopsis_columns(collation), len(sigla))
         if format == "xlsx":
-            write_xlsx(
-                file, ["ref", *sigla], synopsis.sheet_rows(columns, len(sigla)), right_to_left=True
-            )
+            write_xlsx(file, ["ref", *sigla], rows, right_to_left=True)
         else:
-            write_table(file, format, ["ref", *sigla], synopsis.sheet_rows(columns, len(sigla)))
+            write_table(file, format, ["ref", *sigla], rows)
 
 
-class Apparatus(_Edition):
+class Apparatus(CollationExport):
     """The base text with its variants, as TEI or for print."""
 
     formats = ("xml", "tei", "docx")
@@ -123,89 +122,71 @@ class Apparatus(_Edition):
         )
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        table, base = self.collated(work)
-        comparisons = self.compared(work, table, base)
-        method = self.method(base) + (
-            "" if self.parameters.spelling else " Differences of spelling are left out."
-        )
-        found = entries(base, comparisons, self.parameters.spelling)
+        collation = self.collation_of(work)
+        base = collation.base.row
+        comparisons = collation.against_base()
+        entries = apparatus_entries(base, comparisons, self.parameters.spelling)
+        method = self.method(collation)
+        if not self.parameters.spelling:
+            method += " Differences of spelling are left out."
         if format == "docx":
-            write_docx(file, work.title, method, base.row, extant(base, comparisons), found)
+            write_docx(file, work.title, method, base, extant_sigla(base, comparisons), entries)
         else:
-            write_tei(
-                file,
-                work.title,
-                method,
-                [base.row, *(each.second.row for each in comparisons)],
-                found,
-            )
+            other_sigla = [other.siglum for other in collation.others]
+            write_tei(file, work.title, method, base, other_sigla, entries)
 
 
-class CollateX(_Edition):
+class CollateX(CollationExport):
     """The table in the JSON of CollateX for Python: a row for each witness."""
 
     formats = ("json",)
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        table, _ = collate(work, self.parameters, self.context)
-        _check_size(table)
-        rows = sorted(table.rows, key=lambda aligned: aligned.row.siglum)
-
-        def cells(aligned: Aligned) -> list[Any]:
-            row = aligned.row
-            filled: list[Any] = [None] * table.width
-            for token, column in enumerate(aligned.columns.tolist()):
-                place = {"ref": row.passages[token].ref, "position": row.positions[token]}
-                filled[column] = [{"t": row.shown(token), "n": row.inks[token], **place}]
-            return filled
-
-        content = {
-            "witnesses": [aligned.row.siglum for aligned in rows],
-            "table": [*map(cells, rows)],
-        }
-        file.write(json.dumps(content, ensure_ascii=False).encode() + b"\n")
+        table = self.collation_of(work).table
+        _refuse_if_too_large(table)
+        write_collatex(file, table)
 
 
-class _OfTree(_Edition):
-    Parameters = Stemma.Parameters  # type: ignore[assignment]
+class TreeExport(CollationExport):
+    """An export that is made from the tree that `stemma` would give."""
+
+    class Parameters(Stemma.Parameters):
+        pass
+
+    def tree_of(self, collation: ClassifiedCollation) -> SimilarityTree:
+        return similarity_tree(collation, self.parameters.overlap, self.parameters.replicates)
 
 
-class Newick(_OfTree):
+class Newick(TreeExport):
     """The unrooted similarity tree, with bootstrap percentages."""
 
     formats = ("nwk",)
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        found = self.analyzer.tree(work, collate(work, self.parameters, self.context)[0])
-        self.context.notice(found.note)
-        file.write(f"{found.newick}\n".encode())
+        tree = self.tree_of(self.collation_of(work))
+        self.context.notice(tree.note)
+        file.write(f"{tree.newick}\n".encode())
 
 
-class Nexus(_OfTree):
+class Nexus(TreeExport):
     """Variants other than spelling as characters, with the distances and the tree."""
 
     formats = ("nex",)
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        table, base = self.collated(work)
-        found = self.analyzer.tree(work, table)
-        comparisons = [
-            each
-            for each in self.compared(work, table, base)
-            if each.second.row.siglum in found.sigla
-        ]
-        file.write(
-            nexus(
-                found, list(entries(base, comparisons, spelling=False)), self.method(base)
-            ).encode()
-        )
+        collation = self.collation_of(work)
+        tree = self.tree_of(collation)
+        in_tree = [other for other in collation.others if other.siglum in tree.sigla]
+        comparisons = collation.compare((collation.base, other) for other in in_tree)
+        entries = apparatus_entries(collation.base.row, comparisons, spelling=False)
+        file.write(nexus(tree, entries, self.method(collation)).encode())
 
 
-class Tree(_OfTree):
+class Tree(TreeExport):
     """A picture of the unrooted similarity tree."""
 
     formats = ("svg",)
 
     def write(self, work: Work, format: str, file: IO[bytes]) -> None:
-        found = self.analyzer.tree(work, collate(work, self.parameters, self.context)[0])
-        file.write(picture(work.title, found).encode())
+        tree = self.tree_of(self.collation_of(work))
+        file.write(picture(work.title, tree).encode())

@@ -2,54 +2,37 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import pairwise
-from typing import IO, Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import IO
 
-from docx import Document
+import docx
+from docx.document import Document
 from docx.oxml import OxmlElement
 from docx.shared import Pt
+from docx.text.paragraph import Paragraph
 
 from girsa.text.letters import HEBREW_LETTER
 from girsa_analyzers.collate.rows import Row
 from girsa_analyzers.editions.apparatus import ApparatusEntry
 
+_LEGEND = (
+    "After each passage stand the witnesses that have some of it. "
+    "Those not cited agree with the lemma. + adds after the lemma, pr. before it, om. omits it, "
+    "and lac. is damaged there or breaks off."
+)
+
+# Sizes of type, in points.
+_TEXT_SIZE = 13
+_NOTE_SIZE = 9
+_SIGLA_SIZE = 8
+
 _LONGEST_LEMMA = 6
-
-
-def _paragraph(document: Any) -> Any:
-    paragraph = document.add_paragraph()
-    paragraph._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
-    return paragraph
-
-
-def _run(paragraph: Any, text: str, size: int, bold: bool = False) -> None:
-    """Sigla run left to right between marks, so that their digits stay beside their letters."""
-    text = re.sub("[\x00-\x1f]", "", text)
-    hebrew = bool(HEBREW_LETTER.search(text)) or not re.search(r"\w", text)
-    font = paragraph.add_run(text if hebrew else f"\u200e{text}\u200e").font
-    font.size, font.bold, font.cs_bold, font.rtl = (
-        Pt(size),
-        bold or None,
-        bold or None,
-        hebrew or None,
-    )
-
-
-def _lemma(base: Row, entry: ApparatusEntry, start: int, end: int) -> str:
-    """An addition is cited after the word before it. A word that the passage has twice is numbered."""
-    first = entry.start if entry.end > entry.start else max(entry.start - 1, 0)
-    words = [base.shown(token) for token in range(first, max(entry.end, first + 1))]
-    if len(words) > _LONGEST_LEMMA:
-        words = [*words[:2], "…", *words[-2:]]
-    own = base.inks[first : max(entry.end, first + 1)]
-    places = [at for at in range(start, end) if base.inks[at : at + len(own)] == own]
-    number = (
-        str(places.index(first) + 1).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-        if len(places) > 1
-        else ""
-    )
-    return " ".join(words) + number
+"""Of a lemma of more words, only the first two and the last two are printed."""
+_LONGEST_TITLE = 250
+"""A document's properties cannot hold much more."""
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LEFT_TO_RIGHT_MARK = "\u200e"
+_CONTROLS = re.compile("[\x00-\x1f]")
 
 
 def write_docx(
@@ -57,62 +40,111 @@ def write_docx(
     title: str,
     method: str,
     base: Row,
-    extant: Mapping[int, list[str]],
+    extant_sigla: Mapping[int, Sequence[str]],
     entries: Iterable[ApparatusEntry],
 ) -> None:
-    document = Document()
-    (
-        document.core_properties.title,
-        document.core_properties.author,
-        document.core_properties.comments,
-    ) = (
-        title[:250],
-        "",
-        "",
-    )
+    """`extant_sigla` has the other witnesses of each passage of the base, by its id."""
+    entries_by_passage: dict[int, list[ApparatusEntry]] = defaultdict(list)
+    for entry in entries:
+        passage = base.passages[entry.cited_tokens.start]
+        entries_by_passage[passage.id].append(entry)
+
+    document = _new_document(title, method)
+    for start, end in base.passage_bounds():
+        passage = base.passages[start]
+        tokens = range(start, end)
+        text = _add_passage(document, base, tokens, extant_sigla.get(passage.id, ()))
+        if passage.id in entries_by_passage:
+            text.paragraph_format.keep_with_next = True
+            text.paragraph_format.space_after = Pt(2)
+            _add_notes(document, base, tokens, entries_by_passage[passage.id])
+    document.save(file)
+
+
+def _new_document(title: str, method: str) -> Document:
+    document = docx.Document()
+    document.core_properties.title = title[:_LONGEST_TITLE]
+    # By default these name the library.
+    document.core_properties.author = ""
+    document.core_properties.comments = ""
     document.add_heading(title)
     document.add_paragraph(method)
-    document.add_paragraph(
-        "After each passage stand the witnesses that have some of it. Those not cited agree with the lemma. "
-        "+ adds after the lemma, pr. before it, om. omits it, and lac. is damaged there or breaks off."
-    )
-    by_passage: dict[int, list[ApparatusEntry]] = defaultdict(list)
-    for entry in entries:
-        by_passage[
-            base.passages[entry.start if entry.end > entry.start else max(entry.start - 1, 0)].id
-        ].append(entry)
-    for start, end in pairwise([*base.starts, len(base.inks)]):
-        text = _paragraph(document)
-        _run(text, base.passages[start].ref, 9, bold=True)
-        _run(text, "  " + " ".join(map(base.shown, range(start, end))), 13)
-        if others := extant.get(base.passages[start].id):
-            _run(text, "  ", 8)
-            _run(text, " ".join(others), 8)
-        if not (own := by_passage[base.passages[start].id]):
-            continue
-        text.paragraph_format.keep_with_next, text.paragraph_format.space_after = True, Pt(2)
-        notes = _paragraph(document)
-        for at, entry in enumerate(own):
-            _run(
-                notes,
-                ("  ‖  " if at else "") + f"{_lemma(base, entry, start, end)} ]",
-                9,
-                bold=True,
-            )
-            for number, reading in enumerate(entry.readings[1:]):
-                _run(
-                    notes,
-                    f"{';' * bool(number)} {'+ ' * (entry.start == entry.end > 0)}{reading.text} ",
-                    9,
-                )
-                _run(
-                    notes,
-                    "om. " * (not reading.text)
-                    + "pr. " * (entry.end == 0)
-                    + " ".join(reading.witnesses),
-                    8,
-                )
-            if entry.lacunose:
-                _run(notes, "; ", 9)
-                _run(notes, f"lac. {' '.join(entry.lacunose)}", 8)
-    document.save(file)
+    document.add_paragraph(_LEGEND)
+    return document
+
+
+def _add_passage(document: Document, base: Row, tokens: range, sigla: Sequence[str]) -> Paragraph:
+    paragraph = _add_right_to_left_paragraph(document)
+    text = " ".join(base.shown(token) for token in tokens)
+    _add_text(paragraph, base.passages[tokens.start].ref, _NOTE_SIZE, bold=True)
+    _add_text(paragraph, f"  {text}", _TEXT_SIZE)
+    if sigla:
+        _add_text(paragraph, "  ", _SIGLA_SIZE)
+        _add_text(paragraph, " ".join(sigla), _SIGLA_SIZE)
+    return paragraph
+
+
+def _add_notes(
+    document: Document, base: Row, passage_tokens: range, entries: Sequence[ApparatusEntry]
+) -> None:
+    paragraph = _add_right_to_left_paragraph(document)
+    for number, entry in enumerate(entries):
+        separator = "  ‖  " if number else ""
+        lemma = _lemma(base, entry.cited_tokens, passage_tokens)
+        _add_text(paragraph, f"{separator}{lemma} ]", _NOTE_SIZE, bold=True)
+        _add_readings(paragraph, entry)
+
+
+def _add_readings(paragraph: Paragraph, entry: ApparatusEntry) -> None:
+    adds_before = entry.is_addition and entry.tokens.start == 0
+    adds_after = entry.is_addition and not adds_before
+    for number, reading in enumerate(entry.readings[1:]):
+        separator = ";" if number else ""
+        text = f"+ {reading.text}" if adds_after else reading.text
+        _add_text(paragraph, f"{separator} {text} ", _NOTE_SIZE)
+        citation = " ".join(reading.witnesses)
+        if adds_before:
+            citation = f"pr. {citation}"
+        if not reading.text:
+            citation = f"om. {citation}"
+        _add_text(paragraph, citation, _SIGLA_SIZE)
+    if entry.lacunose:
+        _add_text(paragraph, "; ", _NOTE_SIZE)
+        _add_text(paragraph, f"lac. {' '.join(entry.lacunose)}", _SIGLA_SIZE)
+
+
+def _lemma(base: Row, tokens: range, passage_tokens: range) -> str:
+    """The lemma as it is printed. One that the passage has more than once is numbered."""
+    words = [base.shown(token) for token in tokens]
+    if len(words) > _LONGEST_LEMMA:
+        words = [*words[:2], "…", *words[-2:]]
+    lemma = " ".join(words)
+    inks = base.inks[tokens.start : tokens.stop]
+    occurrences = [
+        start for start in passage_tokens if base.inks[start : start + len(inks)] == inks
+    ]
+    if len(occurrences) > 1:
+        lemma += str(occurrences.index(tokens.start) + 1).translate(_SUPERSCRIPTS)
+    return lemma
+
+
+def _add_right_to_left_paragraph(document: Document) -> Paragraph:
+    paragraph = document.add_paragraph()
+    # The library has no setting for the direction of a paragraph.
+    paragraph.paragraph_format.element.get_or_add_pPr().append(OxmlElement("w:bidi"))
+    return paragraph
+
+
+def _add_text(paragraph: Paragraph, text: str, size: int, bold: bool = False) -> None:
+    """Sigla run left to right between marks, so that their digits stay beside their letters."""
+    text = _CONTROLS.sub("", text)
+    is_left_to_right = re.search(r"\w", text) and not HEBREW_LETTER.search(text)
+    if is_left_to_right:
+        text = _LEFT_TO_RIGHT_MARK + text + _LEFT_TO_RIGHT_MARK
+    font = paragraph.add_run(text).font
+    font.size = Pt(size)
+    if bold:
+        font.bold = True
+        font.cs_bold = True  # Word has a setting of its own for scripts such as Hebrew
+    if not is_left_to_right:
+        font.rtl = True

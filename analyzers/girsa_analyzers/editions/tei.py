@@ -1,123 +1,130 @@
 """The apparatus as TEI, by parallel segmentation."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import IO
 
-from lxml import etree
-
+from girsa.corpus.texts import Passage
 from girsa.readers.xml import XML_ID, XML_LANG, Element
-from girsa.text import word as w
+from girsa.text.word import ABSENT_FROM, RESTORED, SUPPLIED, UNREAD, is_damaged
 from girsa_analyzers.collate.rows import Row
 from girsa_analyzers.editions.apparatus import ApparatusEntry
-from girsa_analyzers.editions.tei_elements import append_text, child, tei_root, write_gap
-
-
-def identifiers(sigla: Iterable[str]) -> dict[str, str]:
-    """A distinct name for each siglum that XML and NEXUS both accept."""
-    names: dict[str, str] = {}
-    for siglum in sigla:
-        name = re.sub("[^A-Za-z0-9א-ת]+", "_", siglum.replace("*", " ac").replace("ᶜ", " pc"))
-        name = name if name[:1].isalpha() else f"w{name}"
-        while name in names.values():
-            name += "_"
-        names[siglum] = name
-    return names
-
-
-def _base_word(parent: Element, row: Row, token: int) -> None:
-    """The base's word. What its editor restored is marked as such."""
-    word, ink = row.words[token], row.inks[token]
-    signs: Iterable[tuple[str, int]] = ((sign, 0) for sign in ink)
-    if w.is_damaged(ink):
-        marks = word.marks or (0,) * len(word.signs)
-        signs = (
-            (s, m)
-            for s, m in zip(word.signs, marks, strict=True)
-            if not m & (w.ABSENT_FROM[row.layer] | w.SUPPLIED)
-        )
-    restoration = None
-    for sign, mark in signs:
-        if sign in w.UNREAD:
-            write_gap(parent, sign, mark, word.extent)
-        elif mark & w.RESTORED:
-            restoration = (
-                child(parent, "supplied", reason="lost") if restoration is None else restoration
-            )
-            append_text(restoration, sign)
-            continue
-        else:
-            append_text(parent, sign)
-        restoration = None
-    append_text(parent, " ")
-
-
-def _header(
-    root: Element, title: str, method: str, rows: Sequence[Row], names: dict[str, str]
-) -> None:
-    header = child(root, "teiHeader")
-    description = child(header, "fileDesc")
-    child(child(description, "titleStmt"), "title", title)
-    child(child(description, "publicationStmt"), "p", method)
-    listing = child(child(description, "sourceDesc"), "listWit")
-    for row in rows:
-        witness = child(listing, "witness")
-        witness.set(XML_ID, names[row.siglum])
-        child(witness, "abbr", row.siglum, type="siglum")
-    child(
-        child(header, "encodingDesc"),
-        "variantEncoding",
-        method="parallel-segmentation",
-        location="internal",
-    )
+from girsa_analyzers.editions.identifiers import identifiers
+from girsa_analyzers.editions.tei_elements import (
+    add_child,
+    add_gap,
+    add_text,
+    tei_root,
+    write_document,
+)
+from girsa_analyzers.variants.classified_collation import ORTHOGRAPHICAL
 
 
 def write_tei(
-    file: IO[bytes], title: str, method: str, rows: Sequence[Row], entries: Iterable[ApparatusEntry]
+    file: IO[bytes],
+    title: str,
+    method: str,
+    base: Row,
+    other_sigla: Sequence[str],
+    entries: Iterable[ApparatusEntry],
 ) -> None:
-    """`rows` begins with the base."""
-    root, base = tei_root(), rows[0]
-    names = identifiers(row.siglum for row in rows)
-    _header(root, title, method, rows, names)
-    body = child(child(root, "text"), "body")
+    names = identifiers([base.siglum, *other_sigla])
+    root = tei_root()
+    _add_header(root, title, method, names)
+    body = add_child(add_child(root, "text"), "body")
     body.set(XML_LANG, base.witness.language)
-    block, current, done = body, None, 0
 
-    def advance(upto: int, into: int | None) -> None:
-        """Writes the base up to a token, and then opens the passage of the token `into`."""
-        nonlocal block, current, done
-        for token in [*range(done, upto), *([] if into is None else [into])]:
-            if base.passages[token] is not current:
-                current = base.passages[token]
-                block = child(body, "ab", n=current.ref)
-                block.tail = "\n"
-            if done < upto:
-                _base_word(block, base, token)
-                done += 1
+    blocks = _PassageBlocks(body, base)
+    next_token = 0
+    for number, entry in enumerate(entries, 1):
+        blocks.add_words(range(next_token, entry.tokens.start))
+        _add_entry(blocks.block_of(entry.cited_tokens.start), number, entry, names)
+        next_token = entry.tokens.stop
+    blocks.add_words(range(next_token, len(base.inks)))
+    write_document(file, root)
 
-    def cited(sigla: Iterable[str]) -> str:
+
+def _add_header(root: Element, title: str, method: str, names: Mapping[str, str]) -> None:
+    header = add_child(root, "teiHeader")
+    description = add_child(header, "fileDesc")
+    add_child(add_child(description, "titleStmt"), "title", title)
+    add_child(add_child(description, "publicationStmt"), "p", method)
+    witnesses = add_child(add_child(description, "sourceDesc"), "listWit")
+    for siglum, name in names.items():
+        witness = add_child(witnesses, "witness")
+        witness.set(XML_ID, name)
+        add_child(witness, "abbr", siglum, type="siglum")
+    encoding = add_child(header, "encodingDesc")
+    add_child(encoding, "variantEncoding", method="parallel-segmentation", location="internal")
+
+
+class _PassageBlocks:
+    """Opens an `ab` for each passage of the base, as the writing reaches it."""
+
+    def __init__(self, body: Element, base: Row) -> None:
+        self._body = body
+        self._base = base
+        self._passage: Passage | None = None
+        self._block = body
+
+    def block_of(self, token: int) -> Element:
+        passage = self._base.passages[token]
+        if passage is not self._passage:
+            self._passage = passage
+            self._block = add_child(self._body, "ab", n=passage.ref)
+            self._block.tail = "\n"
+        return self._block
+
+    def add_words(self, tokens: range) -> None:
+        for token in tokens:
+            block = self.block_of(token)
+            ink = self._base.inks[token]
+            if is_damaged(ink):
+                _add_damaged_word(block, self._base, token)
+            else:
+                add_text(block, ink)
+            add_text(block, " ")
+
+
+def _add_damaged_word(block: Element, base: Row, token: int) -> None:
+    """What cannot be read becomes a `gap`, and what the editor restored a `supplied`."""
+    word = base.words[token]
+    left_out = ABSENT_FROM[base.layer] | SUPPLIED
+    restoration = None
+    for sign, marks in zip(word.signs, word.marks or [0] * len(word.signs), strict=True):
+        if marks & left_out:
+            continue
+        if sign in UNREAD:
+            add_gap(block, sign, marks, word.extent)
+            restoration = None
+        elif marks & RESTORED:
+            if restoration is None:
+                restoration = add_child(block, "supplied", reason="lost")
+            add_text(restoration, sign)
+        else:
+            add_text(block, sign)
+            restoration = None
+
+
+def _add_entry(
+    block: Element, number: int, entry: ApparatusEntry, names: Mapping[str, str]
+) -> None:
+    def pointers(sigla: Iterable[str]) -> str:
         return " ".join(f"#{names[siglum]}" for siglum in sigla)
 
-    for number, entry in enumerate(entries, 1):
-        advance(entry.start, entry.start if entry.end > entry.start else max(entry.start - 1, 0))
-        app = child(block, "app", n=str(number))
-        app.set(XML_ID, f"app.{number}")
-        for at, reading in enumerate(entry.readings):
-            element = child(
-                app,
-                "rdg" if at else "lem",
-                reading.text,
-                n=str(at + 1),
-                wit=cited(reading.witnesses),
-            )
-            if at:
-                element.set(
-                    "type",
-                    "orthographic" if reading.categories == {"orthographical"} else "substantive",
-                )
-                element.set("cause", " ".join(sorted(reading.categories)))
-        if entry.lacunose:
-            child(app, "witDetail", n="Z", type="lac", wit=cited(entry.lacunose))
-        app.tail, done = " ", entry.end
-    advance(len(base.inks), None)
-    etree.ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True)
+    app = add_child(block, "app", n=str(number))
+    app.set(XML_ID, f"app.{number}")
+    app.tail = " "
+    lemma, *variants = entry.readings
+    add_child(app, "lem", lemma.text, n="1", wit=pointers(lemma.witnesses))
+    for reading_number, reading in enumerate(variants, 2):
+        add_child(
+            app,
+            "rdg",
+            reading.text,
+            n=str(reading_number),
+            wit=pointers(reading.witnesses),
+            type="orthographic" if reading.categories == {ORTHOGRAPHICAL} else "substantive",
+            cause=" ".join(sorted(reading.categories)),
+        )
+    if entry.lacunose:
+        add_child(app, "witDetail", n="Z", type="lac", wit=pointers(entry.lacunose))

@@ -1,46 +1,54 @@
 """What the two TEI exports write alike."""
 
 import re
+from typing import IO
 
 from lxml import etree
 
 from girsa.readers.xml import Element
-from girsa.text import word as w
+from girsa.text.word import ILLEGIBLE, LOST, RESTORED
 
 _NAMESPACE = "http://www.tei-c.org/ns/1.0"
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f]")
 
 
 def tei_root() -> Element:
     return etree.Element(f"{{{_NAMESPACE}}}TEI", nsmap={None: _NAMESPACE})  # type: ignore[dict-item]
 
 
-def child(parent: Element, name: str, text: str | None = None, **attributes: str) -> Element:
-    clean = {key: _CONTROLS.sub("", value) for key, value in attributes.items()}
-    element = etree.SubElement(parent, f"{{{_NAMESPACE}}}{name}", clean)
-    element.text = text and _CONTROLS.sub("", text)
+def write_document(file: IO[bytes], root: Element) -> None:
+    etree.ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True)
+
+
+def add_child(
+    parent: Element, name: str, text: str | None = None, /, **attributes: str | None
+) -> Element:
+    """Appends a TEI element. An attribute that is None is left out."""
+    element = etree.SubElement(parent, f"{{{_NAMESPACE}}}{name}")
+    for key, value in attributes.items():
+        if value is not None:
+            element.set(key, _NOT_IN_XML.sub("", value))
+    if text is not None:
+        element.text = _NOT_IN_XML.sub("", text)
     return element
 
 
-def append_text(parent: Element, text: str) -> None:
-    last = next(parent.iterchildren(reversed=True), None)
-    if last is None:
+def add_text(parent: Element, text: str) -> None:
+    """Appends text after whatever the element has so far."""
+    last_child = next(parent.iterchildren(reversed=True), None)
+    if last_child is None:
         parent.text = (parent.text or "") + text
     else:
-        last.tail = (last.tail or "") + text
+        last_child.tail = (last_child.tail or "") + text
 
 
-def write_gap(parent: Element, sign: str, marks: int, extent: int | None) -> None:
-    size = {
-        w.ILLEGIBLE: {"quantity": "1"},
-        w.LOST: {"atLeast": "1"},
-        w.GAP: {"extent": str(extent or "unknown")},
-    }[sign]
-    child(
-        parent,
-        "gap",
-        None,
-        reason="lost" if marks & w.RESTORED else "illegible",
-        unit="character",
-        **size,
-    )
+def add_gap(parent: Element, sign: str, marks: int, extent: int | None) -> None:
+    """Appends a `gap` for one of the signs for what cannot be read."""
+    reason = "lost" if marks & RESTORED else "illegible"
+    gap = add_child(parent, "gap", reason=reason, unit="character")
+    if sign == ILLEGIBLE:
+        gap.set("quantity", "1")
+    elif sign == LOST:
+        gap.set("atLeast", "1")
+    else:
+        gap.set("extent", str(extent or "unknown"))

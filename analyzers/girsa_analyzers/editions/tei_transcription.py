@@ -1,99 +1,57 @@
 """A witness's own text as TEI, with its hands, pages, lines, lemmas and reviews."""
 
 from collections.abc import Mapping, Sequence
-from typing import IO, Any
-
-from lxml import etree
+from dataclasses import dataclass
+from typing import IO, Any, NamedTuple
 
 from girsa import Word
 from girsa.corpus.texts import Passage
 from girsa.readers.tei import EXPORTED
 from girsa.readers.tei_text import is_first_hand
 from girsa.readers.xml import XML_LANG, Element
-from girsa.text import word as w
+from girsa.text.word import (
+    ADDED,
+    ADDED_LATER,
+    ADDITIONS,
+    DELETED,
+    DELETED_LATER,
+    DELETIONS,
+    DOUBTFUL,
+    RESTORED,
+    SUPPLIED,
+    SURPLUS,
+    UNREAD,
+)
 from girsa.text.writing import shown_signs
-from girsa_analyzers.editions.tei_elements import append_text, child, tei_root, write_gap
+from girsa_analyzers.editions.tei_elements import (
+    add_child,
+    add_gap,
+    add_text,
+    tei_root,
+    write_document,
+)
 
-_ELEMENTS = {
-    w.DELETED: ("del", {}),
-    w.DELETED_LATER: ("del", {}),
-    w.ADDED: ("add", {}),
-    w.ADDED_LATER: ("add", {}),
-    w.SURPLUS: ("surplus", {}),
-    w.SUPPLIED: ("supplied", {"reason": "omitted"}),
-    w.RESTORED: ("supplied", {"reason": "lost"}),
-    w.DOUBTFUL: ("unclear", {}),
-}
+_CORRECTIONS = ADDITIONS | DELETIONS
 
 
-def _hand(word: Word, mark: int) -> dict[str, str]:
-    later = bool(mark & (w.ADDED_LATER | w.DELETED_LATER))
-    if word.hand and mark & (w.ADDITIONS | w.DELETIONS) and is_first_hand(word.hand) != later:
-        return {"hand": f"#{word.hand}"}
-    return {"hand": "#later"} if later else {}
+class _MarkElement(NamedTuple):
+    """The element that encloses the letters which have a mark."""
+
+    mark: int
+    name: str
+    reason: str | None = None
 
 
-def _word(parent: Element, word: Word) -> None:
-    choice = child(parent, "choice") if word.expansion else None
-    facts = {"lemma": word.lemma, "msd": word.morphology, XML_LANG: word.language}
-    element = child(
-        parent if choice is None else child(choice, "abbr"),
-        "w",
-        None,
-        **{k: v for k, v in facts.items() if v},
-    )
-    inside: list[tuple[int, Element]] = []
-    for sign, text, marks in (
-        shown_signs(word) if word.marks or word.state != "extant" else [("", word.text, 0)]
-    ):
-        unread = bool(sign) and sign in w.UNREAD
-        wanted = [
-            mark
-            for mark in _ELEMENTS
-            if marks & mark and not (unread and mark & (w.RESTORED | w.DOUBTFUL))
-        ]
-        while [mark for mark, _ in inside] != wanted[: len(inside)]:
-            inside.pop()
-        for mark in wanted[len(inside) :]:
-            name, attributes = _ELEMENTS[mark]
-            inside.append(
-                (
-                    mark,
-                    child(
-                        inside[-1][1] if inside else element,
-                        name,
-                        None,
-                        **attributes,
-                        **_hand(word, mark),
-                    ),
-                )
-            )
-        innermost = inside[-1][1] if inside else element
-        write_gap(innermost, sign, marks, word.extent) if unread else append_text(innermost, text)
-    if choice is not None:
-        child(choice, "expan", word.expansion)
-    if word.qere is not None:
-        child(parent, "note", word.qere, type="qere")
-    append_text(parent, " ")
-
-
-def _header(root: Element, record: Mapping[str, Any]) -> None:
-    description = child(child(root, "teiHeader"), "fileDesc")
-    child(titles := child(description, "titleStmt"), "title", record["work"])
-    if record["credit"]:
-        child(titles, "editor", record["credit"])
-    child(publication := child(description, "publicationStmt"), "authority", EXPORTED)
-    if record["licence"]:
-        child(child(publication, "availability"), "p", record["licence"])
-    identifier = child(
-        manuscript := child(child(description, "sourceDesc"), "msDesc", n=record["witness"]),
-        "msIdentifier",
-    )
-    child(identifier, "repository", record["library"])
-    for shelfmark in record["shelfmarks"] or ():
-        child(identifier, "idno", shelfmark)
-    if record["date"]:
-        child(child(child(manuscript, "history"), "origin"), "origDate", record["date"])
+_MARK_ELEMENTS = (  # the outermost first
+    _MarkElement(DELETED, "del"),
+    _MarkElement(DELETED_LATER, "del"),
+    _MarkElement(ADDED, "add"),
+    _MarkElement(ADDED_LATER, "add"),
+    _MarkElement(SURPLUS, "surplus"),
+    _MarkElement(SUPPLIED, "supplied", reason="omitted"),
+    _MarkElement(RESTORED, "supplied", reason="lost"),
+    _MarkElement(DOUBTFUL, "unclear"),
+)
 
 
 def write_transcription(
@@ -102,43 +60,130 @@ def write_transcription(
     passages: Sequence[Passage],
     reviews: Mapping[int, Sequence[Mapping[str, Any]]],
 ) -> None:
-    """`record` is a row of the view witnesses, and `reviews` are rows of that view by passage."""
-    _header(root := tei_root(), record)
-    body = child(
-        child(root, "text", None, type=record["kind"], **{XML_LANG: record["language"]}),
-        "body",
-        "\n",
-    )
+    """`record` is a row of the view `witnesses`. `reviews` has rows of that view, by passage id."""
+    root = tei_root()
+    _add_header(root, record)
+    text = add_child(root, "text", type=record["kind"])
+    text.set(XML_LANG, record["language"])
+    body = add_child(text, "body", "\n")
+    milestones = _Milestones()
+    for passage in passages:
+        block = add_child(body, "ab", n=passage.ref if passage.referenced else None)
+        for word in passage.words:
+            milestones.add_before(block, word)
+            _add_word(block, word)
+        for review in reviews.get(passage.id, ()):
+            _add_review(block, review)
+        add_text(body, "\n")
+    write_document(file, root)
+
+
+def _add_header(root: Element, record: Mapping[str, Any]) -> None:
+    description = add_child(add_child(root, "teiHeader"), "fileDesc")
+    titles = add_child(description, "titleStmt")
+    add_child(titles, "title", record["work"])
+    if record["credit"]:
+        add_child(titles, "editor", record["credit"])
+
+    publication = add_child(description, "publicationStmt")
+    add_child(publication, "authority", EXPORTED)
+    if record["licence"]:
+        add_child(add_child(publication, "availability"), "p", record["licence"])
+
+    manuscript = add_child(add_child(description, "sourceDesc"), "msDesc", n=record["witness"])
+    identifier = add_child(manuscript, "msIdentifier")
+    add_child(identifier, "repository", record["library"])
+    for shelfmark in record["shelfmarks"] or ():
+        add_child(identifier, "idno", shelfmark)
+    if record["date"]:
+        origin = add_child(add_child(manuscript, "history"), "origin")
+        add_child(origin, "origDate", record["date"])
+
+
+@dataclass
+class _Milestones:
+    """The page, line and hand that the writing has reached."""
+
     folio: str | None = None
     line: str | None = None
     hand: str | None = None
-    for passage in passages:
-        block = child(body, "ab", None, **{"n": passage.ref} if passage.referenced else {})
-        for word in passage.words:
-            if word.folio != folio or (word.line == "1" and line not in (None, "1")):
-                child(block, "pb", None, **{"n": word.folio} if word.folio else {})
-            if word.line and (word.folio, word.line) != (folio, line):
-                child(block, "lb", n=word.line)
-            own = (
-                hand
-                if any(mark & (w.ADDITIONS | w.DELETIONS) for mark in word.marks)
-                else word.hand
-            )
-            if own != hand:
-                child(block, "handShift", None, **{"new": f"#{own}"} if own else {})
-            folio, line, hand = word.folio, word.line, own
-            _word(block, word)
-        for review in reviews.get(passage.id, ()):
-            said = "{author}, {created_at:%Y-%m-%d}: {decision}, at word {position}, {quoted}. ".format_map(
-                review
-            )
-            kind = "review" if review["state"] == "standing" else f"{review['state']}-review"
-            child(
-                block,
-                "note",
-                (said + (review["note"] or "")).strip(),
-                type=kind,
-                subtype=review["topic"],
-            )
-        append_text(body, "\n")
-    etree.ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True)
+
+    def add_before(self, block: Element, word: Word) -> None:
+        """Marks whichever of them changes with this word."""
+        lines_begin_again = word.line == "1" and self.line not in (None, "1")
+        if word.folio != self.folio or lines_begin_again:
+            add_child(block, "pb", n=word.folio or None)
+        if word.line and (word.folio != self.folio or word.line != self.line):
+            add_child(block, "lb", n=word.line)
+        self.folio = word.folio
+        self.line = word.line
+
+        # The hand of a corrected word is the corrector's, and is named on the correction.
+        is_corrected = any(marks & _CORRECTIONS for marks in word.marks)
+        if word.hand != self.hand and not is_corrected:
+            add_child(block, "handShift", new=f"#{word.hand}" if word.hand else None)
+            self.hand = word.hand
+
+
+def _add_word(block: Element, word: Word) -> None:
+    if word.expansion:
+        choice = add_child(block, "choice")
+        _add_w(add_child(choice, "abbr"), word)
+        add_child(choice, "expan", word.expansion)
+    else:
+        _add_w(block, word)
+    if word.qere is not None:
+        add_child(block, "note", word.qere, type="qere")
+    add_text(block, " ")
+
+
+def _add_w(parent: Element, word: Word) -> None:
+    """Appends the element `w`, which has the word's letters and what is known of its grammar."""
+    facts = {"lemma": word.lemma, "msd": word.morphology, XML_LANG: word.language}
+    element = add_child(parent, "w", **{name: fact for name, fact in facts.items() if fact})
+    if word.marks or word.state != "extant":
+        _add_marked_signs(element, word)
+    else:
+        add_text(element, word.text)
+
+
+def _add_marked_signs(word_element: Element, word: Word) -> None:
+    """Each sign goes inside an element for each of its marks. Neighbouring signs share them."""
+    open_marks: list[_MarkElement] = []
+    open_elements = [word_element]
+    for sign, text, marks in shown_signs(word):
+        is_unread = bool(sign) and sign in UNREAD
+        # A gap says by itself that letters are lost or doubtful.
+        enclosing_marks = marks & ~(RESTORED | DOUBTFUL) if is_unread else marks
+        wanted = [element for element in _MARK_ELEMENTS if element.mark & enclosing_marks]
+        while open_marks != wanted[: len(open_marks)]:
+            open_marks.pop()
+            open_elements.pop()
+        for element in wanted[len(open_marks) :]:
+            hand = _hand_of_mark(word, element.mark)
+            opened = add_child(open_elements[-1], element.name, reason=element.reason, hand=hand)
+            open_marks.append(element)
+            open_elements.append(opened)
+        if is_unread:
+            add_gap(open_elements[-1], sign, marks, word.extent)
+        else:
+            add_text(open_elements[-1], text)
+
+
+def _hand_of_mark(word: Word, mark: int) -> str | None:
+    """Who made a correction. A word knows only one hand, which may not be that of this one."""
+    if not mark & _CORRECTIONS:
+        return None
+    is_by_first_hand = not mark & (ADDED_LATER | DELETED_LATER)
+    if word.hand and is_first_hand(word.hand) == is_by_first_hand:
+        return f"#{word.hand}"
+    return None if is_by_first_hand else "#later"
+
+
+def _add_review(block: Element, review: Mapping[str, Any]) -> None:
+    text = (
+        f"{review['author']}, {review['created_at']:%Y-%m-%d}: {review['decision']}, "
+        f"at word {review['position']}, {review['quoted']}. {review['note'] or ''}"
+    )
+    kind = "review" if review["state"] == "standing" else f"{review['state']}-review"
+    add_child(block, "note", text.strip(), type=kind, subtype=review["topic"])
