@@ -1,4 +1,5 @@
-/* At most one stands for each of these. Saying so lets the planner leave the join out where it is not needed. */
+/* At most one stands for each of these. Saying so lets the planner leave the join out where it is
+   not needed. */
 CREATE OR REPLACE VIEW store.pair_review AS
 SELECT DISTINCT ON (passage_id, position, quoted, counterpart) passage_id, position, quoted, counterpart, value, author, id
 FROM store.standing WHERE topic = 'variants';
@@ -9,7 +10,8 @@ FROM store.standing WHERE topic = 'variants';
 -- filters: witness=witness_b, ref=ref_b
 CREATE OR REPLACE VIEW word_pairs AS
 SELECT s.work,  -- The work.
-       x.siglum_a AS witness_a,  -- The base witness. With hands apart, * marks the uncorrected text and ᶜ later hands'.
+       x.siglum_a AS witness_a,
+           -- The base witness. With hands apart, * marks the uncorrected text and ᶜ later hands'.
        a.ref AS ref_a,  -- The reference in the base.
        x.position_a,  -- The position there, or null if the base lacks the word.
        x.word_a,  -- Its reading, unpointed: several words where one word stands for them, or null.
@@ -19,7 +21,9 @@ SELECT s.work,  -- The work.
        x.word AS word_b,  -- Its reading, or null.
        CASE x.alignment WHEN 'different' THEN coalesce(decided.value, c.category)
                         WHEN 'damaged' THEN 'unclassifiable' ELSE x.alignment
-       END AS category,  -- same, plus_minus, inversion, morphological, lexical or unclassifiable. Null for differing words until `variants` has run.
+       END AS category,
+           -- same, plus_minus, inversion, morphological, lexical or unclassifiable. Null for
+           -- differing words until `variants` has run.
        CASE WHEN coalesce(decided.value, c.category) = c.category THEN c.subcategory
        END AS subcategory,  -- The kind of morphological or lexical difference, where it is clear.
        CASE WHEN x.alignment <> 'different' OR decided.value IS NOT NULL THEN 1 ELSE c.probability
@@ -46,7 +50,8 @@ FROM store.word_pair x
 JOIN store.collation_set s
   ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND s.state IN ('current', 'improvable') AND NOT x.overlaid
 LEFT JOIN store.passage a ON a.id = x.passage_a
-/* A key that is null for pairs that do not differ spares most rows the comparison of their words. */
+/* A key that is null for pairs that do not differ spares most rows the comparison of their words.
+   */
 LEFT JOIN store.pair_class c
        ON (c.run_id, c.unit_id, c.word_a, c.word_b) = (
           CASE WHEN x.alignment = 'different' AND s.classes_state IN ('current', 'improvable') THEN s.classes_run_id END,
@@ -67,7 +72,8 @@ CREATE OR REPLACE VIEW collations AS
 SELECT c.work,  -- The work.
        s.scope,  -- The book or range, with the witnesses if they were chosen.
        base.siglum AS base,  -- The witness that the others are paired with.
-       classes.analyzer AS classifier,  -- The analyzer that classed its differing pairs, if any has.
+       classes.analyzer AS classifier,
+           -- The analyzer that classed its differing pairs, if any has.
        (SELECT parameters ->> 'model' FROM store.run WHERE id = c.classes_run_id
        ) AS classifier_model,  -- The model that the classifier was told to use, if any.
        c.run_id,  -- The run that collated it.
@@ -78,7 +84,8 @@ SELECT c.work,  -- The work.
        classes.id AS classifier_set_id,  -- That of its categories.
        c.base_id,  -- The number of the base in the console's addresses.
        (SELECT id FROM store.place WHERE id = ANY (s.passages) AND witness_id = c.base_id
-        ORDER BY sequence LIMIT 1) AS first_passage_id  -- The passage of the base that it begins at.
+        ORDER BY sequence LIMIT 1) AS first_passage_id
+           -- The passage of the base that it begins at.
 FROM store.collation_set c
 JOIN store.result_set s ON s.id = c.set_id AND s.basis_id IS NOT NULL AND NOT s.hidden
 LEFT JOIN store.witness base ON base.id = c.base_id

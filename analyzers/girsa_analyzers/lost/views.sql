@@ -7,12 +7,15 @@ SELECT work,  -- The anthology.
        details ->> 'text' AS text,  -- The words of the candidate, which may be part of the passage.
        label AS style_class,  -- The class.
        score AS probability,  -- Of that class, by style.
-       (details ->> 'reuse_share')::float AS reuse_share,  -- The share of its words, scripture and formulae aside, that other works have.
+       (details ->> 'reuse_share')::float AS reuse_share,
+           -- The share of its words, scripture and formulae aside, that other works have.
        position,  -- The position of its first word.
        (details ->> 'words')::int AS words,  -- Its length.
        evidence AS reasons,  -- The phrases that speak for the class.
-       details ->> 'nearest' AS nearest_parallel,  -- The place that shares most with it, if any does.
-       details -> 'sources' AS sources,  -- The collections that were searched. It is lost only from these.
+       details ->> 'nearest' AS nearest_parallel,
+           -- The place that shares most with it, if any does.
+       details -> 'sources' AS sources,
+           -- The collections that were searched. It is lost only from these.
        run_id,  -- The run.
        passage_id,  -- The passage.
        verdict_on('lost', label, passage_id, position, (details ->> 'words')::int

@@ -7,7 +7,8 @@ SELECT work,  -- The work.
        position,  -- The position of the word.
        details ->> 'word' AS word,  -- The word, unpointed.
        details ->> 'prefixes' AS prefixes,  -- Its prefixed particles.
-       label AS lemma,  -- Its headword or, for a word unlike any annotated one, its guessed consonants.
+       label AS lemma,
+           -- Its headword or, for a word unlike any annotated one, its guessed consonants.
        details ->> 'pos' AS pos,  -- The part of speech.
        details ->> 'person' AS person,  -- 1, 2 or 3.
        details ->> 'gender' AS gender,  -- m, f or c.

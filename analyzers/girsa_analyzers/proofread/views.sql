@@ -7,7 +7,8 @@ SELECT work,  -- The work.
        position,  -- The position of the word.
        details ->> 'written' AS written,  -- The word as transcribed.
        label AS suggestion,  -- The look-alike.
-       score AS probability,  -- That the look-alike is what the page has, given the expected rate of errors.
+       score AS probability,
+           -- That the look-alike is what the page has, given the expected rate of errors.
        evidence,  -- What speaks for it.
        passage_id,  -- The passage.
        run_id,  -- The run.

@@ -5,8 +5,11 @@ SELECT work,  -- The work that quotes.
        witness,  -- The siglum.
        ref,  -- The passage in which the quotation begins.
        details ->> 'text' AS text,  -- Its words.
-       nullif(label, '') AS verse,  -- The verse, such as Gen 1:1. Null where only a tagger finds a quotation.
-       score,  -- From 0 to 1: how likely an edition would be to cite the verse here, or the tagger's probability.
+       nullif(label, '') AS verse,
+           -- The verse, such as Gen 1:1. Null where only a tagger finds a quotation.
+       score,
+           -- From 0 to 1: how likely an edition would be to cite the verse here, or the tagger's
+           -- probability.
        nullif(evidence, '') AS verse_text,  -- The words as the Bible has them.
        position,  -- The position of the first word.
        coalesce((SELECT ref FROM store.passage WHERE id = (details ->> 'last_passage')::int),

@@ -7,9 +7,12 @@ SELECT x.work,  -- The work.
        x.position,  -- The position of the damaged word.
        x.rank,  -- 1 for the likeliest candidate.
        x.label AS candidate,  -- The whole word proposed, or the words for a gap.
-       x.score AS probability,  -- Of this word, however spelled with medial vav and yod. What the candidates leave of 1 is for other words.
+       x.score AS probability,
+           -- Of this word, however spelled with medial vav and yod. What the candidates leave of 1
+           -- is for other words.
        x.evidence,  -- The parallels and the model behind it.
-       l.surviving,  -- The word's ink. ◦ is one unread letter, ? one or more lost letters, and … a gap.
+       l.surviving,
+           -- The word's ink. ◦ is one unread letter, ? one or more lost letters, and … a gap.
        l.proposal AS editor,  -- The word as the editor restores it. The analyzer does not see this.
        x.details,  -- The evidence as data.
        x.passage_id,  -- The passage.

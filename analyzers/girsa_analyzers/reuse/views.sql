@@ -6,19 +6,24 @@ SELECT ak.name AS work,  -- The work that was run.
        aw.siglum AS witness,  -- Its siglum.
        a.ref,  -- The passage in which the span begins.
        x.text,  -- The span.
-       bk.name AS source_work,  -- The work in which it was found. Which of the two borrowed is not judged.
+       bk.name AS source_work,
+           -- The work in which it was found. Which of the two borrowed is not judged.
        bw.siglum AS source_witness,  -- That work's witness.
        b.ref AS source_ref,  -- The passage in which it begins there.
        x.source_text,  -- The span there.
        x.score,  -- How surprising the shared words are, in nats: about 6 for each.
-       x.kind,  -- parallel, scripture (both quote a verse), formula, or copy (the same place in the same work).
+       x.kind,
+           -- parallel, scripture (both quote a verse), formula, or copy (the same place in the same
+           -- work).
        x.position,  -- The position of the first word.
        a_end.ref AS last_ref,  -- The passage in which it ends.
        x.last_position,  -- The position of the last word.
        x.source_position,  -- The position of the first word in the source.
        b_end.ref AS source_last_ref,  -- The passage in which it ends there.
        x.source_last_position,  -- The position of the last word there.
-       x.matched,  -- Pairs of matched words, each counted from 1 in text and in source_text. Empty if matched by letters.
+       x.matched,
+           -- Pairs of matched words, each counted from 1 in text and in source_text. Empty if
+           -- matched by letters.
        x.unit_id AS segment_id,  -- The segment in which it begins.
        x.run_id,  -- The run.
        x.passage_id,  -- The passage in which it begins.
@@ -44,10 +49,13 @@ SELECT work,  -- The work.
        witness,  -- The siglum.
        ref,  -- The passage in which the segment begins.
        segment_id,  -- The segment.
-       score AS trigram_share,  -- The share of its word trigrams in its best source, each word within two edits.
+       score AS trigram_share,
+           -- The share of its word trigrams in its best source, each word within two edits.
        nullif(label, '') AS best_source,  -- That source.
-       (details ->> 'own_words')::int AS own_words,  -- Its words that are neither scripture nor formula.
-       (details ->> 'in_parallels')::int AS in_parallels,  -- How many of those a parallel in another work matches.
+       (details ->> 'own_words')::int AS own_words,
+           -- Its words that are neither scripture nor formula.
+       (details ->> 'in_parallels')::int AS in_parallels,
+           -- How many of those a parallel in another work matches.
        run_id,  -- The run.
        result_state,  -- current or improvable: see the view result_sets.
        set_id  -- Its result set.

@@ -3,7 +3,8 @@ CREATE OR REPLACE VIEW witnesses AS
 SELECT work.name AS work,  -- The work.
        w.siglum AS witness,  -- The siglum.
        ARRAY(SELECT c.name FROM store.membership m JOIN store.collection c ON c.id = m.collection_id
-             WHERE m.witness_id = w.id ORDER BY 1) AS collections,  -- The collections that it is in.
+             WHERE m.witness_id = w.id ORDER BY 1) AS collections,
+           -- The collections that it is in.
        w.kind,  -- manuscript or edition.
        w.language,  -- he, arc, jrb or another BCP 47 code.
        w.words,  -- Its rows in the view words.
@@ -37,15 +38,19 @@ SELECT p.work,  -- The work.
        p.ref,  -- The reference. A witness may repeat one.
        p.division,  -- The book or tractate, or empty.
        (SELECT string_agg(coalesce(text, letters), ' ' ORDER BY position) FROM store.word
-        WHERE passage_id = p.id) AS text,  -- Its words, with damage and corrections in the djd notation.
+        WHERE passage_id = p.id) AS text,
+           -- Its words, with damage and corrections in the djd notation.
        r.source,  -- The passage exactly as the file gave it.
        p.style_class,  -- The style class given at import.
        p.revision,  -- The number of the current revision, from 1.
        s.path AS file,  -- The file that it came from.
        p.ordinal,  -- Its order within that file.
        p.id AS passage_id,  -- An id that stays the same when the text is corrected.
-       p.ink,  -- A token for each word: its ink, unpointed, or - if the scribe deleted it or an editor supplied it.
-       s.start + p.ordinal AS sequence  -- Its order within the witness, whose files are in the order of their pages.
+       p.ink,
+           -- A token for each word: its ink, unpointed, or - if the scribe deleted it or an editor
+           -- supplied it.
+       s.start + p.ordinal AS sequence
+           -- Its order within the witness, whose files are in the order of their pages.
 FROM store.place p
 JOIN store.source s ON s.id = p.source_id
 JOIN store.revision r ON r.passage_id = p.id AND r.number = p.revision
@@ -71,9 +76,11 @@ SELECT p.work,  -- The work.
        p.witness,  -- The siglum.
        p.ref,  -- The reference of the passage.
        w.position,  -- Counts the passage's words and gaps from 1.
-       coalesce(w.text, w.letters) AS text,  -- As written, with damage and corrections in the djd notation.
+       coalesce(w.text, w.letters) AS text,
+           -- As written, with damage and corrections in the djd notation.
        w.letters,  -- The bare letters that the edition reads, restored ones included.
-       w.state,  -- extant, uncertain (a doubtful letter), partial, restored (no letter is ink) or lost.
+       w.state,
+           -- extant, uncertain (a doubtful letter), partial, restored (no letter is ink) or lost.
        w.deleted,  -- Whether a scribe deleted the whole word.
        w.added,  -- Whether a scribe added the whole word.
        w.hand,  -- The hand of the word or of its correction, where the source names one.

@@ -13,7 +13,8 @@ RETURNS boolean LANGUAGE sql STABLE SECURITY DEFINER SET search_path = public, p
     WHERE (a.id, b.id) = (passage_a, passage_b) AND a.source_id = b.source_id
 $$;
 
-/* For each passage, itself and those that a segment could share with it. Only short passages are packed together. */
+/* For each passage, itself and those that a segment could share with it. Only short passages are
+   packed together. */
 CREATE OR REPLACE VIEW store.near_passage AS
 SELECT p.id AS passage_id, near.id AS near_id
 FROM store.passage p JOIN store.passage near ON near.source_id = p.source_id
@@ -100,13 +101,16 @@ END $$;
 
 CREATE OR REPLACE VIEW store.standing AS SELECT * FROM store.decision WHERE stands;
 
--- Scholars' decisions. Each follows its words through corrections and imports, and outlives their removal.
+-- Scholars' decisions. Each follows its words through corrections and imports, and outlives their
+-- removal.
 -- order: review_id
 CREATE OR REPLACE VIEW reviews AS
 SELECT work.name AS work,  -- The work.
        coalesce(w.siglum, r.sigla[1]) AS witness,  -- The siglum.
        coalesce(p.ref, r.ref) AS ref,  -- The reference of the passage.
-       r.position,  -- The first word concerned: where it is now or, if the review is outdated, where it last stood.
+       r.position,
+           -- The first word concerned: where it is now or, if the review is outdated, where it last
+           -- stood.
        r.position + r.length - 1 AS last_position,  -- The last word concerned.
        r.quoted,  -- Those words as they then stood.
        r.topic,  -- What was judged. Each analyzer has its own topics.
@@ -115,7 +119,9 @@ SELECT work.name AS work,  -- The work.
        r.author,  -- Who decided.
        r.note,  -- Their note.
        r.created_at,  -- When.
-       r.outdated,  -- Whether its own words, or their counterpart, have changed or gone. It stands again if they return.
+       r.outdated,
+           -- Whether its own words, or their counterpart, have changed or gone. It stands again if
+           -- they return.
        r.counterpart,  -- For a review of two words, the other one.
        r.passage_id,  -- The passage, or null while its witness is removed.
        r.id AS review_id,  -- Counts up. Of two decisions on one thing, the later stands.
@@ -123,7 +129,8 @@ SELECT work.name AS work,  -- The work.
        r.counterpart_position,  -- That word's position.
        CASE WHEN r.withdrawn_at IS NOT NULL THEN 'withdrawn' WHEN r.outdated THEN 'outdated'
             WHEN r.superseded_by IS NOT NULL THEN 'superseded' ELSE 'standing'
-       END AS state,  -- standing, superseded, outdated or withdrawn. Only a standing review has any effect.
+       END AS state,
+           -- standing, superseded, outdated or withdrawn. Only a standing review has any effect.
        r.superseded_by,  -- The later review that took its place.
        r.withdrawn_by,  -- Who withdrew it.
        r.withdrawn_at,  -- When they did.

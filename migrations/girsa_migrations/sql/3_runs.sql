@@ -27,7 +27,9 @@ CREATE OR REPLACE VIEW runs AS
 SELECT id AS run_id,  -- The number by which results and `girsa jobs` know it.
        analyzer,  -- The analyzer's name.
        version,  -- The analyzer's version.
-       state,  -- queued, waiting (for an earlier run), blocked (by one that stopped), running, done, failed or cancelled.
+       state,
+           -- queued, waiting (for an earlier run), blocked (by one that stopped), running, done,
+           -- failed or cancelled.
        parameters,  -- Every parameter, defaults included.
        selection,  -- The collections, works, witnesses and ranges asked for.
        resolved AS models,  -- The models that it used.

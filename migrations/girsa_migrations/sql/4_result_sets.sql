@@ -1,5 +1,6 @@
-/* The state of a result set is decided here, and nowhere else. `assess` compares what a basis saw with what is so now,
-   whenever a ground changes. `set_state` adds what has happened to the set's own passages. */
+/* The state of a result set is decided here, and nowhere else. `assess` compares what a basis saw
+   with what is so now, whenever a ground changes. `set_state` adds what has happened to the set's
+   own passages. */
 CREATE OR REPLACE VIEW store.set_state AS
 SELECT s.id, s.run_id, s.unit, s.unit_id, s.of_parallels, s.analyzer, s.question, s.purpose, s.asked_in, s.work_id,
        s.witness_id, s.passage_id, s.position, s.portion, s.scope, s.witness_ids, s.passages, s.basis_id, s.changed,
@@ -30,8 +31,9 @@ CREATE OR REPLACE FUNCTION store.assess(basis_ids int[]) RETURNS void LANGUAGE s
     SELECT store.show_collations();
 $$;
 
-/* Views of many rows read a row's basis, and not its set. This takes the basis from the rows of a set that is void by a
-   passage or hidden, and gives it back to those of one that is no longer hidden. */
+/* Views of many rows read a row's basis, and not its set. This takes the basis from the rows of a
+   set that is void by a passage or hidden, and gives it back to those of one that is no longer
+   hidden. */
 CREATE OR REPLACE FUNCTION store.withhold(set_ids bigint[]) RETURNS void LANGUAGE sql AS $$
     WITH s AS MATERIALIZED (
         SELECT id, run_id, unit_id, CASE WHEN changed IS NULL AND NOT hidden THEN basis_id END AS shown
@@ -54,26 +56,34 @@ WHERE state = 'void' AND id IN (
     SELECT own.id FROM store.basis b, LATERAL (SELECT id FROM store.result_set WHERE basis_id = b.id OFFSET 0) own
     WHERE b.state = 'void');
 
--- One row for each analyzer's results about one lacuna, segment, witness or work, and whether they still hold.
+-- One row for each analyzer's results about one lacuna, segment, witness or work, and whether they
+-- still hold.
 -- order: set_id
 CREATE OR REPLACE VIEW result_sets AS
 SELECT s.analyzer,  -- The analyzer's name.
        work.name AS work,  -- The work.
        w.siglum AS witness,  -- The siglum, or null for a set about several witnesses.
-       coalesce(s.scope, p.ref) AS scope,  -- The passage; or the book or range, with the witnesses if they were chosen.
-       s.state,  -- current, improvable (true, but there is more to go on), void (not shown) or superseded.
+       coalesce(s.scope, p.ref) AS scope,
+           -- The passage; or the book or range, with the witnesses if they were chosen.
+       s.state,
+           -- current, improvable (true, but there is more to go on), void (not shown) or
+           -- superseded.
        s.reason,  -- Why it is improvable or void.
        s.run_id,  -- The run that computed it.
        s.question,  -- The parameters by which results are kept side by side.
        s.unit,  -- lacuna, segment, witness or work.
-       s.of_parallels,  -- Whether it has a segment's parallels, which are a set apart from its score.
-       nullif(split_part(s.purpose, ' ', 1), '') AS kept_for,  -- The analyzer that needed it, if no user asked for it.
+       s.of_parallels,
+           -- Whether it has a segment's parallels, which are a set apart from its score.
+       nullif(split_part(s.purpose, ' ', 1), '') AS kept_for,
+           -- The analyzer that needed it, if no user asked for it.
        ARRAY(SELECT siglum FROM store.witness WHERE id = ANY (coalesce(s.witness_ids, ARRAY[s.witness_id]))
-             ORDER BY 1) AS witnesses,  -- The witnesses that it is about, less any that have been removed.
+             ORDER BY 1) AS witnesses,
+           -- The witnesses that it is about, less any that have been removed.
        s.passage_id,  -- The passage in which its lacuna or segment begins.
        s.position,  -- The position there, when it was computed.
        s.abstention,  -- Why the analyzer had no answer, if it had none.
-       s.asked_in,  -- The run that last asked for it. Where sets about a work overlap, the latest is shown.
+       s.asked_in,
+           -- The run that last asked for it. Where sets about a work overlap, the latest is shown.
        s.id AS set_id  -- The number by which other views know it.
 FROM store.set_state s
 JOIN store.work ON work.id = s.work_id

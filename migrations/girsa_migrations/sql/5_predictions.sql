@@ -13,7 +13,8 @@ SELECT r.analyzer,  -- The analyzer's name.
        x.evidence,  -- The grounds for it, in words.
        x.details,  -- The same as data, if the analyzer gives any.
        r.question,  -- The parameters by which results are kept side by side.
-       CASE r.unit WHEN 'segment' THEN x.unit_id END AS segment_id,  -- The segment, if that is the unit.
+       CASE r.unit WHEN 'segment' THEN x.unit_id END AS segment_id,
+           -- The segment, if that is the unit.
        x.revision,  -- The revision of the passage.
        p.id AS passage_id,  -- The passage.
        x.run_id,  -- The run.

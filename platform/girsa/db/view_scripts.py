@@ -1,7 +1,7 @@
 """Finds and reads the SQL files that define the views: the core's, and each analyzer's `views.sql`.
 
 The comments in those files are read too. The one above a view says what it holds, and may be
-followed by lines such as `-- order: ref`. The one on a column's line says what the column is.
+followed by lines such as `-- order: ref`. The one after a column says what the column is.
 """
 
 import hashlib
@@ -21,7 +21,7 @@ _VIEW = re.compile(
     re.MULTILINE | re.VERBOSE | re.IGNORECASE,
 )
 _SETTING = re.compile(r"(analyzers|rows|order|filters): (.*)")
-_COMMENTED_COLUMN = re.compile(r"(\w+),? +-- (.*)")
+_COMMENTED_COLUMN = re.compile(r"(\w+),?((?:\s+-- .*)+)")
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,13 @@ def _listed(setting: str) -> list[str]:
     return setting.replace(",", " ").split()
 
 
+def _column_comments(body: str) -> dict[str, str]:
+    comments = {}
+    for column, lines in _COMMENTED_COLUMN.findall(body):
+        comments[column] = " ".join(re.findall(r"-- (.*)", lines))
+    return comments
+
+
 def _read_view(definition: re.Match[str], analyzer: str | None) -> View:
     purpose = []
     settings = {}
@@ -71,7 +78,7 @@ def _read_view(definition: re.Match[str], analyzer: str | None) -> View:
     return View(
         name=definition["name"].lower(),
         purpose=" ".join(purpose),
-        column_comments=dict(_COMMENTED_COLUMN.findall(definition["body"])),
+        column_comments=_column_comments(definition["body"]),
         analyzers=analyzers,
         result_table=settings.get("rows"),
         order=settings.get("order"),
