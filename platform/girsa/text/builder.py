@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 from girsa.text.assembly import Fragment, assemble, unmarked
@@ -113,9 +114,12 @@ class WordBuilder:
         text, marks = fragments[0]
         if len(fragments) == 1 and not marks and text[0] not in UNREAD:
             self._keep(unmarked(text, self._doubt))
-            return
-        for part in _apart_at_wide_gaps(fragments, self._fields.get("extent")):
-            self._keep(assemble(tuple(part), self._doubt))
+        elif "extent" in self._fields:
+            # The word has a gap, since `gap` always sets that field.
+            for part in _apart_at_wide_gaps(fragments, self._fields["extent"]):
+                self._keep(assemble(tuple(part), self._doubt))
+        else:
+            self._keep(assemble(tuple(fragments), self._doubt))
 
     def take(self) -> list[Word]:
         """The words written since the last call."""
@@ -138,8 +142,7 @@ class WordBuilder:
                 self.split()
         else:
             # Nearly every word of a corpus comes this way, so it goes straight to the cache.
-            doubt = self._doubt
-            words = [unmarked(token, doubt) for token in tokens]
+            words = map(unmarked, tokens, repeat(self._doubt))
             self._words.extend(filter(None, words))
 
     def _add(self, text: str, marks: int) -> None:

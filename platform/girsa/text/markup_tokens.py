@@ -70,7 +70,8 @@ def tokenise(line: str, convention: Convention) -> list[MarkupToken]:
         tokens.append(token)
         # A closing bracket may take only the beginning of what matched.
         position = match.start() + len(token.text)
-    tokens.append(MarkupToken(MarkupKind.TEXT, line[position:]))
+    if position < len(line):
+        tokens.append(MarkupToken(MarkupKind.TEXT, line[position:]))
     return tokens
 
 
@@ -99,9 +100,10 @@ class _BracketPairing:
         return token
 
     def _bracket_with(self, sign: str) -> Bracket:
-        return next(
-            bracket for bracket in self._brackets if sign in (bracket.opening, bracket.closing)
-        )
+        for bracket in self._brackets:
+            if sign in (bracket.opening, bracket.closing):
+                return bracket
+        raise AssertionError(f"{sign!r} was matched as a bracket")
 
 
 def balanced(tokens: list[MarkupToken], convention: Convention) -> list[MarkupToken]:

@@ -53,16 +53,9 @@ def _cut_evenly(passage: int, positions: Sequence[int]) -> Iterator[Stretch]:
 
 
 def _within_passage(passage: int, positions: Sequence[int]) -> Stretch:
-    return Stretch(
-        first_passage=passage,
-        first_position=positions[0],
-        last_passage=passage,
-        last_position=positions[-1],
-        words=len(positions),
-    )
+    return Stretch(passage, positions[0], passage, positions[-1], len(positions))
 
 
 def _extended(stretch: Stretch, passage: int, positions: Sequence[int]) -> Stretch:
-    return stretch._replace(
-        last_passage=passage, last_position=positions[-1], words=stretch.words + len(positions)
-    )
+    words = stretch.words + len(positions)
+    return Stretch(stretch.first_passage, stretch.first_position, passage, positions[-1], words)
