@@ -65,7 +65,7 @@ class Found(NamedTuple):
     """Whether they have changed places with other words."""
 
 
-class _Agreement(NamedTuple):
+class _ContextAgreement(NamedTuple):
     """How well old surroundings agree with those of a place in the new text. Greater is better."""
 
     shared_words: int
@@ -199,13 +199,13 @@ def _starts(sought: Sequence[object], text: Sequence[object]) -> list[int]:
 
 def _agreement(
     before: Sequence[str], after: Sequence[str], signs: Sequence[str], start: int, end: int
-) -> _Agreement:
+) -> _ContextAgreement:
     """Compares old surroundings with what a text has on each side of `start` to `end`."""
     new_before = signs[:start]
     new_after = signs[end:]
     shared_words = LCSseq.similarity(before, new_before) + LCSseq.similarity(after, new_after)
     edits = Levenshtein.distance(before, new_before) + Levenshtein.distance(after, new_after)
-    return _Agreement(shared_words, closeness=-edits)
+    return _ContextAgreement(shared_words, closeness=-edits)
 
 
 def _neighbours_beside(excerpt: Excerpt, signs: Sequence[str], start: int) -> int:
