@@ -142,7 +142,7 @@ def test_a_change_to_one_book_or_work_leaves_the_others_current(
     for name in ("Isaiah", "Genesis"):
         run_here("stemma", work=[name, "Tale"])
     remove_witnesses(connection, [witness_id("D")])
-    add("A", book("A").replace("ובהו", "ושממה"), work="Hebrew Bible")
+    add("A", book("A").replace("ובהו", "ושממה"), work="Hebrew Bible", replace=True)
     query = "SELECT scope, state, reason FROM result_sets WHERE analyzer = 'stemma' ORDER BY 1"
     assert rows(query) == [
         ("Genesis", "void", "its text has changed: A, Gen 1:2"),
