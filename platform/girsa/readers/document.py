@@ -21,7 +21,7 @@ TOO_DEEP = "nested deeper than the limit of 250 levels"
 _BYTE_ORDER_MARK = "\ufeff"
 
 
-class ReadPassage(NamedTuple):
+class Passage(NamedTuple):
     """A verse, paragraph or line, as a reader finds it."""
 
     ref: str
@@ -48,7 +48,7 @@ class Manuscript:
 class Document:
     """One file's passages, and whatever it says about itself."""
 
-    passages: list[ReadPassage]
+    passages: list[Passage]
     referenced: bool = True
     """False where the references only count lines or paragraphs."""
     work: str | None = None

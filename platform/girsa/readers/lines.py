@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Options, ReadPassage
+from girsa.readers.document import Document, Options, Passage
 from girsa.readers.formatting import has_signs, with_formatting
 from girsa.readers.headings import HEBREW_NUMERAL, LATIN_LETTER
 from girsa.text.conventions import BRACKETS, Convention, convention, convention_names
@@ -41,7 +41,7 @@ def document_of(lines: Lines, options: Options, headings: dict[int, str] | None 
         headings = {}
     rules = _convention_for(lines, options.convention)
 
-    passages: list[ReadPassage] = []
+    passages: list[Passage] = []
     previous_heading = ""
     for number, text in closed_on_each_line(lines.texts, rules).items():
         words = _words_of(text, rules, number)
@@ -50,7 +50,7 @@ def document_of(lines: Lines, options: Options, headings: dict[int, str] | None 
         if heading:
             ref = f"{heading}, {ref}"
         after_break = bool(passages) and heading != previous_heading
-        passages.append(ReadPassage(ref, lines.texts[number], words, after_break))
+        passages.append(Passage(ref, lines.texts[number], words, after_break))
         previous_heading = heading
 
     return Document(

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Options, Reader, ReadPassage
+from girsa.readers.document import Document, Options, Passage, Reader
 from girsa.readers.xml import XML_LANG, Element, has_root, name_of, parse_xml, source_of, text_of
 from girsa.text.builder import WordBuilder
 from girsa.text.letters import bare
@@ -93,7 +93,7 @@ class _OpenVerse:
         self._qeres.append(_Qere(bare(text), self._ketiv, words_before=self._builder.count))
         self._ketiv = []
 
-    def finish(self) -> ReadPassage | None:
+    def finish(self) -> Passage | None:
         """The verse as a passage, if it has any words."""
         words = self._builder.take()
         if not words:
@@ -103,14 +103,14 @@ class _OpenVerse:
                 _read_instead(words, qere)
             else:
                 _read_beside(words, qere)
-        return ReadPassage(self._ref, "".join(self._source).strip(), words)
+        return Passage(self._ref, "".join(self._source).strip(), words)
 
 
 class _VerseWalker:
     """Goes through a text in order, and collects its verses. What is outside them is left out."""
 
     def __init__(self) -> None:
-        self.passages: list[ReadPassage] = []
+        self.passages: list[Passage] = []
         self._verse: _OpenVerse | None = None
 
     def walk(self, element: Element) -> None:

@@ -10,8 +10,8 @@ from girsa.errors import InputError
 from girsa.readers.document import (
     Document,
     Options,
+    Passage,
     Reader,
-    ReadPassage,
     check_length,
     has_suffix,
     read_json,
@@ -74,7 +74,7 @@ def _field(export: dict[str, Any], name: str) -> str | None:
     return str(value) if value else None
 
 
-def _passages(export: dict[str, Any], rules: Convention) -> Iterator[ReadPassage]:
+def _passages(export: dict[str, Any], rules: Convention) -> Iterator[Passage]:
     section_names = export.get("sectionNames")
     by_folio = isinstance(section_names, list) and section_names[:1] == ["Daf"]
     for part in _named_parts(export["text"], export.get("schema"), titles=()):
@@ -87,7 +87,7 @@ def _passages(export: dict[str, Any], rules: Convention) -> Iterator[ReadPassage
                 words = parse(_without_html(source), rules)
             except InputError as error:
                 raise InputError(f"at {ref}, {error.cause}") from None
-            yield ReadPassage(ref, source, words)
+            yield Passage(ref, source, words)
 
 
 def _named_parts(text: Any, schema: Any, titles: tuple[str, ...]) -> Iterator[_NamedPart]:

@@ -2,7 +2,7 @@
 
 import re
 
-from girsa.readers.document import ReadPassage
+from girsa.readers.document import Passage
 from girsa.readers.tei_meanings import PASSAGE_ELEMENTS, is_paratext
 from girsa.readers.tei_text import ElementReader
 from girsa.readers.xml import XML_ID, Element, name_of, source_of, text_of
@@ -37,7 +37,7 @@ class BodyWalker:
     def __init__(self) -> None:
         self.referenced = False
         """Whether any passage so far has a reference."""
-        self._passages: list[ReadPassage] = []
+        self._passages: list[Passage] = []
         self._reader = ElementReader()
         self._source: list[str] = []
         """The markup of the passage that is being read."""
@@ -48,7 +48,7 @@ class BodyWalker:
             self._visit(child)
             self._read_text(child.tail)
 
-    def finish(self) -> list[ReadPassage]:
+    def finish(self) -> list[Passage]:
         """All the passages. If none has a reference, they are counted.
 
         Otherwise one without a reference takes that of the passage before.
@@ -91,7 +91,7 @@ class BodyWalker:
     def _end_passage(self, ref: str | None) -> None:
         words = self._reader.builder.take()
         if words:
-            self._passages.append(ReadPassage(ref or "", "".join(self._source).strip(), words))
+            self._passages.append(Passage(ref or "", "".join(self._source).strip(), words))
             if ref is not None:
                 self.referenced = True
         self._source = []

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Options, Reader, ReadPassage, read_text
+from girsa.readers.document import Document, Options, Passage, Reader, read_text
 from girsa.text.builder import WordBuilder
 from girsa.text.letters import bare
 from girsa.text.references import work_of
@@ -78,7 +78,7 @@ class _MorphemeFeatures:
         self._stem_tags = [_optional_feature(folder, name) for name in _STEM_FEATURES]
         self._suffix_tags = [_optional_feature(folder, name) for name in _SUFFIX_FEATURES]
 
-    def passage(self, ref: str, nodes: list[int]) -> ReadPassage:
+    def passage(self, ref: str, nodes: list[int]) -> Passage:
         """A word's lemma and morphology are those of its morphemes, with slashes between."""
         builder = WordBuilder()
         for word in self._words(nodes):
@@ -89,7 +89,7 @@ class _MorphemeFeatures:
             builder.annotate(index, lemma=lemma or None, morphology=morphology or None)
             builder.split()
         source = "".join(self._texts.get(node, "") + self._trailers.get(node, "") for node in nodes)
-        return ReadPassage(ref, source.strip(), builder.take())
+        return Passage(ref, source.strip(), builder.take())
 
     def _words(self, nodes: list[int]) -> Iterator[list[int]]:
         """A word ends with a morpheme that has something after it, or with its verse."""

@@ -9,7 +9,7 @@ from psycopg.rows import class_row
 from girsa.corpus import word_rows
 from girsa.corpus.digests import digest
 from girsa.db.database import Connection
-from girsa.readers.document import ReadPassage
+from girsa.readers.document import Passage
 from girsa.text.references import Reference, follows
 from girsa.text.word import Word
 
@@ -28,7 +28,7 @@ class SourceFile(NamedTuple):
 class PlacedPassage(NamedTuple):
     """A passage as its reader gave it, with its reference in Girsa's form."""
 
-    passage: ReadPassage
+    passage: Passage
     reference: Reference
     style_class: str | None = None
 
