@@ -7,7 +7,7 @@ from girsa.corpus.browsing.witnesses import has_text
 from girsa.corpus.importing.sources import read_entry
 from girsa.corpus.importing.witnesses import present_identity
 from girsa.db.database import Connection
-from girsa.readers.document import Document, ReadPassage
+from girsa.readers.document import Document, Passage
 from girsa.readers.manifest import Entry
 
 _OPENING_PASSAGES = 3
@@ -22,7 +22,7 @@ class WitnessPreview(NamedTuple):
     document: Document
     counts: Counter[str]
     """Of the words in each state, and of those that a scribe deleted or added."""
-    passages: list[ReadPassage]
+    passages: list[Passage]
     """The first few, and then those in which the convention's signs were found."""
 
 
@@ -52,7 +52,7 @@ def _word_counts(document: Document) -> Counter[str]:
     return counts
 
 
-def _telling_passages(document: Document) -> list[ReadPassage]:
+def _telling_passages(document: Document) -> list[Passage]:
     passages = document.passages[:_OPENING_PASSAGES]
     for passage in document.passages[_OPENING_PASSAGES:]:
         if any(word.marks or word.state != "extant" for word in passage.words):
