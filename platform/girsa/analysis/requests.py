@@ -10,8 +10,8 @@ from psycopg.types.json import Jsonb
 from girsa.analysis.analyzer import Analyzer, Need, configured
 from girsa.analysis.runs import Series
 from girsa.corpus.catalogue import Catalogue
+from girsa.corpus.digests import digest
 from girsa.corpus.selection import Portion, Selection
-from girsa.corpus.storing.recutting import digest
 from girsa.db.database import Connection
 
 ANSWERS_REQUEST = """
