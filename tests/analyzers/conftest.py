@@ -1,7 +1,7 @@
 import pytest
 
 from girsa import Witness
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.text.conventions import convention
 from girsa.text.markup import parse
 
@@ -14,7 +14,7 @@ def witness():
         passages = []
         for number, line in enumerate(text.split("\n"), 1):
             ref, _, words = line.rpartition("\t")
-            passage = Passage(
+            passage = StoredPassage(
                 id=number,
                 revision=1,
                 work="W",

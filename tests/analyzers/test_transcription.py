@@ -9,7 +9,7 @@ from girsa.readers import formats
 from girsa.readers.document import Options
 from girsa.text.conventions import convention
 from girsa.text.markup import parse
-from girsa.text.writing import essence, write_words
+from girsa.text.writing import signs_and_marks_of_words, write_words
 from girsa_analyzers.editions.tei_transcription import write_transcription
 from girsa_analyzers.restore.topics import review_reading
 
@@ -34,9 +34,9 @@ RECORD = dict.fromkeys(["credit", "licence", "library", "shelfmarks", "date"]) |
 @given(LINE, st.sampled_from(["djd", "leiden", "geniza", "maagarim"]))
 def test_text_reads_back_the_same_in_each_convention(line, name):
     words = parse(line, convention("djd"))
-    assert essence(
+    assert signs_and_marks_of_words(
         parse(write_words(words, convention(name), checked=False), convention(name))
-    ) == essence(words)
+    ) == signs_and_marks_of_words(words)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psycopg
 from kombu.exceptions import KombuError
 
-from girsa.analysis.dispatch import has_work, tend
+from girsa.analysis.dispatch import has_work, keep_workers_supplied
 from girsa.db.database import Connection, Database, Unreachable
 from girsa.errors import GirsaError
 from girsa_workers.pool import WorkerPool
@@ -115,7 +115,7 @@ class Supervisor:
         self._pool.replace_dead(connection)
         self._pool.renew_leases(connection, self._lock.file_name if self._lock else None)
         self._pool.kill_hung(connection)
-        tend(self._database, connection)
+        keep_workers_supplied(self._database, connection)
         self._had_work = has_work(connection)
         if self._had_work:
             self._had_work_at = time.monotonic()

@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from girsa import Context, GirsaError, Report, Selection, Witness
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.errors import InputError
 from girsa.readers.manifest import table_rows
 from girsa.text.letters import normalise
@@ -67,7 +67,7 @@ def _share_and_missed(links: Sequence[GoldLink], found: set[GoldLink]) -> tuple[
     return round(1 - missed / len(links), 4), missed
 
 
-def bare_words(passage: Passage) -> list[str]:
+def bare_words(passage: StoredPassage) -> list[str]:
     """The normalised letters of the words that a link's positions count."""
     return [normalise(word.letters) for word in passage.words if word.letters]
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from girsa import Witness, Word
-from girsa.corpus.texts import Passage, Place
+from girsa.corpus.texts import Place, StoredPassage
 from girsa.text.references import division_order
 from girsa.text.word import ADDED, ADDED_LATER, DELETED, DELETED_LATER, Layer
 
@@ -38,7 +38,7 @@ class Row:
     words: list[Word] = field(default_factory=list)
     positions: list[int] = field(default_factory=list)
     """The position of each token in its passage, from 1."""
-    passages: list[Passage] = field(default_factory=list)
+    passages: list[StoredPassage] = field(default_factory=list)
     """The passage of each token."""
     passage_starts: list[int] = field(default_factory=list)
     """The tokens that begin a passage."""
@@ -73,7 +73,7 @@ def row_of(witness: Witness, layer: Layer = "main", suffix: str = "") -> Row:
     return row
 
 
-def _append_passage(row: Row, passage: Passage) -> None:
+def _append_passage(row: Row, passage: StoredPassage) -> None:
     start = len(row.inks)
     # Most words have no marks, and their signs are their ink.
     inks = [word.ink(row.layer) if word.marks else word.signs for word in passage.words]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from girsa import Row, Spot
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 
 _MOST_COLUMNS = 12
 _WORDS_ON_EACH_SIDE = 12
@@ -32,7 +32,7 @@ class BaseWord(NamedTuple):
     ink: str
 
 
-def lines_of(passage: Passage, pairs: Sequence[Row]) -> list[GridLine]:
+def lines_of(passage: StoredPassage, pairs: Sequence[Row]) -> list[GridLine]:
     """The lines are of about equal length."""
     cells = _cells([pair for pair in pairs if pair["passage_id_a"] == passage.id])
     base_columns = {GridColumn(word.spot.position, 0) for word in _inked_words([passage])}
@@ -61,7 +61,7 @@ def _cells(pairs: Sequence[Row]) -> dict[str, dict[GridColumn, Row]]:
     return cells
 
 
-def _inked_words(passages: Sequence[Passage]) -> list[BaseWord]:
+def _inked_words(passages: Sequence[StoredPassage]) -> list[BaseWord]:
     return [
         BaseWord(Spot(passage.id, passage.revision, position), word.ink())
         for passage in passages
@@ -79,7 +79,7 @@ def pair_at(pairs: Sequence[Row], passage_id: int, position: int) -> Row | None:
 
 
 def base_words_near(
-    chosen: Row, pairs: Sequence[Row], passages: Sequence[Passage]
+    chosen: Row, pairs: Sequence[Row], passages: Sequence[StoredPassage]
 ) -> list[BaseWord]:
     """The words of the base that a scholar is offered as the counterpart of the chosen word."""
     passage_id = chosen["passage_id_a"]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.text.references import division_order, numbers
 from girsa_analyzers.collate.forms import AFTER, BEFORE, OPEN_EDGE, WHOLE, Forms
 from girsa_analyzers.collate.rows import Row
@@ -67,7 +67,7 @@ def _verse_key(work: str, division: str, ref: str) -> _VerseKey:
     )
 
 
-def _numbered_refs(passages: Sequence[Passage]) -> Integers:
+def _numbered_refs(passages: Sequence[StoredPassage]) -> Integers:
     """For each passage, the number of its reference among all those of the passages, or NONE."""
     keys = [
         _verse_key(passage.work, passage.division, passage.ref) if passage.referenced else None
@@ -78,7 +78,7 @@ def _numbered_refs(passages: Sequence[Passage]) -> Integers:
     return np.array([number_of[key] if key else NONE for key in keys], np.int32)
 
 
-def _follows_a_break(passages: Sequence[Passage], refs: Integers) -> Flags:
+def _follows_a_break(passages: Sequence[StoredPassage], refs: Integers) -> Flags:
     known_break = np.array([not passage.continues for passage in passages], np.bool_)
     # Only another witness can show that 3:1 does not follow 2:3.
     skips_a_ref = np.diff(refs, prepend=NONE) > 1

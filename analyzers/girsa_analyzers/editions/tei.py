@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import IO
 
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.readers.xml import XML_ID, XML_LANG, Element
 from girsa.text.word import ABSENT_FROM, RESTORED, SUPPLIED, UNREAD, is_damaged
 from girsa_analyzers.collate.rows import Row
@@ -63,7 +63,7 @@ class _PassageBlocks:
     def __init__(self, body: Element, base: Row) -> None:
         self._body = body
         self._base = base
-        self._passage: Passage | None = None
+        self._passage: StoredPassage | None = None
         self._block = body
 
     def block_of(self, token: int) -> Element:

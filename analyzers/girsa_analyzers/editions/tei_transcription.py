@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
 
 from girsa import Word
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.readers.tei import EXPORTED
 from girsa.readers.tei_text import is_first_hand
 from girsa.readers.xml import XML_LANG, Element
@@ -57,7 +57,7 @@ _MARK_ELEMENTS = (  # the outermost first
 def write_transcription(
     file: IO[bytes],
     record: Mapping[str, Any],
-    passages: Sequence[Passage],
+    passages: Sequence[StoredPassage],
     reviews: Mapping[int, Sequence[Mapping[str, Any]]],
 ) -> None:
     """`record` is a row of the view `witnesses`. `reviews` has rows of that view, by passage id."""

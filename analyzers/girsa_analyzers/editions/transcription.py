@@ -8,7 +8,7 @@ from typing import IO, Any
 from pydantic import BaseModel, Field
 
 from girsa import Export, GirsaError, Witness, Word, Work
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.readers.plain import HEADER, is_reference
 from girsa.text.conventions import convention
 from girsa.text.supplying import supplied
@@ -79,7 +79,7 @@ class Transcription(Export):
             reviews[review["passage_id"]].append(review)
         write_transcription(file, record, witness.passages, reviews)
 
-    def _as_text(self, passages: Sequence[Passage]) -> str:
+    def _as_text(self, passages: Sequence[StoredPassage]) -> str:
         rules = convention(self.parameters.convention)
         if any(_has_later_hand(word) for passage in passages for word in passage.words):
             self.context.notice(
@@ -100,7 +100,7 @@ class Transcription(Export):
         return "".join(f"{line}\n" for line in lines)
 
 
-def _restored(passage: Passage, readings: Mapping[int, str]) -> Passage:
+def _restored(passage: StoredPassage, readings: Mapping[int, str]) -> StoredPassage:
     """The passage with a reading put into the lacuna at each of these positions."""
     words: list[Word] = []
     for position, word in enumerate(passage.words, 1):

@@ -51,7 +51,7 @@ def send_task(database: Database, connection: Connection, run_id: int) -> None:
     celery_app(database).send_task(TASK, [run_id], queue=queue)
 
 
-def tend(database: Database, connection: Connection) -> None:
+def keep_workers_supplied(database: Database, connection: Connection) -> None:
     """Forgets dead workers, frees their chunks, and sends the tasks that are due.
 
     Every supervisor calls this several times a second.

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from girsa.corpus.scope import IN_SCOPE, Extent, Scope
 from girsa.corpus.texts import (
-    Passage,
     Place,
+    StoredPassage,
     Witness,
     load_around,
     load_passages,
@@ -101,12 +101,14 @@ def words_by_place(unit: Unit) -> dict[Place, Word]:
     }
 
 
-def _passages(unit: Witness | Work) -> list[Passage]:
+def _passages(unit: Witness | Work) -> list[StoredPassage]:
     witnesses = unit.witnesses if isinstance(unit, Work) else [unit]
     return [passage for witness in witnesses for passage in witness.passages]
 
 
-def in_context(passages: Sequence[Passage]) -> Iterator[tuple[Passage, list[Word], int]]:
+def in_context(
+    passages: Sequence[StoredPassage],
+) -> Iterator[tuple[StoredPassage, list[Word], int]]:
     """Each passage, the words of the unbroken stretch that it is in, and where it starts there."""
     for stretch in stretches(passages):
         words = [word for passage in stretch for word in passage.words]
@@ -174,7 +176,7 @@ def _load_segments(connection: Connection, ids: list[int], scope: Scope) -> list
 
 
 def _whole_words(
-    passages: Sequence[Passage], first_position: int, last_position: int
+    passages: Sequence[StoredPassage], first_position: int, last_position: int
 ) -> tuple[list[Word], list[Place]]:
     """The whole words of ink from a position in the first passage to one in the last."""
     words = []
@@ -195,7 +197,7 @@ def _is_whole_ink(ink: str) -> bool:
     return bool(ink) and not is_damaged(ink)
 
 
-def _runs_on(segment: Segment, passages: Sequence[Passage], index: int) -> bool:
+def _runs_on(segment: Segment, passages: Sequence[StoredPassage], index: int) -> bool:
     """Whether the segment ends in `passages[index]`, or in a passage which that one continues."""
     last_id = segment.places[-1].passage_id
     if last_id == passages[index].id:

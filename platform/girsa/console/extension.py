@@ -9,7 +9,7 @@ from fastapi import APIRouter
 
 from girsa.api import Girsa
 from girsa.corpus.browsing.witnesses import WitnessHeading
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.db.database import Connection
 from girsa.text.word import Word
 
@@ -63,8 +63,8 @@ class ShownText(NamedTuple):
     """The page that the reader has open."""
 
     witness: WitnessHeading
-    passages: Sequence[Passage]
-    chosen_passage: Passage | None
+    passages: Sequence[StoredPassage]
+    chosen_passage: StoredPassage | None
     chosen_position: int
     """With `chosen_passage`, the word that was clicked."""
 

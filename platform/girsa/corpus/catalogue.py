@@ -19,7 +19,7 @@ _ALL_WITNESSES = """
 """
 
 
-class Listed(NamedTuple):
+class ListedWitness(NamedTuple):
     """A witness as the catalogue lists it."""
 
     id: int
@@ -48,16 +48,16 @@ class Catalogue:
         self.connection = connection
 
     @cached_property
-    def witnesses(self) -> list[Listed]:
+    def witnesses(self) -> list[ListedWitness]:
         """All witnesses, ordered by work and siglum."""
-        return [Listed(*row) for row in self.connection.execute(_ALL_WITNESSES).fetchall()]
+        return [ListedWitness(*row) for row in self.connection.execute(_ALL_WITNESSES).fetchall()]
 
     @cached_property
-    def by_id(self) -> dict[int, Listed]:
+    def by_id(self) -> dict[int, ListedWitness]:
         return {witness.id: witness for witness in self.witnesses}
 
     @cached_property
-    def by_work(self) -> dict[int, list[Listed]]:
+    def by_work(self) -> dict[int, list[ListedWitness]]:
         """The witnesses of each work, by the work's id."""
         return grouped_by_work(self.witnesses)
 
@@ -81,8 +81,8 @@ class Catalogue:
         return name
 
 
-def grouped_by_work(witnesses: Iterable[Listed]) -> dict[int, list[Listed]]:
-    groups: dict[int, list[Listed]] = {}
+def grouped_by_work(witnesses: Iterable[ListedWitness]) -> dict[int, list[ListedWitness]]:
+    groups: dict[int, list[ListedWitness]] = {}
     for witness in witnesses:
         groups.setdefault(witness.work_id, []).append(witness)
     return groups

@@ -11,7 +11,7 @@ from typing import Any
 
 from psycopg.types.json import Jsonb
 
-from girsa.corpus.catalogue import Catalogue, Listed, grouped_by_work
+from girsa.corpus.catalogue import Catalogue, ListedWitness, grouped_by_work
 from girsa.corpus.scope import Extent, Scope
 from girsa.db.database import Connection
 from girsa.errors import GirsaError
@@ -52,7 +52,7 @@ class Portion:
     sigla: tuple[str, ...] = ()
     extent: Extent = field(default_factory=Extent)
 
-    def witnesses(self, catalogue: Catalogue, also: Sequence[str] = ()) -> list[Listed]:
+    def witnesses(self, catalogue: Catalogue, also: Sequence[str] = ()) -> list[ListedWitness]:
         """`also` are further sigla, such as those that an analyzer's parameters name."""
         of_work = catalogue.by_work.get(self.work_id, [])
         if not (self.collections or self.sigla):
@@ -165,7 +165,7 @@ class Selection:
         }
         return sorted((self._sigla(catalogue) & known) - collected)
 
-    def listed(self, catalogue: Catalogue) -> list[Listed]:
+    def listed(self, catalogue: Catalogue) -> list[ListedWitness]:
         """The chosen witnesses, whether or not they have the books and ranges that are named."""
         witnesses = self._witnesses_of_works(catalogue)
         sigla = self._sigla(catalogue)
@@ -229,7 +229,7 @@ class Selection:
             return {catalogue.siglum_now(siglum) for siglum in self.witnesses}
         return set(self.witnesses)
 
-    def _witnesses_of_works(self, catalogue: Catalogue) -> list[Listed]:
+    def _witnesses_of_works(self, catalogue: Catalogue) -> list[ListedWitness]:
         works = {named.work for named in self._titles(catalogue)}
         return [witness for witness in catalogue.witnesses if not works or witness.work in works]
 
@@ -250,13 +250,13 @@ def whole_scope(scopes: Iterable[Scope]) -> Scope:
     return whole
 
 
-def _is_in(witness: Listed, collections: Sequence[str]) -> bool:
+def _is_in(witness: ListedWitness, collections: Sequence[str]) -> bool:
     return any(name in collections for name in witness.collections)
 
 
 def _named_or_collected(
-    witnesses: Iterable[Listed], sigla: set[str], collections: Sequence[str]
-) -> list[Listed]:
+    witnesses: Iterable[ListedWitness], sigla: set[str], collections: Sequence[str]
+) -> list[ListedWitness]:
     return [
         witness for witness in witnesses if witness.siglum in sigla or _is_in(witness, collections)
     ]

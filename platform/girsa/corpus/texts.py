@@ -26,7 +26,7 @@ class Place(NamedTuple):
 
 
 @dataclass(slots=True)
-class Passage:
+class StoredPassage:
     """A verse, paragraph or line, in its present revision."""
 
     id: int
@@ -56,7 +56,7 @@ class Witness:
     siglum: str
     kind: str
     language: str
-    passages: list[Passage]
+    passages: list[StoredPassage]
 
     @property
     def place(self) -> Place:
@@ -72,7 +72,7 @@ It is a bare row, since a witness has tens of thousands and all are read for one
 
 def load_passages(
     connection: Connection, condition: str, parameters: dict[str, Any]
-) -> list[Passage]:
+) -> list[StoredPassage]:
     """The current passages `p` that a join or WHERE clause leaves, in their witnesses' order.
 
     A passage `continues` only if the one before it is loaded too.
@@ -89,7 +89,7 @@ def load_passages(
     passages = {}
     last_loaded = None
     for witness_id, sequence, *fields in rows:
-        passage = Passage(*fields)
+        passage = StoredPassage(*fields)
         if last_loaded != (witness_id, sequence - 1):
             passage.continues = False
         passages[passage.id] = passage
@@ -98,7 +98,7 @@ def load_passages(
     return list(passages.values())
 
 
-def _load_words(connection: Connection, passages: Mapping[int, Passage]) -> None:
+def _load_words(connection: Connection, passages: Mapping[int, StoredPassage]) -> None:
     rows = connection.execute(
         f"""SELECT passage_id, {word_rows.COLUMNS} FROM store.word
             WHERE passage_id = ANY(%s::int[]) ORDER BY passage_id, position""",
@@ -110,19 +110,23 @@ def _load_words(connection: Connection, passages: Mapping[int, Passage]) -> None
         passages[passage_id].words = [word_rows.decode(row[1:]) for row in of_passage]
 
 
-def load_passages_by_id(connection: Connection, passage_ids: Collection[int]) -> list[Passage]:
+def load_passages_by_id(
+    connection: Connection, passage_ids: Collection[int]
+) -> list[StoredPassage]:
     """Those of these passages that are not withdrawn, in their witnesses' order."""
     return load_passages(connection, "WHERE p.id = ANY(%(ids)s::int[])", {"ids": list(passage_ids)})
 
 
-def load_passage(connection: Connection, passage_id: int) -> Passage:
+def load_passage(connection: Connection, passage_id: int) -> StoredPassage:
     passages = load_passages(connection, "WHERE p.id = %(id)s", {"id": passage_id})
     if not passages:
         raise Missing("there is no such passage, or a newer file has withdrawn it")
     return passages[0]
 
 
-def load_around(connection: Connection, passage_ids: Collection[int], words: int) -> list[Passage]:
+def load_around(
+    connection: Connection, passage_ids: Collection[int], words: int
+) -> list[StoredPassage]:
     """These passages, with enough others to give each so many words on both sides.
 
     There are fewer words where the text does not run on.
@@ -170,9 +174,9 @@ def _passages_before(outlines: Sequence[_Outline], asked: set[int], words: int) 
     return preceding
 
 
-def stretches(passages: Sequence[Passage]) -> list[list[Passage]]:
+def stretches(passages: Sequence[StoredPassage]) -> list[list[StoredPassage]]:
     """The passages, divided wherever the text does not run on."""
-    divided: list[list[Passage]] = []
+    divided: list[list[StoredPassage]] = []
     for passage in passages:
         if divided and passage.continues:
             divided[-1].append(passage)

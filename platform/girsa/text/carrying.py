@@ -54,7 +54,7 @@ class Excerpt(NamedTuple):
         return self._replace(before=self.before[start:], after=self.after[: self.own_after])
 
 
-class Found(NamedTuple):
+class Sighting(NamedTuple):
     """A place in the new text that has an excerpt's words."""
 
     start: int
@@ -96,7 +96,7 @@ def is_same_passage(excerpt: Excerpt, signs: Sequence[str]) -> bool:
     return LCSseq.similarity(other_words, signs) >= comparable // 3
 
 
-def in_new_version(excerpt: Excerpt, text: Sequence[Written]) -> Found | None:
+def in_new_version(excerpt: Excerpt, text: Sequence[Written]) -> Sighting | None:
     """The words in a later version of their own running text.
 
     It is None if they have changed, or could be either of two.
@@ -127,7 +127,7 @@ def in_new_version(excerpt: Excerpt, text: Sequence[Written]) -> Found | None:
 
     # If the texts align better without the words in this place, they have changed places.
     transposed = best.shared_words + len(sought) < LCSseq.similarity(old_signs, new_signs)
-    sighting = Found(start, _neighbours_beside(excerpt, new_signs, start), transposed)
+    sighting = Sighting(start, _neighbours_beside(excerpt, new_signs, start), transposed)
     if any(map(surviving, sought)):
         is_unique = not twins and len(agreements) == 1
         is_certain = is_unique or not transposed
@@ -136,7 +136,7 @@ def in_new_version(excerpt: Excerpt, text: Sequence[Written]) -> Found | None:
     return sighting if is_certain else None
 
 
-def _is_same_gap(excerpt: Excerpt, sighting: Found, signs: Sequence[str]) -> bool:
+def _is_same_gap(excerpt: Excerpt, sighting: Sighting, signs: Sequence[str]) -> bool:
     """A gap is like every other gap, so it is known by its neighbours or its place alone."""
     if sighting.transposed:
         return False
@@ -149,7 +149,7 @@ def _is_same_gap(excerpt: Excerpt, sighting: Found, signs: Sequence[str]) -> boo
     return sighting.neighbours > 0 and (follows_same_word or precedes_same_word)
 
 
-def elsewhere(excerpt: Excerpt, text: Sequence[Written], expected: bool) -> list[Found]:
+def elsewhere(excerpt: Excerpt, text: Sequence[Written], expected: bool) -> list[Sighting]:
     """The places in another passage where the words stand among their old neighbours.
 
     Where they are `expected` to have moved, the rest of their own passage is enough.
@@ -157,14 +157,14 @@ def elsewhere(excerpt: Excerpt, text: Sequence[Written], expected: bool) -> list
     signs = [word.signs for word in text]
     sightings = []
     for start in _starts(excerpt.words, text):
-        sighting = Found(start, _neighbours_beside(excerpt, signs, start))
+        sighting = Sighting(start, _neighbours_beside(excerpt, signs, start))
         moved_with_passage = expected and _has_whole_passage(excerpt, signs, start)
         if moved_with_passage or is_among_neighbours(excerpt, sighting, expected):
             sightings.append(sighting)
     return sightings
 
 
-def is_among_neighbours(excerpt: Excerpt, sighting: Found, expected: bool) -> bool:
+def is_among_neighbours(excerpt: Excerpt, sighting: Sighting, expected: bool) -> bool:
     """Whether enough neighbours vouch for words in another passage.
 
     Fewer will do where the words are `expected` to have moved.

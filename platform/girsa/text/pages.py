@@ -30,7 +30,7 @@ _BACK_OF = {"r": "v", "a": "b"}
 _PADDED_DIGITS = 20
 
 
-class Pages(NamedTuple):
+class WitnessFile(NamedTuple):
     """One file of a witness, by its first and last references."""
 
     id: int
@@ -55,7 +55,7 @@ def counting_order(name: str) -> list[str]:
     return [part.zfill(_PADDED_DIGITS) if part.isdecimal() else part for part in parts]
 
 
-def in_reading_order(work: str, files: Sequence[Pages]) -> list[Pages]:
+def in_reading_order(work: str, files: Sequence[WitnessFile]) -> list[WitnessFile]:
     """The files by their references where those tell, and then the others by their names.
 
     The order in which they are given plays no part.
@@ -66,7 +66,7 @@ def in_reading_order(work: str, files: Sequence[Pages]) -> list[Pages]:
     return _sorted_by_reference(work, placed) + _sorted_if_numbered_through(unplaced)
 
 
-def _sorted_by_name(files: Sequence[Pages]) -> list[Pages]:
+def _sorted_by_name(files: Sequence[WitnessFile]) -> list[WitnessFile]:
     """Folders count only where the names alone repeat, since pages may come from anywhere."""
     names = {file.path.name for file in files}
     if len(names) == len(files):
@@ -74,18 +74,18 @@ def _sorted_by_name(files: Sequence[Pages]) -> list[Pages]:
     return sorted(files, key=lambda file: counting_order(str(file.path)))
 
 
-def _sorted_by_reference(work: str, files: list[Pages]) -> list[Pages]:
+def _sorted_by_reference(work: str, files: list[WitnessFile]) -> list[WitnessFile]:
     """Books that the catalogue lacks stay in the order in which they first come."""
     divisions = list(dict.fromkeys(file.first.division for file in files))
 
-    def order(file: Pages) -> tuple[int, int, list[Level]]:
+    def order(file: WitnessFile) -> tuple[int, int, list[Level]]:
         division = file.first.division
         return division_order(work, division), divisions.index(division), _first_levels(file)
 
     return sorted(files, key=order)
 
 
-def _sorted_if_numbered_through(files: list[Pages]) -> list[Pages]:
+def _sorted_if_numbered_through(files: list[WitnessFile]) -> list[WitnessFile]:
     """Plain numbers order files only if each takes up where another ends, as 1-10 and 11-20 do."""
     by_number = sorted(files, key=_first_levels)
     if all(_numbering_goes_on(before, after) for before, after in pairwise(by_number)):
@@ -93,11 +93,11 @@ def _sorted_if_numbered_through(files: list[Pages]) -> list[Pages]:
     return files
 
 
-def _first_levels(file: Pages) -> list[Level]:
+def _first_levels(file: WitnessFile) -> list[Level]:
     return levels(file.first.locator)
 
 
-def _numbering_goes_on(before: Pages, after: Pages) -> bool:
+def _numbering_goes_on(before: WitnessFile, after: WitnessFile) -> bool:
     end = levels(before.last.locator)
     start = _first_levels(after)
     if not end or not start:
@@ -105,7 +105,7 @@ def _numbering_goes_on(before: Pages, after: Pages) -> bool:
     return start[0].number == end[0].number + 1
 
 
-def runs_on(before: Pages, after: Pages) -> bool:
+def runs_on(before: WitnessFile, after: WitnessFile) -> bool:
     """Whether, for all that references and names show, no text is missing between two files."""
     if before.is_placed != after.is_placed:
         return False

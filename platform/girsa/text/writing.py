@@ -44,7 +44,7 @@ class MarkedSigns(NamedTuple):
     """The marks of each sign, even if none has any."""
 
 
-def essence(words: Sequence[Word]) -> list[MarkedSigns]:
+def signs_and_marks_of_words(words: Sequence[Word]) -> list[MarkedSigns]:
     """The signs and marks of each word, by which two transcriptions of it can be compared."""
     return [signs_and_marks(word) for word in words]
 
@@ -100,8 +100,8 @@ def _is_intact(word: Word) -> bool:
 
 
 def _check_reads_back(line: str, words: Sequence[Word], convention: Convention) -> None:
-    meant = essence(words)
-    read_back = essence(parse(line, convention))
+    meant = signs_and_marks_of_words(words)
+    read_back = signs_and_marks_of_words(parse(line, convention))
     if meant == read_back:
         return
     index = 0

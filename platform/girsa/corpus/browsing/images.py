@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.db.database import Connection, column
 from girsa.errors import GirsaError, Missing
 
@@ -57,7 +57,7 @@ def _media_type(content: bytes) -> str:
     return "image/jpeg" if format == "mpo" else f"image/{format}"
 
 
-def folio_to_show(uploaded: Sequence[str], passages: Sequence[Passage]) -> str | None:
+def folio_to_show(uploaded: Sequence[str], passages: Sequence[StoredPassage]) -> str | None:
     """Of the folios that have an image, the one to show beside these passages."""
     in_text = [word.folio for passage in passages for word in passage.words if word.folio]
     if not in_text:

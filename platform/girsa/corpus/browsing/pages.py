@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from girsa.corpus.texts import Passage, load_passages
+from girsa.corpus.texts import StoredPassage, load_passages
 from girsa.db.database import Connection
 from girsa.errors import Missing
 
@@ -29,7 +29,7 @@ class PassageFilter(NamedTuple):
 
 
 class TextPage(NamedTuple):
-    passages: list[Passage]
+    passages: list[StoredPassage]
     previous: int | None
     next: int | None
     """The ids of the passages at which the neighbouring pages begin."""

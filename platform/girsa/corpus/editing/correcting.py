@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from girsa.corpus.storing.concluding import conclude
 from girsa.corpus.storing.revising import TypedRevision, revise_passage
-from girsa.corpus.texts import Passage, load_passage
+from girsa.corpus.texts import StoredPassage, load_passage
 from girsa.db.database import Connection, value
 from girsa.errors import Conflict, GirsaError
 from girsa.readers.document import check_length
 from girsa.text.conventions import Convention, convention, convention_names
 from girsa.text.markup import parse
 from girsa.text.word import Word
-from girsa.text.writing import essence, write_words
+from girsa.text.writing import signs_and_marks_of_words, write_words
 
 
 class PassageWasChanged(Conflict):
@@ -37,7 +37,7 @@ class Editable(NamedTuple):
     convention: Convention
 
 
-def editable(connection: Connection, passage: Passage) -> Editable:
+def editable(connection: Connection, passage: StoredPassage) -> Editable:
     """The source itself, with its punctuation, if that is plain text in a built-in convention.
 
     Otherwise it is the bare words, in the djd convention.
@@ -89,7 +89,9 @@ def _single_spaced(text: str) -> str:
 
 def _reads_as(shown: Editable, words: Sequence[Word]) -> bool:
     try:
-        return essence(parse(shown.text, shown.convention)) == essence(words)
+        return signs_and_marks_of_words(
+            parse(shown.text, shown.convention)
+        ) == signs_and_marks_of_words(words)
     except GirsaError:
         return False  # It has tags, or a mark that began on another line.
 

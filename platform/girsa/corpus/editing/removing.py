@@ -6,7 +6,7 @@ Their reviews stay, in case they return.
 from collections.abc import Collection
 
 from girsa.corpus import changes
-from girsa.corpus.catalogue import Catalogue, Listed
+from girsa.corpus.catalogue import Catalogue, ListedWitness
 from girsa.corpus.reviews.anchors import release_anchors
 from girsa.corpus.scope import passages_of
 from girsa.corpus.selection import Selection
@@ -32,7 +32,7 @@ class WouldLoseCorrections(GirsaError):
         return f"nothing was removed, since {self.count} corrections of the text would go with it"
 
 
-def witnesses_to_remove(connection: Connection, selection: Selection) -> list[Listed]:
+def witnesses_to_remove(connection: Connection, selection: Selection) -> list[ListedWitness]:
     """The witnesses that all the names of a selection agree on.
 
     Here a named witness is never added to the collections, and one that does not fit is refused.

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from girsa.corpus.catalogue import Catalogue, Listed
+from girsa.corpus.catalogue import Catalogue, ListedWitness
 from girsa.corpus.grounds.base import Ground
 from girsa.corpus.selection import Selection
 from girsa.text.language import ARAMAIC, HEBREW
 
 
-def _witnesses_now(selection: Selection, catalogue: Catalogue) -> list[Listed]:
+def _witnesses_now(selection: Selection, catalogue: Catalogue) -> list[ListedWitness]:
     """A ground outlives the names in its selection, so it follows those that are changed."""
     return replace(selection, remembered=True).listed(catalogue)
 
@@ -37,7 +37,7 @@ class Texts(Ground):
             if witness.work_id not in works_left_out and self._counts(witness)
         ]
 
-    def _counts(self, witness: Listed) -> bool:
+    def _counts(self, witness: ListedWitness) -> bool:
         match self.only:
             case "any":
                 return True

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from girsa.corpus.texts import Passage, load_around, stretches
+from girsa.corpus.texts import StoredPassage, load_around, stretches
 from girsa.db.database import Connection
 from girsa.text import carrying
 from girsa.text.carrying import NEAR, Excerpt, Written
@@ -22,16 +22,16 @@ _MARGIN = 4 * NEAR
 class UnbrokenText:
     """Passages that run on, as one list of words."""
 
-    def __init__(self, passages: Sequence[Passage]) -> None:
+    def __init__(self, passages: Sequence[StoredPassage]) -> None:
         self.words = [word for passage in passages for word in passage.words]
         self.starts: dict[int, int] = {}
         """The index of each passage's first word, by the passage's id."""
-        self.passage_of_word: list[Passage] = []
+        self.passage_of_word: list[StoredPassage] = []
         for passage in passages:
             self.starts[passage.id] = len(self.passage_of_word)
             self.passage_of_word.extend(passage for _ in passage.words)
 
-    def window(self, passage: Passage, length: int) -> slice:
+    def window(self, passage: StoredPassage, length: int) -> slice:
         """A passage with its margins, leaving room for `length` words that begin at its end."""
         first = self.starts[passage.id]
         last = first + len(passage.words) - 1
@@ -52,7 +52,7 @@ class WordLocation(NamedTuple):
     """The index of the first of them in the text."""
 
     @property
-    def passage(self) -> Passage:
+    def passage(self) -> StoredPassage:
         return self.text.passage_of_word[self.start]
 
     @property
@@ -83,7 +83,7 @@ class PassagesInContext:
 
     def __init__(self, connection: Connection, passage_ids: Collection[int], longest: int) -> None:
         """`longest` is the most words that will be looked for at once."""
-        self.passages: dict[int, Passage] = {}
+        self.passages: dict[int, StoredPassage] = {}
         """Those that were asked for and are not withdrawn, by their ids."""
         self._texts: dict[int, UnbrokenText] = {}
         asked = set(passage_ids)
@@ -96,11 +96,11 @@ class PassagesInContext:
                     self.passages[passage.id] = passage
                     self._texts[passage.id] = text
 
-    def text_around(self, passage: Passage) -> UnbrokenText:
+    def text_around(self, passage: StoredPassage) -> UnbrokenText:
         return self._texts[passage.id]
 
     @cached_property
-    def by_word(self) -> dict[str, list[Passage]]:
+    def by_word(self) -> dict[str, list[StoredPassage]]:
         """The passages in which each word occurs, by the word's signs."""
         occurrences = defaultdict(list)
         for passage in self.passages.values():

@@ -10,11 +10,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from girsa.corpus.reviews.excerpts import PassagesInContext, WordLocation
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.corpus.word_rows import stored_ink
 from girsa.db.database import Connection, column
 from girsa.text import carrying
-from girsa.text.carrying import Excerpt, Found
+from girsa.text.carrying import Excerpt, Sighting
 
 _PHRASE_MARGIN = 2
 """A word is known as an old one of its passage by so many words on each side of it."""
@@ -76,7 +76,7 @@ class AnchorLocator:
             return elsewhere.location
         return at_home.location
 
-    def _sighting_at_home(self, anchor: Anchor, passage: Passage) -> _Sighting:
+    def _sighting_at_home(self, anchor: Anchor, passage: StoredPassage) -> _Sighting:
         excerpt = anchor.excerpt
         if not carrying.is_same_passage(excerpt, [word.signs for word in passage.words]):
             return _Sighting(neighbours=0, location=None)
@@ -125,7 +125,7 @@ def _home_passage_ids(connection: Connection, witness_id: int, anchor: Anchor) -
     return column(connection, f"{present} AND id = %s", [anchor.passage_id])
 
 
-def _is_credible(anchor: Anchor, match: Found, is_in_margin: bool) -> bool:
+def _is_credible(anchor: Anchor, match: Sighting, is_in_margin: bool) -> bool:
     """Whether words that were found in or beside their own passage are the reviewed ones."""
     if is_in_margin:
         if match.transposed:
@@ -135,7 +135,7 @@ def _is_credible(anchor: Anchor, match: Found, is_in_margin: bool) -> bool:
     return anchor.holds or not match.transposed
 
 
-def _may_have_moved_to(anchor: Anchor, passage: Passage) -> bool:
+def _may_have_moved_to(anchor: Anchor, passage: StoredPassage) -> bool:
     """Whether it would be no surprise to find the anchor's words in this other passage.
 
     A verse that arrives later under another reference is likelier a repetition than the verse that

@@ -33,7 +33,7 @@ class PlacedPassage(NamedTuple):
     style_class: str | None = None
 
 
-class StoredPassage(NamedTuple):
+class PassageRow(NamedTuple):
     """A passage that an earlier version of a file has left in the database."""
 
     id: int
@@ -80,7 +80,7 @@ class Draft:
     ordinal: int
     continues: bool
     style_class: str | None
-    stored: StoredPassage | None = None
+    stored: PassageRow | None = None
     """The same passage in an earlier version of the file, if there was one."""
     id: int = 0
     """A new passage gets its id just before it is stored."""
@@ -88,7 +88,7 @@ class Draft:
     is_changed: bool = True
     """Whether its text is new, so that it needs a revision and rows for its words."""
 
-    def take_place_of(self, stored: StoredPassage) -> None:
+    def take_place_of(self, stored: PassageRow) -> None:
         self.stored = stored
         self.id = stored.id
         self.is_changed = stored.is_withdrawn or self.text.digest != stored.imported_digest
@@ -116,9 +116,9 @@ def drafts_of(passages: Sequence[PlacedPassage]) -> list[Draft]:
     return drafts
 
 
-def stored_passages(connection: Connection, source_id: int) -> list[StoredPassage]:
+def stored_passages(connection: Connection, source_id: int) -> list[PassageRow]:
     """A file's passages in their order, followed by those that are withdrawn."""
-    cursor = connection.cursor(row_factory=class_row(StoredPassage))
+    cursor = connection.cursor(row_factory=class_row(PassageRow))
     # The revision that withdraws a passage has an empty source, and is passed over.
     cursor.execute(
         """SELECT p.id, p.ref, p.revision, p.ordinal, p.continues, p.style_class, p.ink,

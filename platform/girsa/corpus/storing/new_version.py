@@ -11,9 +11,9 @@ from unicodedata import category
 from girsa.corpus.storing import matching
 from girsa.corpus.storing.drafts import (
     Draft,
+    PassageRow,
     PlacedPassage,
     SourceFile,
-    StoredPassage,
     drafts_of,
     encode_text,
     stored_passages,
@@ -81,7 +81,7 @@ class NewVersion:
         write_file(self._connection, self._source, self._drafts, self.withdrawn)
         return self._changes()
 
-    def _meet_correction(self, draft: Draft, old: StoredPassage) -> None:
+    def _meet_correction(self, draft: Draft, old: PassageRow) -> None:
         """A correction stays as long as the file's own text of the passage is as it was."""
         corrected_words = load_passage(self._connection, old.id).words
         if not draft.is_changed:
@@ -90,7 +90,7 @@ class NewVersion:
             self.corrections_undone.append(old)
 
     def _has_correction(
-        self, draft: Draft, old: StoredPassage, corrected_words: Sequence[Word]
+        self, draft: Draft, old: PassageRow, corrected_words: Sequence[Word]
     ) -> bool:
         """Whether the file's new text says all that the corrector did."""
         if _as_transcribed(draft.text.words) != _as_transcribed(corrected_words):
@@ -120,8 +120,8 @@ class NewVersion:
 
 
 def _same_passages(
-    drafts: Sequence[Draft], stored: Sequence[StoredPassage], referenced: bool
-) -> list[tuple[Draft, StoredPassage]]:
+    drafts: Sequence[Draft], stored: Sequence[PassageRow], referenced: bool
+) -> list[tuple[Draft, PassageRow]]:
     """Pairs each draft with the stored passage that it is a version of, if there is one."""
     if not stored:
         return []
@@ -138,7 +138,7 @@ def _same_passages(
     return [(drafts[new_index], stored[old_index]) for new_index, old_index in matches.items()]
 
 
-def _is_rearranged(draft: Draft, old: StoredPassage) -> bool:
+def _is_rearranged(draft: Draft, old: PassageRow) -> bool:
     return (
         draft.ordinal != old.ordinal
         or draft.continues != old.continues

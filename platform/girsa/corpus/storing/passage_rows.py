@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from girsa.corpus import word_rows
 from girsa.corpus.digests import digest
-from girsa.corpus.storing.drafts import Draft, EncodedText, SourceFile, StoredPassage
+from girsa.corpus.storing.drafts import Draft, EncodedText, PassageRow, SourceFile
 from girsa.corpus.storing.recutting import PassageInk, recut
 from girsa.corpus.storing.terms import add_terms, running_keys, searched_letters
 from girsa.db.bulk import copy_rows, copy_text, new_ids
@@ -38,7 +38,7 @@ def write_file(
     connection: Connection,
     source: SourceFile,
     drafts: Sequence[Draft],
-    withdrawn: Sequence[StoredPassage],
+    withdrawn: Sequence[PassageRow],
 ) -> None:
     """Makes the drafts the passages of their file, and gives the new ones their ids."""
     new = [draft for draft in drafts if draft.stored is None]
@@ -133,7 +133,7 @@ def _write_revisions(
     connection: Connection,
     source: SourceFile,
     changed: Sequence[Draft],
-    withdrawn: Sequence[StoredPassage],
+    withdrawn: Sequence[PassageRow],
 ) -> None:
     """A withdrawal is a revision with an empty text."""
     revisions = [

@@ -9,7 +9,7 @@ from girsa.corpus.storing.passage_changes import PassageChanges
 from girsa.corpus.storing.passage_rows import delete_words, write_words
 from girsa.corpus.storing.recutting import recut_as_stored
 from girsa.corpus.storing.running_text import renew_keys
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.db.database import Connection, value
 from girsa.text.word import Word
 
@@ -24,7 +24,7 @@ class TypedRevision(NamedTuple):
 
 
 def revise_passage(
-    connection: Connection, passage: Passage, revision: TypedRevision
+    connection: Connection, passage: StoredPassage, revision: TypedRevision
 ) -> PassageChanges:
     """The caller must hold the lock on the passage's witness, and `conclude` the change."""
     text = encode_text(revision.source, revision.words)

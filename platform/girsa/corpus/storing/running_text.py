@@ -7,9 +7,9 @@ from typing import NamedTuple
 from psycopg.rows import class_row
 
 from girsa.corpus.storing.terms import OVERLAP, add_terms, running_keys, searched_letters
-from girsa.corpus.texts import Passage, load_around
+from girsa.corpus.texts import StoredPassage, load_around
 from girsa.db.database import Connection
-from girsa.text.pages import Pages, in_reading_order, runs_on
+from girsa.text.pages import WitnessFile, in_reading_order, runs_on
 from girsa.text.references import Reference, locator_of
 
 _WORDS_AROUND = 10 * OVERLAP
@@ -33,10 +33,10 @@ class _FileEnds(NamedTuple):
     last_division: str
     last_ref: str
 
-    def as_pages(self) -> Pages:
+    def as_witness_file(self) -> WitnessFile:
         first = Reference(self.first_division, locator_of(self.first_division, self.first_ref))
         last = Reference(self.last_division, locator_of(self.last_division, self.last_ref))
-        return Pages(self.source_id, PurePath(self.path), first, last)
+        return WitnessFile(self.source_id, PurePath(self.path), first, last)
 
 
 def join_files(connection: Connection, witness_id: int, work: str) -> bool:
@@ -48,7 +48,7 @@ def join_files(connection: Connection, witness_id: int, work: str) -> bool:
     changed = False
     start = 0
     pages_before = None
-    for pages in in_reading_order(work, [file.as_pages() for file in files.values()]):
+    for pages in in_reading_order(work, [file.as_witness_file() for file in files.values()]):
         file = files[pages.id]
         if file.start != start:
             statement = "UPDATE store.source SET start = %s WHERE id = %s"
@@ -107,7 +107,7 @@ def renew_keys(connection: Connection, passage_ids: Collection[int]) -> None:
     )
 
 
-def _passages_reaching(passages: Sequence[Passage], target_ids: set[int]) -> set[int]:
+def _passages_reaching(passages: Sequence[StoredPassage], target_ids: set[int]) -> set[int]:
     """The ids of the targets, and of the passages whose keys reach into one."""
     reaching = set()
     words_within_reach = 0
