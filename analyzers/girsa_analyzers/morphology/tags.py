@@ -48,7 +48,7 @@ class EditorsParse(NamedTuple):
     tags: Tags
 
 
-class _Agreement(NamedTuple):
+class _AgreementTags(NamedTuple):
     person: str = ""
     gender: str = ""
     number: str = ""
@@ -136,7 +136,7 @@ def _tags_of_any_scheme(morphology: str, particle_count: int) -> Tags:
     return _abegg_tags(morphology)
 
 
-def _tags(pos: str, stem: _Agreement, suffix: _Agreement) -> Tags:
+def _tags(pos: str, stem: _AgreementTags, suffix: _AgreementTags) -> Tags:
     return Tags(pos, stem.person, stem.gender, stem.number, suffix="".join(suffix))
 
 
@@ -146,12 +146,12 @@ def _part_of_speech(code: str, names: dict[str, str]) -> str:
 
 
 @cache
-def _coded_agreement(code: str) -> _Agreement:
+def _coded_agreement(code: str) -> _AgreementTags:
     """Reads a code such as 3ms, as the OSHB and Abegg write it, with b for both and d for dual."""
     match = _AGREEMENT_CODE.search(code)
     if not match:
-        return _Agreement()
-    return _Agreement(
+        return _AgreementTags()
+    return _AgreementTags(
         person=match["person"],
         gender=match["gender"].replace("b", "c"),
         number=match["number"].replace("d", "p"),
@@ -190,7 +190,7 @@ def _etcbc_tags(morphology: str) -> Tags:
     return _tags(pos, _etcbc_agreement(stem_values), _etcbc_agreement(suffix.split(".")))
 
 
-def _etcbc_agreement(values: Sequence[str]) -> _Agreement:
+def _etcbc_agreement(values: Sequence[str]) -> _AgreementTags:
     """Reads values such as p2, m and sg. A form that has a person and no gender is common."""
     persons = [value.removeprefix("p") for value in values if value in ("p1", "p2", "p3")]
     genders = [value for value in values if value in ("m", "f")]
@@ -202,7 +202,7 @@ def _etcbc_agreement(values: Sequence[str]) -> _Agreement:
         number = "p"
     else:
         number = ""
-    return _Agreement(
+    return _AgreementTags(
         person=persons[0] if persons else "",
         gender=genders[0] if genders else "",
         number=number,
