@@ -1,3 +1,5 @@
+"""`restore` and `proofread`, on the bundled sample and on a few lines of invented text."""
+
 import json
 
 import pytest
@@ -152,17 +154,17 @@ def test_the_evaluation_hides_the_witness_and_on_request_its_work(sample):
     assert ("with a parallel" not in alone, alone["all"][1] < 30) == (True, True)
 
 
-def test_proofreading_flags_a_look_alike_that_the_parallels_contradict(sample, add, rows):
+def test_proofreading_flags_a_look_alike_that_the_parallels_contradict(sample, add, run_here, rows):
     add("X", "Gen 1:1\tבראשית כרא אלהים את השמים ואת הארץ", work="Hebrew Bible")
-    sample.run("proofread", witness="X")
+    run_here("proofread", witness="X")
     assert rows("SELECT position, written, suggestion FROM doubtful_readings") == [
         (2, "כרא", "ברא")
     ]
 
 
-def test_a_mistake_does_not_vouch_for_its_own_repetition(sample, add, rows):
+def test_a_mistake_does_not_vouch_for_its_own_repetition(sample, add, run_here, rows):
     add("X", "Gen 1:1\tבראשית כרא אלהים את השמים ואת הארץ\n" * 3, work="Hebrew Bible")
-    sample.run("proofread", witness="X")
+    run_here("proofread", witness="X")
     assert rows("SELECT suggestion FROM doubtful_readings") == [("ברא",)] * 3
 
 
@@ -171,11 +173,11 @@ def test_a_very_long_word_is_no_fault(sample):
     assert lacuna.abstention
 
 
-def test_judaeo_arabic_is_not_restored_as_hebrew(sample, add, rows):
+def test_judaeo_arabic_is_not_restored_as_hebrew(sample, add, run_here):
     (lacuna,) = restored(sample, "וצל כתאבך יא מולאי אטאל אללה [?] פי אלסלאמה")
     assert (lacuna.candidates, "not Hebrew" in lacuna.abstention) == ([], True)
     add("J", "בראשית [?] אלהים", language="jrb")
-    assert sample.run("restore", {"encoder": "none"}, witness="J").results == 0
+    assert run_here("restore", {"encoder": "none"}, witness="J").results == 0
 
 
 def test_an_empty_database_gives_no_candidates(girsa):
@@ -190,9 +192,8 @@ def test_bulk_results_stand_beside_the_editors_and_record_a_missing_encoder(
     said = cli("run", "restore", "--work", "Isaiah").stderr
     assert said.count("dicta-il/MsBERT could not be downloaded") == 1
     assert rows("SELECT models ->> 'encoder', cardinality(notices) FROM runs") == [(None, 1)]
-    assert rows("SELECT ref, editor, candidate FROM restorations WHERE rank = 1 ORDER BY ref, position")[:2] == [
-        ("Isa 2:3", "מדרכיו", "מדרכיו"), ("Isa 2:3", None, "מציון")
-    ]  # fmt: skip
+    best = "SELECT ref, editor, candidate FROM restorations WHERE rank = 1 ORDER BY ref, position"
+    assert rows(best)[:2] == [("Isa 2:3", "מדרכיו", "מדרכיו"), ("Isa 2:3", None, "מציון")]
 
 
 def test_the_command_prints_one_line_of_json_for_each_line_read(sample, cli):
@@ -206,32 +207,19 @@ def test_the_command_prints_one_line_of_json_for_each_line_read(sample, cli):
 
 @pytest.fixture(scope="module")
 def tiny_encoder(tmp_path_factory):
-    """A BERT that has learned two sentences, with a tokenizer that keeps gershayim inside a word."""
+    """A BERT that has learned two sentences. Its tokenizer keeps gershayim inside a word."""
     import torch
     from tokenizers import Tokenizer, decoders, models, pre_tokenizers
     from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
     folder = tmp_path_factory.mktemp("encoder")
-    words = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        "[MASK]",
-        "אמר",
-        'הקב"ה',
-        "למשה",
-        "רבי",
-        "לתלמידיו",
-        "##ים",
-    ]
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    words = [*special, "אמר", 'הקב"ה', "למשה", "רבי", "לתלמידיו", "##ים"]
     vocabulary = {word: id for id, word in enumerate(words)}
     BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(folder)
     tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
-    tokenizer.pre_tokenizer, tokenizer.decoder = (
-        pre_tokenizers.WhitespaceSplit(),
-        decoders.WordPiece(),
-    )
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokenizer.decoder = decoders.WordPiece()
     tokenizer.save(str(folder / "tokenizer.json"))
     torch.manual_seed(0)
     shape = {
@@ -241,10 +229,8 @@ def tiny_encoder(tmp_path_factory):
         "intermediate_size": 32,
     }
     model = BertForMaskedLM(BertConfig(vocab_size=len(words), max_position_embeddings=16, **shape))
-    inputs, labels = (
-        torch.tensor([[2, 5, 6, 4, 3], [2, 5, 8, 4, 3]]),
-        torch.tensor([[2, 5, 6, 7, 3], [2, 5, 8, 9, 3]]),
-    )
+    inputs = torch.tensor([[2, 5, 6, 4, 3], [2, 5, 8, 4, 3]])
+    labels = torch.tensor([[2, 5, 6, 7, 3], [2, 5, 8, 9, 3]])
     optimiser = torch.optim.Adam(model.parameters(), 0.005)
     for _ in range(300):
         optimiser.zero_grad()
@@ -280,10 +266,10 @@ def test_an_encoder_that_was_named_is_never_silently_dropped(girsa, tmp_path):
         restored(girsa, "[?]", str(tmp_path))
 
 
-def test_vectors_of_an_encoder_and_of_the_corpus_coexist(sample, add, rows, tiny_encoder):
+def test_vectors_of_an_encoder_and_of_the_corpus_coexist(sample, add, run_here, rows, tiny_encoder):
     add("A", "1:1\tאמר רבי לתלמידיו")
-    sample.run("embed")
-    sample.run("embed", {"encoder": tiny_encoder})
+    run_here("embed")
+    run_here("embed", {"encoder": tiny_encoder})
     assert rows(
         "SELECT count(DISTINCT model), count(DISTINCT vector_dims(vector)) FROM embeddings"
     ) == [(2, 2)]

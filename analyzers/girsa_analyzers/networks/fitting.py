@@ -1,5 +1,6 @@
-"""Trains the small networks of `girsa_analyzers.networks.dense`."""
+"""Trains the small networks of `girsa_analyzers.networks.dense`, with PyTorch."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -8,46 +9,61 @@ import torch
 
 from girsa_analyzers.networks.dense import Layers
 
+Tensor = Any
+"""PyTorch's types are not checked."""
+Scorer = Callable[[Tensor], Tensor]
+"""The network that is being trained. It gives one score for each row of features."""
+
+_BATCH = 256
+
 
 def fresh(sizes: Sequence[int]) -> Layers:
+    """Random layers, the same each time. `sizes` goes from the features to the one output."""
     torch.manual_seed(0)
-    layers = [torch.nn.Linear(*shape) for shape in pairwise(sizes)]
+    layers = [torch.nn.Linear(inputs, outputs) for inputs, outputs in pairwise(sizes)]
     return [(layer.weight.detach().numpy().T, layer.bias.detach().numpy()) for layer in layers]
 
 
 def train(
     start: Layers,
-    loss: Callable[[Callable[[Any], Any], Any], Any],
+    loss: Callable[[Scorer, Tensor], Tensor],
     examples: int,
     epochs: int,
     rate: float,
     decay: float = 0.0,
     tether: float = 0.0,
 ) -> Layers:
-    """`loss` is given the network and the indices of a batch. `tether` holds the weights near their start."""
+    """Trains with AdamW, at a learning rate that rises to `rate` and falls again.
+
+    `loss` is given the network and the indices of a batch of the examples. `decay` draws the
+    weights towards 0, and `tether` towards their start.
+    """
     torch.manual_seed(0)
-    anchors = [torch.tensor(array) for layer in start for array in layer]
-    weights = [anchor.clone().requires_grad_() for anchor in anchors]
+    layers = [
+        (torch.tensor(weight, requires_grad=True), torch.tensor(bias, requires_grad=True))
+        for weight, bias in start
+    ]
+    parameters = [parameter for layer in layers for parameter in layer]
+    anchors = [parameter.detach().clone() for parameter in parameters]
 
-    def network(features: Any) -> Any:
-        for at in range(0, len(weights), 2):
-            features = (features.relu() if at else features) @ weights[at] + weights[at + 1]
-        return features[..., 0]
+    def network(features: Tensor) -> Tensor:
+        *hidden_layers, (weight, bias) = layers
+        for hidden_weight, hidden_bias in hidden_layers:
+            features = (features @ hidden_weight + hidden_bias).relu()
+        return (features @ weight + bias)[..., 0]
 
-    size = 256
-    optimiser = torch.optim.AdamW(weights, weight_decay=decay)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, rate, total_steps=epochs * -(-examples // size)
-    )
+    def drift() -> Tensor:
+        pairs = zip(parameters, anchors, strict=True)
+        return sum(((parameter - anchor) ** 2).sum() for parameter, anchor in pairs)
+
+    optimiser = torch.optim.AdamW(parameters, weight_decay=decay)
+    steps = epochs * math.ceil(examples / _BATCH)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps)
     for _ in range(epochs):
-        for batch in torch.randperm(examples).split(size):
+        for batch in torch.randperm(examples).split(_BATCH):
             optimiser.zero_grad()
-            drift = sum(
-                ((weight - anchor) ** 2).sum()
-                for weight, anchor in zip(weights, anchors, strict=True)
-            )
-            (loss(network, batch) + tether * drift).backward()
+            penalty = tether * drift()
+            (loss(network, batch) + penalty).backward()
             optimiser.step()
             schedule.step()
-    arrays = [weight.detach().numpy() for weight in weights]
-    return list(zip(arrays[::2], arrays[1::2], strict=True))
+    return [(weight.detach().numpy(), bias.detach().numpy()) for weight, bias in layers]

@@ -1,0 +1,1 @@
+"""Chooses the words and phrases that are considered for a lacuna."""

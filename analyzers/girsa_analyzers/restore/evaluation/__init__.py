@@ -1,0 +1,1 @@
+"""Measures restoration on a witness that is hidden from the evidence."""

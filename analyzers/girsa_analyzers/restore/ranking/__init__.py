@@ -1,0 +1,1 @@
+"""Gives candidates their probabilities, their spellings and their cited evidence."""

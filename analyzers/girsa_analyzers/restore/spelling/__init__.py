@@ -1,0 +1,1 @@
+"""How words are spelled: by a scribe's habits, by a copyist's changes, and letter by letter."""
