@@ -1,8 +1,10 @@
 /* At most one stands for each of these. Saying so lets the planner leave the join out where it is
    not needed. */
 CREATE OR REPLACE VIEW store.pair_review AS
-SELECT DISTINCT ON (passage_id, position, quoted, counterpart) passage_id, position, quoted, counterpart, value, author, id
-FROM store.standing WHERE topic = 'variants';
+SELECT DISTINCT ON (passage_id, position, quoted, counterpart)
+       passage_id, position, quoted, counterpart, value, author, id
+FROM store.standing
+WHERE topic = 'variants';
 
 -- Aligned words of two witnesses. A word whose counterpart is lost or was never copied has no row.
 -- analyzers: collate, variants
@@ -20,7 +22,8 @@ SELECT s.work,  -- The work.
        x.position AS position_b,  -- The position there, or null if it lacks the word.
        x.word AS word_b,  -- Its reading, or null.
        CASE x.alignment WHEN 'different' THEN coalesce(decided.value, c.category)
-                        WHEN 'damaged' THEN 'unclassifiable' ELSE x.alignment
+                        WHEN 'damaged' THEN 'unclassifiable'
+                        ELSE x.alignment
        END AS category,
            -- same, plus_minus, inversion, morphological, lexical or unclassifiable. Null for
            -- differing words until `variants` has run.
@@ -48,23 +51,32 @@ SELECT s.work,  -- The work.
        ) AS classifier  -- The analyzer that classed it: of several, the one last asked for.
 FROM store.word_pair x
 JOIN store.collation_set s
-  ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id) AND s.state IN ('current', 'improvable') AND NOT x.overlaid
+  ON (s.run_id, s.unit_id) = (x.run_id, x.unit_id)
+ AND s.state IN ('current', 'improvable')
+ AND NOT x.overlaid
 LEFT JOIN store.passage a ON a.id = x.passage_a
-/* A key that is null for pairs that do not differ spares most rows the comparison of their words.
-   */
+/* A key that is null for pairs that do not differ spares most rows the comparison of their
+   words. */
 LEFT JOIN store.pair_class c
        ON (c.run_id, c.unit_id, c.word_a, c.word_b) = (
-          CASE WHEN x.alignment = 'different' AND s.classes_state IN ('current', 'improvable') THEN s.classes_run_id END,
+          CASE WHEN x.alignment = 'different' AND s.classes_state IN ('current', 'improvable')
+               THEN s.classes_run_id END,
           x.unit_id, x.word_a, x.word)
 LEFT JOIN store.pair_review review
        ON (review.passage_id, review.position, review.quoted, review.counterpart)
         = (CASE x.alignment WHEN 'different' THEN x.passage_id END, x.position, x.word, x.word_a)
+/* The same pair may have been reviewed with the other witness as the base. */
 LEFT JOIN store.pair_review turned
        ON (turned.passage_id, turned.position, turned.quoted, turned.counterpart)
         = (CASE x.alignment WHEN 'different' THEN x.passage_a END, x.position_a, x.word_a, x.word)
 LEFT JOIN store.passage b ON b.id = x.passage_id,
-LATERAL (SELECT CASE WHEN turned.id > coalesce(review.id, 0) THEN turned.value ELSE review.value END AS value,
-                CASE WHEN turned.id > coalesce(review.id, 0) THEN turned.author ELSE review.author END AS author) decided;
+/* Of those two reviews, the later decides. */
+LATERAL (
+    SELECT CASE WHEN turned.id > coalesce(review.id, 0) THEN turned.value
+                ELSE review.value END AS value,
+           CASE WHEN turned.id > coalesce(review.id, 0) THEN turned.author
+                ELSE review.author END AS author
+) decided;
 
 -- One row for each stored collation, with the classifier whose categories word_pairs shows for it.
 -- order: set_id

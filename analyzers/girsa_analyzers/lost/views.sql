@@ -22,4 +22,5 @@ SELECT work,  -- The anthology.
        ) AS verdict,  -- accepted or rejected, once it or a part that it grew from is reviewed.
        result_state,  -- current or improvable: see the view result_sets.
        set_id  -- Its result set.
-FROM predictions x WHERE run_id = ANY (ARRAY(SELECT id FROM store.run WHERE analyzer = 'lost'));
+FROM predictions x
+WHERE run_id = ANY (ARRAY(SELECT id FROM store.run WHERE analyzer = 'lost'));

@@ -19,4 +19,5 @@ SELECT work,  -- The work.
        run_id,  -- The run.
        result_state,  -- current or improvable: see the view result_sets.
        set_id  -- Its result set.
-FROM predictions WHERE analyzer = 'morphology';
+FROM predictions
+WHERE analyzer = 'morphology';

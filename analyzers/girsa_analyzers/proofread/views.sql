@@ -14,4 +14,5 @@ SELECT work,  -- The work.
        run_id,  -- The run.
        result_state,  -- current or improvable: see the view result_sets.
        set_id  -- Its result set.
-FROM predictions WHERE run_id = ANY (ARRAY(SELECT id FROM store.run WHERE analyzer = 'proofread'));
+FROM predictions
+WHERE run_id = ANY (ARRAY(SELECT id FROM store.run WHERE analyzer = 'proofread'));

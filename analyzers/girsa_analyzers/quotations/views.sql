@@ -19,4 +19,5 @@ SELECT work,  -- The work that quotes.
        passage_id,  -- The passage in which it begins.
        result_state,  -- current or improvable: see the view result_sets.
        set_id  -- Its result set.
-FROM predictions WHERE analyzer = 'quotations';
+FROM predictions
+WHERE analyzer = 'quotations';

@@ -23,7 +23,9 @@ SELECT x.work,  -- The work.
        x.set_id  -- Its result set.
 FROM predictions x
 LEFT JOIN store.lacuna l ON l.passage_id = x.passage_id AND l.position = x.position
-LEFT JOIN store.standing s ON (s.passage_id, s.position, s.topic, s.value) = (x.passage_id, x.position, 'restore', x.label)
+LEFT JOIN store.standing s
+       ON (s.passage_id, s.position, s.topic, s.value)
+        = (x.passage_id, x.position, 'restore', x.label)
 WHERE x.analyzer = 'restore';
 
 -- One row for each lost, partly lost or restored word, and for each gap.
@@ -47,7 +49,10 @@ SELECT p.work,  -- The work.
        c.id AS set_id  -- Its result set.
 FROM store.lacuna l
 LEFT JOIN store.standing s
-       ON (s.passage_id, s.position, s.topic) = (l.passage_id, l.position, 'restore') AND s.verdict <> 'rejected'
+       ON (s.passage_id, s.position, s.topic) = (l.passage_id, l.position, 'restore')
+      AND s.verdict <> 'rejected'
 JOIN store.place p ON p.id = l.passage_id
 LEFT JOIN store.set_state c
-       ON (c.analyzer, c.unit_id) = ('restore', l.id) AND c.state NOT IN ('void', 'superseded') AND NOT c.hidden;
+       ON (c.analyzer, c.unit_id) = ('restore', l.id)
+      AND c.state NOT IN ('void', 'superseded')
+      AND NOT c.hidden;

@@ -59,4 +59,5 @@ SELECT work,  -- The work.
        run_id,  -- The run.
        result_state,  -- current or improvable: see the view result_sets.
        set_id  -- Its result set.
-FROM predictions WHERE analyzer = 'reuse';
+FROM predictions
+WHERE analyzer = 'reuse';

@@ -14,4 +14,5 @@ SELECT work,  -- The work.
        scope,  -- The book or range, with the witnesses if they were chosen.
        result_state,  -- current or improvable: see the view result_sets.
        set_id  -- Its result set.
-FROM artifacts WHERE analyzer = 'stemma';
+FROM artifacts
+WHERE analyzer = 'stemma';

@@ -16,4 +16,5 @@ SELECT x.work,  -- The work.
        x.run_id,  -- The run.
        x.result_state,  -- current or improvable: see the view result_sets.
        x.set_id  -- Its result set.
-FROM predictions x WHERE analyzer = 'style';
+FROM predictions x
+WHERE analyzer = 'style';

@@ -2,8 +2,11 @@
 CREATE OR REPLACE VIEW witnesses AS
 SELECT work.name AS work,  -- The work.
        w.siglum AS witness,  -- The siglum.
-       ARRAY(SELECT c.name FROM store.membership m JOIN store.collection c ON c.id = m.collection_id
-             WHERE m.witness_id = w.id ORDER BY 1) AS collections,
+       ARRAY(SELECT c.name
+             FROM store.membership m
+             JOIN store.collection c ON c.id = m.collection_id
+             WHERE m.witness_id = w.id
+             ORDER BY 1) AS collections,
            -- The collections that it is in.
        w.kind,  -- manuscript or edition.
        w.language,  -- he, arc, jrb or another BCP 47 code.
@@ -22,9 +25,13 @@ FROM store.witness w
 JOIN store.work ON work.id = w.work_id
 LEFT JOIN store.manuscript ms ON ms.id = w.manuscript_id;
 
+/* Each passage with the names of its work and witness, and its order within the witness. */
 CREATE OR REPLACE VIEW store.place AS
-SELECT p.id, p.witness_id, p.source_id, p.ordinal, p.division, p.ref, p.continues, p.revision, p.style_class,
-       p.word_count, p.ink, work.name AS work, w.siglum AS witness, w.work_id,
+SELECT p.id, p.witness_id, p.source_id, p.ordinal, p.division, p.ref, p.continues, p.revision,
+       p.style_class, p.word_count, p.ink,
+       work.name AS work,
+       w.siglum AS witness,
+       w.work_id,
        (SELECT start FROM store.source WHERE id = p.source_id) + p.ordinal AS sequence,
        (SELECT referenced FROM store.source WHERE id = p.source_id) AS referenced
 FROM store.passage p
@@ -85,7 +92,9 @@ SELECT p.work,  -- The work.
        w.added,  -- Whether a scribe added the whole word.
        w.hand,  -- The hand of the word or of its correction, where the source names one.
        fold_finals(w.letters) AS key,  -- The search key; compare it with normalise('...').
-       w.marks IS NOT NULL AND EXISTS (SELECT FROM unnest(w.marks) AS mark WHERE mark & 240 <> 0)
+       w.marks IS NOT NULL
+           /* 240 is the four bits for deleted and added, by the scribe or by another hand. */
+           AND EXISTS (SELECT FROM unnest(w.marks) AS mark WHERE mark & 240 <> 0)
            AS corrected,  -- Whether a scribe deleted or added any letter.
        w.surplus,  -- Whether the editor removes the whole word.
        w.folio,  -- The page and column on which it begins.
@@ -108,7 +117,9 @@ SELECT p.work,  -- The work.
        s.last_position,  -- The position of its last word.
        (SELECT string_agg(token, ' ' ORDER BY q.ordinal, at)
         FROM store.passage q, string_to_table(q.ink, ' ') WITH ORDINALITY AS t(token, at)
-        WHERE q.source_id = s.source_id AND q.ordinal BETWEEN p.ordinal AND last.ordinal AND token <> '-'
+        WHERE q.source_id = s.source_id
+          AND q.ordinal BETWEEN p.ordinal AND last.ordinal
+          AND token <> '-'
           AND (q.ordinal, at) BETWEEN (p.ordinal, s.position) AND (last.ordinal, s.last_position)
        ) AS text,  -- Its ink, unpointed. ◦ is one unread letter, ? lost letters, and … a gap.
        s.word_count AS words,  -- How many of its words are whole.
@@ -120,6 +131,8 @@ JOIN store.passage last ON last.id = s.last_passage_id;
 /* The console's queries pass each row through this, so that none can fill its memory. */
 CREATE OR REPLACE FUNCTION row_fits(whole text) RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
-    IF octet_length(whole) > 4000000 THEN RAISE 'a row is larger than the limit of 4 MB'; END IF;
+    IF octet_length(whole) > 4000000 THEN
+        RAISE 'a row is larger than the limit of 4 MB';
+    END IF;
     RETURN true;
 END $$;

@@ -1,14 +1,24 @@
 /* Whether two stretches of one passage share at least half of the shorter. */
-CREATE OR REPLACE FUNCTION mostly_overlap(start_a int, length_a int, start_b int, length_b int) RETURNS boolean
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN 2 * (least(start_a + length_a, start_b + length_b) - greatest(start_a, start_b)) >= least(length_a, length_b);
+CREATE OR REPLACE FUNCTION mostly_overlap(start_a int, length_a int, start_b int, length_b int)
+RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN 2 * (least(start_a + length_a, start_b + length_b) - greatest(start_a, start_b))
+    >= least(length_a, length_b);
 
 /* The same in the running text. */
-CREATE OR REPLACE FUNCTION same_stretch(passage_a int, start_a int, length_a int, passage_b int, start_b int, length_b int)
+CREATE OR REPLACE FUNCTION same_stretch(
+    passage_a int, start_a int, length_a int, passage_b int, start_b int, length_b int)
 RETURNS boolean LANGUAGE sql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
-    SELECT mostly_overlap(start_a, length_a, start_b + sign(b.ordinal - a.ordinal)::int * (
-               SELECT coalesce(sum(word_count), 0)::int FROM store.passage WHERE source_id = a.source_id
-               AND ordinal >= least(a.ordinal, b.ordinal) AND ordinal < greatest(a.ordinal, b.ordinal)), length_b)
+    SELECT mostly_overlap(
+        start_a,
+        length_a,
+        /* Where the second begins, counted from the first word of the first one's passage. */
+        start_b + sign(b.ordinal - a.ordinal)::int * (
+            SELECT coalesce(sum(word_count), 0)::int
+            FROM store.passage
+            WHERE source_id = a.source_id
+              AND ordinal >= least(a.ordinal, b.ordinal)
+              AND ordinal < greatest(a.ordinal, b.ordinal)),
+        length_b)
     FROM store.passage a, store.passage b
     WHERE (a.id, b.id) = (passage_a, passage_b) AND a.source_id = b.source_id
 $$;
@@ -17,14 +27,17 @@ $$;
    packed together. */
 CREATE OR REPLACE VIEW store.near_passage AS
 SELECT p.id AS passage_id, near.id AS near_id
-FROM store.passage p JOIN store.passage near ON near.source_id = p.source_id
+FROM store.passage p
+JOIN store.passage near
+  ON near.source_id = p.source_id
  AND near.ordinal BETWEEN p.ordinal - CASE WHEN p.word_count < 50 THEN 25 ELSE 0 END
                       AND p.ordinal + CASE WHEN p.word_count < 50 THEN 25 ELSE 0 END;
 
 /* Each review, where its words are now. */
 CREATE OR REPLACE VIEW store.decision AS
 SELECT r.id, r.topic, r.verdict, r.value, r.quoted, r.counterpart, r.author, r.note, r.created_at,
-       r.withdrawn_by, r.withdrawn_at, r.superseded_by, r.stands, r.anchor_id, r.counterpart_anchor_id,
+       r.withdrawn_by, r.withdrawn_at, r.superseded_by, r.stands,
+       r.anchor_id, r.counterpart_anchor_id,
        a.work_id, a.witness_id, a.passage_id, a.position, a.length, a.sigla, a.ref,
        c.passage_id AS counterpart_passage_id, c.position AS counterpart_position,
        NOT a.holds OR c.holds IS FALSE AS outdated,
@@ -72,8 +85,10 @@ CREATE OR REPLACE FUNCTION store.rejudge(work_ids int[]) RETURNS void LANGUAGE s
                   AND later.topic = r.topic
                   AND later.id > r.id
                   AND store.is_same_subject(later, r)) AS later_id
-        FROM store.decision r WHERE r.work_id = ANY (work_ids))
-    UPDATE store.review SET (superseded_by, stands) = (later_id, counts AND later_id IS NULL)
+        FROM store.decision r
+        WHERE r.work_id = ANY (work_ids))
+    UPDATE store.review
+    SET (superseded_by, stands) = (later_id, counts AND later_id IS NULL)
     FROM judged
     WHERE review.id = judged.id
       AND (superseded_by, stands) IS DISTINCT FROM (later_id, counts AND later_id IS NULL)
@@ -86,7 +101,8 @@ CREATE OR REPLACE FUNCTION store.span_reviews(
 RETURNS SETOF store.decision LANGUAGE sql STABLE AS $$
     SELECT * FROM store.decision r
     WHERE (r.topic, r.value) = ($1, $2) AND NOT r.outdated
-      AND r.passage_id = ANY (ARRAY(SELECT near_id FROM store.near_passage n WHERE n.passage_id = $3))
+      AND r.passage_id = ANY (ARRAY(
+          SELECT near_id FROM store.near_passage n WHERE n.passage_id = $3))
       AND same_stretch(r.passage_id, r.position, r.length, $3, $4, $5)
 $$;
 
@@ -95,10 +111,13 @@ CREATE OR REPLACE FUNCTION verdict_on(
     topic text, label text, passage_id int, "position" int, words int)
 RETURNS text LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = public, pg_temp AS $$
 BEGIN
-    RETURN (SELECT min(r.verdict) FROM store.span_reviews($1, $2, $3, $4, $5) r
-            WHERE r.stands HAVING count(DISTINCT r.verdict) = 1);
+    RETURN (SELECT min(r.verdict)
+            FROM store.span_reviews($1, $2, $3, $4, $5) r
+            WHERE r.stands
+            HAVING count(DISTINCT r.verdict) = 1);
 END $$;
 
+/* The reviews that count. */
 CREATE OR REPLACE VIEW store.standing AS SELECT * FROM store.decision WHERE stands;
 
 -- Scholars' decisions. Each follows its words through corrections and imports, and outlives their
@@ -127,8 +146,10 @@ SELECT work.name AS work,  -- The work.
        r.id AS review_id,  -- Counts up. Of two decisions on one thing, the later stands.
        r.counterpart_passage_id,  -- The passage of that other word.
        r.counterpart_position,  -- That word's position.
-       CASE WHEN r.withdrawn_at IS NOT NULL THEN 'withdrawn' WHEN r.outdated THEN 'outdated'
-            WHEN r.superseded_by IS NOT NULL THEN 'superseded' ELSE 'standing'
+       CASE WHEN r.withdrawn_at IS NOT NULL THEN 'withdrawn'
+            WHEN r.outdated THEN 'outdated'
+            WHEN r.superseded_by IS NOT NULL THEN 'superseded'
+            ELSE 'standing'
        END AS state,
            -- standing, superseded, outdated or withdrawn. Only a standing review has any effect.
        r.superseded_by,  -- The later review that took its place.

@@ -1,16 +1,22 @@
+/* Each run with the counts of its chunks, and the state that follows from them. */
 CREATE OR REPLACE VIEW store.progress AS
-SELECT r.id, r.analyzer, r.version, r.unit, r.gpu, r.parameters, r.question, r.selection, r.scope, r.after,
-       r.corpus_revision, r.resolved, r.notices, r.created_at, r.portions, r.purpose, r.renewal_of, r.renews,
-       r.named_witnesses, r.current_units, c.*,
+SELECT r.id, r.analyzer, r.version, r.unit, r.gpu, r.parameters, r.question, r.selection, r.scope,
+       r.after, r.corpus_revision, r.resolved, r.notices, r.created_at, r.portions, r.purpose,
+       r.renewal_of, r.renews, r.named_witnesses, r.current_units,
+       c.*,
        CASE WHEN c.done = c.chunks THEN 'done'
             WHEN r.cancelled THEN 'cancelled'
             WHEN c.done + c.failed = c.chunks THEN 'failed'
-            WHEN EXISTS (SELECT FROM store.chunk e JOIN store.run earlier ON earlier.id = e.run_id
-                         WHERE e.run_id = ANY (r.after) AND e.state <> 'done'
+            WHEN EXISTS (SELECT FROM store.chunk e
+                         JOIN store.run earlier ON earlier.id = e.run_id
+                         WHERE e.run_id = ANY (r.after)
+                           AND e.state <> 'done'
                            AND (e.state = 'failed' OR earlier.cancelled)) THEN 'blocked'
-            WHEN EXISTS (SELECT FROM store.chunk WHERE run_id = ANY (r.after) AND state <> 'done') THEN 'waiting'
+            WHEN EXISTS (SELECT FROM store.chunk
+                         WHERE run_id = ANY (r.after) AND state <> 'done') THEN 'waiting'
             WHEN c.done + c.failed + c.running = 0 THEN 'queued'
-            ELSE 'running' END AS state
+            ELSE 'running'
+       END AS state
 FROM store.run r, LATERAL (
     SELECT count(*) AS chunks,
            count(*) FILTER (WHERE state = 'done') AS done,
@@ -19,7 +25,8 @@ FROM store.run r, LATERAL (
            coalesce(sum(cardinality(unit_ids)), 0) AS units,
            coalesce(sum(results), 0) AS results,
            max(finished_at) AS finished_at
-    FROM store.chunk WHERE run_id = r.id
+    FROM store.chunk
+    WHERE run_id = r.id
 ) c;
 
 -- One row for each run of an analyzer: what to cite for its results.
@@ -54,6 +61,8 @@ SELECT id AS model_id,  -- The number by which runs cite it.
        in_use,  -- Whether it is the default of its kind.
        details -> 'scores' AS scores,  -- How it did on held-out text.
        details,  -- Its recipe, the texts that it saw and did not see, and its history.
-       (SELECT coalesce(sum(length(content)), 0) FROM store.model_piece WHERE model_id = m.id) AS bytes,  -- Its size.
+       (SELECT coalesce(sum(length(content)), 0) FROM store.model_piece
+        WHERE model_id = m.id) AS bytes,  -- Its size.
        created_at  -- When it was stored.
-FROM store.model m WHERE fingerprint = '';
+FROM store.model m
+WHERE fingerprint = '';

@@ -12,11 +12,16 @@ FROM store.set_state
 WHERE run_id = ANY (ARRAY(SELECT id FROM store.tagger_run))
   AND basis_id IS NOT NULL AND NOT hidden AND NOT of_parallels;
 
+/* Every tagger's analyses, with the precedence of their sets. */
 CREATE OR REPLACE VIEW store.annotation AS
-SELECT x.analyzer, x.work, x.witness, x.ref, x.position, x.rank, x.details ->> 'word' AS word,
-       nullif(x.label, '') AS lemma, x.details - 'word' - 'language' AS morphology,
-       x.details ->> 'language' AS language, x.score AS probability, x.evidence, x.question,
-       x.revision, x.passage_id, x.run_id, x.result_state, x.set_id, s.basis_id, s.precedence
+SELECT x.analyzer, x.work, x.witness, x.ref, x.position, x.rank,
+       x.details ->> 'word' AS word,
+       nullif(x.label, '') AS lemma,
+       x.details - 'word' - 'language' AS morphology,
+       x.details ->> 'language' AS language,
+       x.score AS probability,
+       x.evidence, x.question, x.revision, x.passage_id, x.run_id, x.result_state, x.set_id,
+       s.basis_id, s.precedence
 FROM predictions x
 JOIN store.annotation_set s ON s.id = x.set_id
 WHERE x.run_id = ANY (ARRAY(SELECT id FROM store.tagger_run));
