@@ -7,10 +7,19 @@ gives the same sequences, and a failure's output lists the steps that led to it.
 import os
 from collections import Counter
 from contextlib import ExitStack, contextmanager
-from random import Random
+from functools import partial
 from typing import NamedTuple
 
 import pytest
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from girsa import Girsa, GirsaError, Selection
 from girsa.analysis import runs
@@ -83,12 +92,13 @@ class FreshResults:
             self.database.repeat_review(review)
 
 
-class Scholar:
+class Scholar(RuleBasedStateMachine):
     """Works on a database that has `FIRST_TEXTS`, and keeps a record of what it must then hold."""
 
-    def __init__(self, database, fresh, random):
-        self.database = database
-        self.random = random
+    def __init__(self, open_database, fresh):
+        super().__init__()
+        self.stack = ExitStack()
+        self.database = self.stack.enter_context(open_database())
         self.fresh = fresh
         self.texts = dict(FIRST_TEXTS)
         self.versions = {witness: [text] for witness, text in ORIGINALS.items()}
@@ -97,26 +107,14 @@ class Scholar:
         self.reviewed = {}
         """By the review's id: its word, and any word of another witness that it holds on to."""
 
-    def play(self, steps):
-        actions = [
-            self.import_a_version,
-            self.import_a_changed_file,
-            self.correct_a_line,
-            self.remove_a_witness,
-            self.review_a_reading,
-            self.review_a_pair,
-            self.withdraw_a_review,
-            self.run_an_analyzer,
-            self.refresh,
-        ]
-        # Each sequence has its own favourites, and so goes deeper into some kinds of trouble.
-        weights = [self.random.choice([1, 1, 4]) for _ in actions]
-        self.check()
-        for action in self.random.choices(actions, weights, k=steps):
-            print(action.__name__)
-            action()
-            self.check()
+    @initialize(random=st.randoms(use_true_random=True))
+    def begin(self, random):
+        self.random = random
 
+    def teardown(self):
+        self.stack.close()
+
+    @invariant()
     def check(self):
         self.reviews_are_where_their_words_are()
         self.what_is_current_is_what_a_fresh_database_computes()
@@ -164,11 +162,13 @@ class Scholar:
 
     # What the scholar does
 
+    @rule()
     def import_a_version(self):
         witness = self.pick(ORIGINALS)
         versions = self.versions[witness]
         self.import_text(witness, versions[self.pick(range(len(versions)))])
 
+    @rule()
     def import_a_changed_file(self):
         witness = self.pick(self.texts)
         text = dict(self.texts[witness])
@@ -186,6 +186,7 @@ class Scholar:
             text[line_key] = self.edited(text[line_key])
         self.import_text(witness, text, punctuation)
 
+    @rule()
     def correct_a_line(self):
         witness = self.pick(self.texts)
         line_key = self.pick(self.texts[witness])
@@ -196,6 +197,7 @@ class Scholar:
         self.texts[witness] = {**self.texts[witness], line_key: words}
         self.corrected_witnesses.add(witness)
 
+    @rule()
     def remove_a_witness(self):
         if len(self.texts) <= 3:
             return
@@ -207,6 +209,7 @@ class Scholar:
         del self.texts[witness]
         self.corrected_witnesses.discard(witness)
 
+    @rule()
     def review_a_reading(self):
         query = "SELECT witness, ref, position, editor FROM lacunae ORDER BY witness, ref, position"
         lacuna = self.pick(self.database.rows(query))
@@ -218,6 +221,7 @@ class Scholar:
         review = review_reading(self.database.connection, spot, lacuna.editor, accepted, ME)
         self.reviewed[review.id] = [self.word_at(address)]
 
+    @rule()
     def review_a_pair(self):
         query = """SELECT DISTINCT witness_b, ref_b, position_b, witness_a, ref_a, position_a
                    FROM word_pairs WHERE alignment = 'different' ORDER BY 1, 2, 3, 4, 5, 6"""
@@ -241,10 +245,12 @@ class Scholar:
             addresses = [address, in_base]
         self.reviewed[review.id] = list(map(self.word_at, addresses))
 
+    @rule()
     def withdraw_a_review(self):
         if review_id := self.pick(self.reviewed):
             withdraw(self.database.connection, review_id, "me")
 
+    @rule()
     def run_an_analyzer(self):
         order = random_order(self.random)
         print("   ", order)
@@ -257,6 +263,7 @@ class Scholar:
         again = runs.lineage(self.database.connection, self.database.run(order))
         assert [run.units for run in again] == [0], "an unchanged rerun has computed something"
 
+    @rule()
     def refresh(self):
         selection = self.pick([Selection(), Selection(), *SELECTIONS])
         only_void = self.pick([True, False])
@@ -376,9 +383,15 @@ def fresh(open_database):
         yield fresh
 
 
-@pytest.mark.parametrize("sequence", range(SEQUENCES))
 def test_after_any_sequence_what_is_current_is_true_and_no_review_is_lost(
-    sequence, first_results_template, open_database, fresh
+    first_results_template, open_database, fresh
 ):
-    with open_database(template=first_results_template.name) as database:
-        Scholar(database, fresh, Random(f"{SEED} {sequence}")).play(STEPS)
+    open_copy = partial(open_database, template=first_results_template.name)
+    playing = settings(
+        max_examples=SEQUENCES + 1,  # The first that Hypothesis tries has a single step.
+        stateful_step_count=STEPS,
+        derandomize=False,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(seed(SEED)(lambda: Scholar(open_copy, fresh)), settings=playing)

@@ -38,9 +38,18 @@ class PairCounter(AllLexical):
             yield Artifact(work, str(len(self.context.differing_pairs(work))), {})
 
 
+class CategoryCounter(AllLexical):
+    name = "category-counter"
+
+    def analyze(self, batch):
+        for work in batch:
+            lexical = self.context.sql("SELECT FROM word_pairs WHERE category = 'lexical'")
+            yield Artifact(work, str(len(lexical)), {})
+
+
 @pytest.fixture(autouse=True)
 def _installed(install, add):
-    install(AllLexical, PairCounter)
+    install(AllLexical, PairCounter, CategoryCounter)
     for siglum, days in DAYS.items():
         add(siglum, "1:1\t" + JOURNEY.format(days))
 
@@ -117,3 +126,25 @@ def test_an_analyzer_that_only_reads_the_pairs_takes_no_category_away(run_here, 
     run_here("variants")
     run_here("pair-counter")
     assert shown() == {"variants"}
+
+
+def test_a_reader_of_word_pairs_rests_on_whichever_classifier_is_shown(run_here, states):
+    run_here("variants")
+    run_here("category-counter")
+    run_here("pair-counter")
+    run_here("variants")
+    assert states("category-counter") == ["current"]
+
+    run_here("rival")
+    assert states("category-counter") == ["improvable"]
+
+    run_here("category-counter")
+    assert run_here("variants").units == 0
+    assert states("category-counter") == ["improvable"]
+
+
+def test_sql_says_when_the_categories_of_another_classifier_are_void(girsa, write, run_here, cli):
+    run_here("rival")
+    girsa.import_files(write("rules.txt", "כלל חדש"), collection="rules")
+    notice = cli("sql", "SELECT count(category) FROM word_pairs").stderr
+    assert "1 result set of rival is void, and left out of word_pairs" in notice

@@ -121,13 +121,15 @@ def test_users_sql_cannot_write_read_secrets_or_escape_its_limits(girsa):
         "WITH gone AS (DELETE FROM reviews RETURNING 1) TABLE gone": "SQL",
         "SELECT 1; SELECT 2": "multiple commands",
         "SELECT 1) q UNION SELECT * FROM (SELECT 2": "syntax error",
-        "DO $$ BEGIN PERFORM pg_sleep(9); EXCEPTION WHEN query_canceled THEN NULL; END $$": "only a query",
+        "DO $$ BEGIN PERFORM pg_sleep(9); "
+        "EXCEPTION WHEN query_canceled THEN NULL; END $$": "only a query",
         "SELECT set_config('statement_timeout', '0', false), pg_sleep(9)": "stopped after",
         "SELECT repeat('x', 5000000)": "larger than the limit",
     }
     for statement, message in refused.items():
         with pytest.raises(GirsaError, match=message):
             limited(girsa.database, statement, limits)
-    assert limited(girsa.database, "SELECT generate_series(9, 1, -1) AS q, '5%'; -- all", limits) == (
+    nine_rows = "SELECT generate_series(9, 1, -1) AS q, '5%'; -- all"
+    assert limited(girsa.database, nine_rows, limits) == (
         ["q", "?column?"], [(n, "5%") for n in (9, 8, 7, 6, 5)], True
     )  # fmt: skip

@@ -10,7 +10,11 @@ from girsa_analyzers.collate.topics import review_alignment, review_pair
 from girsa_analyzers.restore.topics import review_reading
 
 ME = Signature("me")
-TEXT = "1:1\tויצו המלך את [עבדיו] לבנות לו בית\n1:2\tויבנו את הבית ויכלוהו בשנה אחת\n1:3\tוישמח המלך מאד"
+TEXT = (
+    "1:1\tויצו המלך את [עבדיו] לבנות לו בית\n"
+    "1:2\tויבנו את הבית ויכלוהו בשנה אחת\n"
+    "1:3\tוישמח המלך מאד"
+)
 ACCEPTED = "SELECT ref, position, accepted FROM lacunae WHERE accepted <> '' ORDER BY 1, 2"
 
 
@@ -67,7 +71,9 @@ def test_reviews_stay_with_their_lines_when_lines_are_put_in_and_edited(add, acc
         ("1:1\tאמר [?] ויקם [?] וילך אל [?] העיר\n1:2\tוישב שם ימים רבים", [("1:1", 7, "שער")]),
         ("1:1\tויקם [?] וילך\n1:2\tאל [?] העיר וישב שם ימים רבים", [("1:2", 2, "שער")]),
         (
-            "1:1\tדבר אחר לגמרי ואין [?] כאן דמיון\n1:2\tויקם [?] וילך אל [?] העיר\n1:3\tוישב שם ימים רבים",
+            "1:1\tדבר אחר לגמרי ואין [?] כאן דמיון\n"
+            "1:2\tויקם [?] וילך אל [?] העיר\n"
+            "1:3\tוישב שם ימים רבים",
             [("1:2", 5, "שער")],
         ),
         ("1:1\tויקם [?] וילך אל העיר\n1:2\tוישב [?] שם ימים רבים", []),

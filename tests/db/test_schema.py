@@ -31,7 +31,8 @@ def test_an_older_schema_is_upgraded_and_keeps_its_rows(empty_database, old):
     with connect(empty_database) as connection:
         connection.execute("INSERT INTO store.work (name) VALUES ('W')")
         connection.execute(
-            "INSERT INTO store.witness (work_id, siglum, kind, language) VALUES (1, 'A', 'edition', 'he')"
+            """INSERT INTO store.witness (work_id, siglum, kind, language)
+               VALUES (1, 'A', 'edition', 'he')"""
         )
         assert Girsa().sql("SELECT work, witness FROM witnesses") == [{"work": "W", "witness": "A"}]
         assert schema_revision(connection) == known_revisions()[-1]
@@ -46,7 +47,8 @@ def test_a_newer_schema_is_refused(girsa):
 
 def test_every_column_of_every_view_has_a_comment(rows):
     columns = rows(
-        """SELECT relname, attname, col_description(c.oid, attnum) FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
+        """SELECT relname, attname, col_description(c.oid, attnum)
+           FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
            WHERE relnamespace = 'public'::regnamespace AND relkind = 'v'"""
     )
     assert {"words", "restorations"} <= {view for view, _, _ in columns}
@@ -74,14 +76,19 @@ def test_texts_stored_before_search_existed_become_searchable(empty_database):
     with connect(empty_database) as connection:
         connection.execute(
             """INSERT INTO store.work (name) VALUES ('W');
-               INSERT INTO store.witness (work_id, siglum, kind, language) VALUES (1, 'A', 'edition', 'he');
+               INSERT INTO store.witness (work_id, siglum, kind, language)
+               VALUES (1, 'A', 'edition', 'he');
                INSERT INTO store.source (witness_id, path, digest, request, format, referenced)
                VALUES (1, 'a', 'a', 'a', 'text', true);
                INSERT INTO store.passage
-                   (witness_id, source_id, ordinal, division, ref, continues, revision, word_count, ink)
-               VALUES (1, 1, 1, '', '1', false, 1, 1, 'בני'), (1, 1, 2, '', '2', true, 1, 1, 'אדם');
-               INSERT INTO store.word (passage_id, position, letters, state, deleted, added, surplus)
-               VALUES (1, 1, 'בני', 'extant', false, false, false), (2, 1, 'אדם', 'extant', false, false, false)"""
+                   (witness_id, source_id, ordinal, division, ref, continues, revision,
+                    word_count, ink)
+               VALUES (1, 1, 1, '', '1', false, 1, 1, 'בני'),
+                      (1, 1, 2, '', '2', true, 1, 1, 'אדם');
+               INSERT INTO store.word
+                   (passage_id, position, letters, state, deleted, added, surplus)
+               VALUES (1, 1, 'בני', 'extant', false, false, false),
+                      (2, 1, 'אדם', 'extant', false, false, false)"""
         )
     assert [hit["match"] for hit in Girsa().search("בני אדם")] == ["בני אדם"]
 

@@ -8,6 +8,7 @@ WHERE topic = 'variants';
 
 -- Aligned words of two witnesses. A word whose counterpart is lost or was never copied has no row.
 -- analyzers: collate, variants
+-- rows: pair_class
 -- order: set_id, witness_a, witness_b, number
 -- filters: witness=witness_b, ref=ref_b
 CREATE OR REPLACE VIEW word_pairs AS

@@ -14,9 +14,8 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from transformers import get_linear_schedule_with_warmup
 
-from girsa import Context
+from girsa import Connection, Context
 from girsa.analysis.models import files_in, save_model
-from girsa.db.database import Connection
 from girsa_analyzers.encoder import loading
 from girsa_analyzers.encoder.batches import padded
 from girsa_analyzers.encoder.heads import MIXING

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from girsa import Context, GirsaError, Prediction, Report, Segment, Selection
+from girsa import Annotation, Context, GirsaError, Report, Segment, Selection
 from girsa.corpus.texts import Place
 from girsa.text.letters import HEBREW_LETTER
 from girsa_analyzers.morphology.annotated import annotated_words
@@ -17,6 +17,7 @@ class Morphology(WithLexicon):
     name = "morphology"
     version = "1"
     unit = "segment"
+    annotates = True
 
     def prepare(self, context: Context) -> None:
         super().prepare(context)
@@ -26,28 +27,28 @@ class Morphology(WithLexicon):
                 "import one"
             )
 
-    def analyze(self, batch: Sequence[Segment]) -> Iterator[Prediction]:
+    def analyze(self, batch: Sequence[Segment]) -> Iterator[Annotation]:
         for segment in batch:
             for word, place in zip(segment.words, segment.places, strict=True):
                 ink = word.ink()
                 if word.abbreviated or not HEBREW_LETTER.match(ink):
                     continue
-                if prediction := self._prediction(segment, place, ink):
-                    yield prediction
+                if annotation := self._annotation(segment, place, ink):
+                    yield annotation
 
-    def _prediction(self, segment: Segment, place: Place, ink: str) -> Prediction | None:
+    def _annotation(self, segment: Segment, place: Place, ink: str) -> Annotation | None:
         analyses = self.lexicon.analyses(ink)
         if not analyses.ranked:
             return None
         analysis, chance = analyses.ranked[0]
         tags = {name: value for name, value in analysis.tags._asdict().items() if value}
-        return Prediction(
+        return Annotation(
             segment,
-            label=self.lexicon.headword(analysis.lemma, analysis.tags.pos),
-            score=chance,
+            place,
+            lemma=self.lexicon.headword(analysis.lemma, analysis.tags.pos),
+            morphology={"prefixes": analysis.prefixes, **tags},
+            probability=chance,
             evidence=analyses.derivation.description,
-            details={"word": ink, "prefixes": analysis.prefixes, **tags},
-            place=place,
         )
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:

@@ -1,4 +1,7 @@
-"""Each review records its subject and its wording, so that the core need not know its topic"""
+"""Reviews record their subject and wording, and runs whether they annotate
+
+The core then need know no topic or tagger by name.
+"""
 
 from alembic import op
 
@@ -25,3 +28,7 @@ def upgrade() -> None:
            END, verdict)"""
     )
     op.execute("ALTER TABLE store.review ALTER subject SET NOT NULL, ALTER decision SET NOT NULL")
+    op.execute(
+        """UPDATE store.run SET ledger = coalesce(ledger, '{}') || '{"annotates": true}'
+           WHERE analyzer = 'morphology'"""
+    )

@@ -65,6 +65,7 @@ def _bring_to_the_top(connection: Connection, set_ids: Collection[int]) -> None:
     )
     for analyzer, unit, unit_id in rows.fetchall():
         overlaying.arrange(connection, analyzer, unit, unit_id)
+    changes.results_changed(connection)
 
 
 def _mark_units(connection: Connection, request: ResultRequest, unit_ids: list[int]) -> None:

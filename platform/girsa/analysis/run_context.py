@@ -81,7 +81,7 @@ class RunContext(Context):
             sources = sources_of_views(table.views(), query)
         if sources:
             self.ledger.reads_results = True
-            self.rests_on(Results(self._analyzer.name, _analyzers_of(sources)))
+            self.rests_on(_results_shown_by(sources, self._analyzer.name))
         return records
 
     def reviews(self, topic: str, work: Work) -> list[Mapping[str, Any]]:
@@ -149,11 +149,9 @@ class RunContext(Context):
         return analyzer.fit(unnoted) or {}
 
 
-def _analyzers_of(sources: Collection[ViewSource]) -> tuple[str, ...]:
-    """The analyzers whose results the views show, or none at all if any analyzer's may be there."""
-    names = set()
-    for source in sources:
-        if source.analyzer is None:
-            return ()
-        names.add(source.analyzer)
-    return tuple(sorted(names))
+def _results_shown_by(sources: Collection[ViewSource], reader_name: str) -> Results:
+    if any(source.is_general for source in sources):
+        return Results(reader_name, analyzers=())
+    analyzers = {source.analyzer for source in sources if source.analyzer}
+    tables = {source.table for source in sources if source.table}
+    return Results(reader_name, tuple(sorted(analyzers)), tuple(sorted(tables)))

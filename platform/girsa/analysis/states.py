@@ -16,10 +16,12 @@ class ViewSource(NamedTuple):
 
     view: str
     analyzer: str | None
-    """None for a view that any analyzer can have rows in."""
+    """None for the sets of any analyzer."""
     table: str | None = None
     """If only sets that have rows in this table count."""
     of_parallels: bool = False
+    is_general: bool = False
+    """Whether the view belongs to no analyzer, as `predictions` does."""
 
 
 class Stale(NamedTuple):
@@ -33,11 +35,13 @@ class Stale(NamedTuple):
 
 
 def _sources_of(view: View) -> list[ViewSource]:
+    sources = [ViewSource(view.name, analyzer) for analyzer in view.analyzers]
+    is_general = not view.analyzers
     if view.result_table == "parallel":
-        return [ViewSource(view.name, None, of_parallels=True)]
-    if view.result_table:
-        return [ViewSource(view.name, None, view.result_table)]
-    return [ViewSource(view.name, analyzer) for analyzer in view.analyzers]
+        sources.append(ViewSource(view.name, None, of_parallels=True, is_general=is_general))
+    elif view.result_table:
+        sources.append(ViewSource(view.name, None, view.result_table, is_general=is_general))
+    return sources
 
 
 def sources_of_views(views: Collection[str], statement: str) -> list[ViewSource]:
@@ -48,10 +52,14 @@ def sources_of_views(views: Collection[str], statement: str) -> list[ViewSource]
     """
     read = [view for view in all_views().values() if view.name in views]
     sources = [source for view in read for source in _sources_of(view)]
-    if all(source.table for source in sources):
+    if all(source.is_general for source in sources):
         return sources
     named = set(re.findall(r"\w+", statement.lower()))
-    return [source for source in sources if not source.table or source.view in named]
+    return [
+        source
+        for source in sources
+        if not source.is_general or source.of_parallels or source.view in named
+    ]
 
 
 def _void_sets(connection: Connection, source: ViewSource) -> dict[int, str]:

@@ -45,7 +45,9 @@ def work_sets(connection: Connection, work: str | None = None) -> list[WorkSet]:
                  AND NOT s.hidden AND work.name = coalesce(%s, work.name)
                ORDER BY work.name, s.scope, s.id"""
     sets = rows(connection, query, [work])
-    return [WorkSet(**row | {"portion": Portion.from_json(row["portion"])}) for row in sets]
+    for row in sets:
+        row["portion"] = Portion.from_json(row["portion"])
+    return [WorkSet(**row) for row in sets]
 
 
 def scores_of_units(

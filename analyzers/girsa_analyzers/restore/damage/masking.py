@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from girsa import Lacuna, Witness, Word
 from girsa.analysis.units import lacuna_at
-from girsa.corpus.texts import Passage, Place, stretches
+from girsa.corpus.texts import Place, StoredPassage, stretches
 from girsa.text.assembly import assemble
 from girsa.text.letters import GERESH
 from girsa.text.word import GAP, ILLEGIBLE, LOST, RESTORED, UNKNOWN_STRETCH
@@ -53,7 +53,7 @@ class IntactWords(NamedTuple):
 class _Start(NamedTuple):
     """A word at which masking can begin."""
 
-    passage: Passage
+    passage: StoredPassage
     position: int
     stretch: list[Word]
     maskable: list[bool]
@@ -69,7 +69,7 @@ class MaskableWords:
         self,
         witness: Witness,
         acronyms: bool = False,
-        within: Callable[[Passage], bool] = lambda passage: True,
+        within: Callable[[StoredPassage], bool] = lambda passage: True,
     ) -> None:
         """`acronyms` lets in words with gershayim. `within` chooses the passages to mask in."""
         self.witness = witness

@@ -75,7 +75,7 @@ def _spans_from_side(corpus: Arrays, context: IndexedContext, side: int) -> list
         near_score = np.float64(places.scores[place])
         if near_score <= 0:
             continue
-        start = np.int64(places.tokens[place])
+        start = np.int64(places.tokens[place]).item()
         same_reference = places.same_reference[place]
         longest = _LONG_SPAN if rank < _PLACES_WITH_LONG_SPANS else _SHORT_SPAN
         for length in range(1, longest + 1):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from girsa import Context, GirsaError, Selection, Witness
-from girsa.corpus.texts import Passage
+from girsa.corpus.texts import StoredPassage
 from girsa.text.language import ARAMAIC, HEBREW
 from girsa_analyzers.restore.damage.masking import MaskableWords
 
@@ -51,12 +51,12 @@ def divide_texts(context: Context, selection: Selection, hold_out: Sequence[str]
     )
 
 
-def _is_tested(passage: Passage) -> bool:
+def _is_tested(passage: StoredPassage) -> bool:
     """It goes by the reference, so that no witness is fitted on a verse that another tests."""
     return crc32(passage.ref.encode()) % _PASSAGES_PER_HELD_OUT == 0
 
 
-def _is_fitted(passage: Passage) -> bool:
+def _is_fitted(passage: StoredPassage) -> bool:
     return not _is_tested(passage)
 
 

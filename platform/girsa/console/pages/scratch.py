@@ -15,7 +15,13 @@ router = APIRouter(prefix="/scratch")
 
 
 def _page(request: Request, site: Here, status: int = 200, **values: Any) -> Response:
-    blank = {"text": "", "convention": "djd", "ticked": set(), "words": [], "answer": None}
+    blank: dict[str, Any] = {
+        "text": "",
+        "convention": "djd",
+        "ticked": (),
+        "words": [],
+        "answer": None,
+    }
     tools = site.installed.scratch_tools.values()
     shown = blank | values
     return render(request, "scratch", status, tools=tools, conventions=convention_names(), **shown)

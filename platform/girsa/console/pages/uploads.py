@@ -47,7 +47,7 @@ _ADVICE = {
 
 
 def _page(request: Request, db: Db, status: int = 200, **values: Any) -> Response:
-    blank = {
+    blank: dict[str, Any] = {
         "fields": dict.fromkeys(_FIELDS, ""),
         "file": None,
         "previews": [],
@@ -114,8 +114,9 @@ def upload(
 
 def _import(site: Here, path: Path, fields: dict[str, str], form: Posted) -> ImportReport:
     arguments: dict[str, Any] = {name: name in form for name in Allowed._fields}
+    arguments.update(fields)
     with site.analysing:
-        report = site.girsa.import_files(path, **arguments | fields)
+        report = site.girsa.import_files(path, **arguments)
     if report.errors:
         raise report.errors[0]
     return report

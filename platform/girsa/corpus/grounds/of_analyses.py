@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.grounds.base import Event, Ground
-from girsa.db.database import value
+from girsa.db.database import Connection, column, value
 
 _IS_TRAINED = "fingerprint = ''"
 """Tells the models that a user trained from those that analyzers fit for themselves."""
@@ -85,20 +85,52 @@ class Results(Ground):
     """The analyzer whose SQL it was."""
     analyzers: tuple[str, ...]
     """Those whose results it read. With none named, they are all but the reader."""
+    tables: tuple[str, ...] = ()
+    """Whichever analyzer has rows in one of these tables of `store` counts as named."""
 
     def facts(self, catalogue: Catalogue) -> object:
-        return value(
-            catalogue.connection,
+        connection = catalogue.connection
+        analyzers = self._analyzers_now(connection)
+        computed_chunks = value(
+            connection,
             """SELECT count(*) FROM store.chunk c JOIN store.run r ON r.id = c.run_id
-               WHERE c.state = 'done' AND r.analyzer <> %(reader)s
-                 AND (cardinality(%(analyzers)s::text[]) = 0 OR r.analyzer = ANY(%(analyzers)s))
+               WHERE c.state = 'done' AND r.analyzer = ANY(%s)
                  AND (r.renewal_of IS NULL OR r.analyzer NOT IN (
                      SELECT subject ->> 'reader' FROM store.ground WHERE kind = 'Results'))""",
-            {"reader": self.reader, "analyzers": list(self.analyzers)},
+            [analyzers],
         )
+        return computed_chunks, _precedence(connection, analyzers)
+
+    def _analyzers_now(self, connection: Connection) -> list[str]:
+        names = set(self.analyzers or column(connection, "SELECT analyzer FROM store.run"))
+        for table in self.tables:
+            query = f"""SELECT analyzer FROM store.run r
+                        WHERE EXISTS (SELECT FROM store.{table} WHERE run_id = r.id OFFSET 0)"""
+            names.update(column(connection, query))
+        return sorted(names - {self.reader})
 
     def if_changed(self, catalogue: Catalogue) -> str:
-        return "results that its SQL read have been computed again"
+        return "results that its SQL read have changed"
+
+
+def _precedence(connection: Connection, analyzers: list[str]) -> object:
+    """Which results the views show where several compete. Asking again changes that alone."""
+    overlapping = column(
+        connection,
+        """SELECT array_agg(coalesce(r.renewal_of, r.id) ORDER BY s.asked_in, s.id)
+           FROM store.result_set s JOIN store.run r ON r.id = s.run_id
+           WHERE s.analyzer = ANY(%s) AND s.portion IS NOT NULL AND s.basis_id IS NOT NULL
+           GROUP BY s.analyzer, s.unit_id HAVING count(*) > 1 ORDER BY s.analyzer, s.unit_id""",
+        [analyzers],
+    )
+    classifiers = column(
+        connection,
+        """SELECT r.analyzer FROM store.collation_set c
+           JOIN store.run r ON r.id = c.classes_run_id
+           WHERE r.analyzer = ANY(%s) ORDER BY c.set_id""",
+        [analyzers],
+    )
+    return overlapping, classifiers
 
 
 @dataclass(frozen=True)
