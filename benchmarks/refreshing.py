@@ -9,7 +9,7 @@ import time
 from functools import partial
 
 import psycopg
-from interfaces import command, seconds
+from timing import command, once, seconds
 
 from girsa import Girsa
 from girsa.corpus.editing.correcting import correct, editable
@@ -47,13 +47,6 @@ QUERIES = [
     "SELECT * FROM quotations",
     "SELECT * FROM lost_candidates",
 ]
-
-
-def once(work, *arguments):
-    """The seconds that one call takes."""
-    start = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - start
 
 
 def let_idle_workers_end():

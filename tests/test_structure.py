@@ -14,6 +14,13 @@ ROOT = Path(__file__).parent.parent
 CORE = ROOT / "platform" / "girsa"
 SOURCE_ROOTS = [ROOT / name for name in ("platform", "analyzers", "workers", "training")]
 
+HOMONYMS = {
+    "girsa.text.word": {"lost"},
+    "girsa.text.assembly": {"lost"},
+    "girsa.db.tables.texts": {"morphology"},
+}
+"""Where an analyzer's name means something else, such as the state of a word."""
+
 
 @pytest.fixture(scope="module")
 def modules():
@@ -38,14 +45,9 @@ def strings_in(tree):
 
 def test_the_core_names_no_analyzer(modules):
     analyzers = set(installed("analyzer"))
-    # `girsa db restore` is about backups, and `style` is also an attribute in XML.
-    homonyms = {"girsa.cli.db": {"restore"}}
     for name, tree in modules.items():
-        if name.partition(".")[0] != "girsa":
-            continue
-        named = analyzers.intersection(strings_in(tree)) - homonyms.get(name, set())
-        if not name.startswith(("girsa.readers", "girsa.db.tables")):
-            assert not named, name
+        if name.partition(".")[0] == "girsa":
+            assert analyzers.intersection(strings_in(tree)) <= HOMONYMS.get(name, set()), name
 
     own_page = re.compile(r"/(synopsis|stemma|style|lost|parallels)\b")
     for path in (CORE / "console" / "templates").iterdir():

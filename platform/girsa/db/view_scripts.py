@@ -17,7 +17,10 @@ from girsa.errors import GirsaError
 _VIEW = re.compile(
     r"""^(?P<comments>(?:--.*\n)*)
         CREATE\ OR\ REPLACE\ VIEW\ (?P<name>\w+)\s+AS\b
-        (?P<body>(?:--.*|[^;])*+);""",
+        (?P<body>(?:
+            --.* | /\*(?s:.*?)\*/ | '[^']*'  # A semicolon in a comment or a string ends nothing.
+            | [^;]
+        )*+);""",
     re.MULTILINE | re.VERBOSE | re.IGNORECASE,
 )
 _SETTING = re.compile(r"(analyzers|rows|order|filters): (.*)")
