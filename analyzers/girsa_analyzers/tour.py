@@ -4,6 +4,11 @@ import sys
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+lazy from girsa.cli.display import print_records
+lazy from girsa.cli.following import follow
+lazy from girsa.console.serving import serve
+lazy from girsa.demo import demo_girsa, import_sample
+
 _NEXT = """\
 The sample is in a database of its own, so that it is never evidence for your texts.
 Try, with --demo:
@@ -110,10 +115,6 @@ def demo() -> None:
 
     In a terminal, it then serves them in the console.
     """
-    from girsa.cli.display import print_records
-    from girsa.cli.following import follow
-    from girsa.demo import demo_girsa, import_sample
-
     girsa = demo_girsa()
     import_sample(girsa)
     print(
@@ -128,8 +129,6 @@ def demo() -> None:
         print()
     print(_NEXT)
     if sys.stdin.isatty() and sys.stdout.isatty():
-        from girsa.console.serving import serve
-
         with suppress(KeyboardInterrupt):
             serve(girsa, "127.0.0.1", port=0, url=None, tell=_announce)
 

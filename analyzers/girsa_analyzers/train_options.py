@@ -5,14 +5,13 @@ This module is imported whenever `girsa` starts, so it imports nothing heavy.
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from girsa.errors import GirsaError
-
-if TYPE_CHECKING:
-    from girsa.analysis.models import Model
+lazy from girsa.analysis.models import Model
+lazy from girsa.cli.display import print_table
 
 Name = Annotated[str, typer.Option(help="The name to store it under.")]
 HoldOut = Annotated[
@@ -43,7 +42,7 @@ def refuse_with(option: str, others: Mapping[str, object]) -> None:
         raise GirsaError(f"{' and '.join(given)} cannot be used with {option}")
 
 
-def report(model: "Model", unit: str = "", counts: dict[str, int] | None = None) -> None:
+def report(model: Model, unit: str = "", counts: dict[str, int] | None = None) -> None:
     """Says what was stored. `counts` are its examples by kind, and `unit` says what they are."""
     print_scores(model.details.get("scores", {}))
     stored = f"Stored the {model.kind} model {model.name!r}"
@@ -56,7 +55,7 @@ def report(model: "Model", unit: str = "", counts: dict[str, int] | None = None)
         print(f"{stored}. `girsa model use {model.name}` makes it the default.")
 
 
-def report_refit(model: "Model", unit: str, counts: dict[str, int]) -> None:
+def report_refit(model: Model, unit: str, counts: dict[str, int]) -> None:
     """A refitted network may be worse than the shipped one, so this also shows the way back."""
     report(model, unit, counts)
     print(f"`girsa model use {model.name} --off` returns to the shipped weights.")
@@ -69,8 +68,6 @@ def report_shipped(scores: Mapping[str, object], weights_file: object) -> None:
 
 def print_scores(scores: Mapping[str, object]) -> None:
     """In the order in which PostgreSQL keeps them: short names first."""
-    from girsa.cli.display import print_table
-
     if scores:
         names = sorted(scores, key=lambda name: (len(name), name))
         print_table(["held out", ""], [(name, scores[name]) for name in names])

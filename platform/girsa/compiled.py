@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from filelock import FileLock
@@ -21,15 +21,13 @@ from platformdirs import user_cache_path
 from girsa.code_digests import code_digest, signature_digest
 from girsa.errors import GirsaError
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiles a function when it is first called. It lets other threads run meanwhile."""
     return _compiled_with(function)
 
 
-def compiled_inner(function: Function) -> Function:
+def compiled_inner[Function: Callable[..., Any]](function: Function) -> Function:
     """For a function of an inner loop that makes no array: it counts no references.
 
     Otherwise every call counts one to each array in its arguments, those in named tuples included,
@@ -39,7 +37,7 @@ def compiled_inner(function: Function) -> Function:
     return _compiled_with(function, _nrt=False)
 
 
-def _compiled_with(function: Function, **options: Any) -> Function:
+def _compiled_with[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     dispatcher = numba.njit(nogil=True, **options)(function)
     # With NUMBA_DISABLE_JIT=1, as for a debugger, the function stays as it is.
     if dispatcher is not function:

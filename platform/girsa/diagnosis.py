@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+lazy import torch
+
 from girsa import plugins
 from girsa.analysis.analyzer import analyzer_class
 from girsa.analysis.broker import celery_app
@@ -106,8 +108,6 @@ def _check_plugins() -> str:
 def _check_gpu() -> str:
     if not shutil.which("nvidia-smi"):
         return "none; encoders run on the processor"
-    import torch
-
     if not torch.cuda.is_available():
         raise GirsaError(
             f"this machine has NVIDIA's driver, but torch {torch.__version__} cannot use a GPU"

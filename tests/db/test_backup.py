@@ -38,17 +38,17 @@ def test_a_backup_brings_back_everything_and_a_broken_one_changes_nothing(
     add("B", "ואהבת את")
     changed = everything(girsa)
     with pytest.raises(backup.DatabaseNotEmpty, match="not empty") as refusal:
-        backup.restore(girsa.database, path)
+        backup.restore_backup(girsa.database, path)
     assert refusal.value.can_replace
     with zipfile.ZipFile(path) as whole, zipfile.ZipFile(tmp_path / "broken.zip", "w") as broken:
         for name in set(whole.namelist()) - {"store.review"}:
             broken.writestr(name, whole.read(name))
     with pytest.raises(GirsaError, match="not a whole backup"):
-        backup.restore(girsa.database, tmp_path / "broken.zip", replace=True)
+        backup.restore_backup(girsa.database, tmp_path / "broken.zip", replace=True)
     with girsa.database.connect() as connection:
         connection.execute("CREATE TABLE mine (id int REFERENCES store.witness)")
         with pytest.raises(GirsaError, match="a table of your own"):
-            backup.restore(girsa.database, path, replace=True)
+            backup.restore_backup(girsa.database, path, replace=True)
         connection.execute("DROP TABLE mine")
     assert everything(girsa) == changed
 
@@ -75,5 +75,5 @@ def test_a_backup_of_an_older_schema_is_restored_through_the_migrations(empty_da
         contents = {"schema": "0005", "tables": tables, "sequences": {}}
         archive.writestr("girsa-backup.json", json.dumps(contents))
     girsa = Girsa()
-    backup.restore(girsa.database, tmp_path / "old.zip")
+    backup.restore_backup(girsa.database, tmp_path / "old.zip")
     assert girsa.sql("SELECT name, in_use FROM models") == [{"name": "mine", "in_use": True}]

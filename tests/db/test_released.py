@@ -54,7 +54,7 @@ def girsa(request, new_database, upgraded_in_place, monkeypatch):
     with new_database("template1" if from_a_backup else upgraded_in_place) as url:
         monkeypatch.setenv("GIRSA_DATABASE_URL", url)
         if from_a_backup:
-            backup.restore(Girsa().database, RELEASED / "backup.zip")
+            backup.restore_backup(Girsa().database, RELEASED / "backup.zip")
         yield Girsa()
 
 

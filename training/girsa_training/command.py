@@ -10,6 +10,12 @@ import typer
 
 from girsa.cli import options
 from girsa_analyzers.train_options import HoldOut, Name, report
+lazy from girsa import Girsa
+lazy from girsa.cli.display import tell
+lazy from girsa_analyzers.encoder.locating import absolute_if_folder
+lazy from girsa_training.encoder import prepare_folder, train_and_store_tokenizer, train_encoder
+lazy from girsa_training.pretraining.folder import PretrainingPlan
+lazy from girsa_training.pretraining.recipe import read_recipe
 
 app = typer.Typer(help="Train a model and store it in the database.", no_args_is_help=True)
 
@@ -22,9 +28,6 @@ def tokenizer(
     name: Name = "tokenizer",
 ) -> None:
     """Train a WordPiece tokenizer that keeps abbreviations whole and has tokens for gaps."""
-    from girsa import Girsa
-    from girsa_training.encoder import train_and_store_tokenizer
-
     token_count = train_and_store_tokenizer(Girsa(), name, size, collection or (), hold_out or ())
     print(
         f"Stored the tokenizer {name!r}, of {token_count:,} tokens. "
@@ -62,13 +65,6 @@ def encoder(
     ] = None,
 ) -> None:
     """Pretrain a masked language model. The same command resumes it after an interruption."""
-    from girsa import Girsa
-    from girsa.cli.display import tell
-    from girsa_analyzers.encoder.locating import absolute_if_folder
-    from girsa_training.encoder import prepare_folder, train_encoder
-    from girsa_training.pretraining.folder import PretrainingPlan
-    from girsa_training.pretraining.recipe import read_recipe
-
     full_recipe = read_recipe(recipe, options.parameters(settings), continued=bool(start))
     plan = PretrainingPlan(
         recipe=full_recipe.shortened(max_steps or full_recipe.steps),

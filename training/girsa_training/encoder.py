@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
+lazy import torch
 
 from girsa import Context, Girsa, GirsaError
 from girsa.allocation import many_objects
@@ -30,6 +31,8 @@ from girsa_training.pretraining.texts import read_texts
 from girsa_training.pretraining.tokenizer import train_tokenizer
 from girsa_training.pretraining.witnesses import choose_witnesses
 from girsa_training.storing import TOKENIZER, check_is_empty, store_folder
+lazy from girsa_training.pretraining.loop import pretrain
+lazy from girsa_training.pretraining.preparing import StartingEncoder, prepare
 
 
 def train_and_store_tokenizer(
@@ -66,8 +69,6 @@ def prepare_folder(
         raise GirsaError(
             "an encoder that is continued keeps its own tokenizer; leave out --tokenizer"
         )
-
-    from girsa_training.pretraining.preparing import StartingEncoder, prepare
 
     start = None
     if plan.start:
@@ -135,10 +136,6 @@ def _train_in_processes(
     folder: PretrainingFolder, processes: int | None, tell: Callable[[str], None]
 ) -> None:
     """By default there is a process for each GPU. If one is enough, it is this one."""
-    import torch
-
-    from girsa_training.pretraining.loop import pretrain
-
     processes = processes or max(torch.cuda.device_count(), 1)
     if processes == 1:
         pretrain(folder, tell)

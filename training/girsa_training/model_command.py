@@ -2,15 +2,18 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from girsa.errors import GirsaError
 from girsa_analyzers.train_options import report
-
-if TYPE_CHECKING:
-    from girsa.analysis.models import Model
+lazy from girsa import Girsa
+lazy from girsa.analysis import models
+lazy from girsa.analysis.models import Model
+lazy from girsa.cli.display import print_table
+lazy from girsa.db.database import Database
+lazy from girsa_training.storing import add_model, export_model
 
 app = typer.Typer(help="List, add, choose, export and remove stored models.", no_args_is_help=True)
 
@@ -22,16 +25,12 @@ ModelName = Annotated[
 @app.command("list")
 def list_models() -> None:
     """List the models that were trained or added. The view `models` has their recipes and data."""
-    from girsa.analysis import models
-    from girsa.cli.display import print_table
-    from girsa.db.database import Database
-
     with Database().connect() as connection:
         rows = [_row_of(model) for model in models.list_models(connection)]
     print_table(["number", "name", "kind", "in use", "MB", "stored", "held-out scores"], rows)
 
 
-def _row_of(model: "Model") -> list[object]:
+def _row_of(model: Model) -> list[object]:
     in_use = "yes" if model.in_use else ""
     megabytes = round(model.size / 1e6, 1)
     stored_at = f"{model.created_at.astimezone():%Y-%m-%d %H:%M}"
@@ -46,9 +45,6 @@ def add(
     source: Annotated[str, typer.Argument(help="A folder, or an encoder on the Hugging Face Hub.")],
 ) -> None:
     """Store a model, so that every worker has it."""
-    from girsa import Girsa
-    from girsa_training.storing import add_model
-
     report(add_model(Girsa(), name, source))
 
 
@@ -58,9 +54,6 @@ def use(
     off: Annotated[bool, typer.Option("--off", help="Return to the built-in default.")] = False,
 ) -> None:
     """Make a model the default of its kind."""
-    from girsa.analysis import models
-    from girsa.db.database import Database
-
     with Database().connect() as connection:
         model = models.named_model(connection, name)
         if model.kind == "tokenizer":
@@ -81,9 +74,6 @@ def export(
     name: ModelName, folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]
 ) -> None:
     """Write a model's files. An encoder, tokenizer or head becomes a Hugging Face folder."""
-    from girsa import Girsa
-    from girsa_training.storing import export_model
-
     model = export_model(Girsa(), name, folder)
     print(f"Wrote the {model.kind} model {name!r} to {folder}.")
 
@@ -93,9 +83,6 @@ def remove(
     name: ModelName, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
 ) -> None:
     """Delete a model. Results that were made with it stay."""
-    from girsa.analysis import models
-    from girsa.db.database import Database
-
     with Database().connect() as connection:
         model = models.named_model(connection, name)
         if not yes and sys.stdin.isatty():

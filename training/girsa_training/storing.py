@@ -9,6 +9,8 @@ from girsa import Context, Girsa, GirsaError
 from girsa.analysis import models
 from girsa.analysis.models import CARD, Model
 from girsa_analyzers.encoder.locating import ENCODER, required
+lazy from girsa_analyzers.encoder import loading
+lazy from girsa_analyzers.encoder.vocabulary import Vocabulary
 
 TOKENIZER = "tokenizer"
 """The kind under which tokenizers are stored."""
@@ -51,10 +53,6 @@ def add_model(girsa: Girsa, name: str, source: str) -> Model:
 
 def _add_encoder(girsa: Girsa, name: str, source: str, details: dict[str, Any]) -> Model:
     """Loads the encoder and saves it again, which checks it and leaves it as safetensors."""
-    # This imports torch, which the other kinds of model do not need.
-    from girsa_analyzers.encoder import loading
-    from girsa_analyzers.encoder.vocabulary import Vocabulary
-
     pinned, folder = required(source, Context(girsa.database, print))
     with tempfile.TemporaryDirectory() as draft_name:
         draft = Path(draft_name)

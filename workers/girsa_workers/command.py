@@ -4,6 +4,9 @@ from typing import Annotated
 
 import typer
 
+lazy from girsa.db.database import Database
+lazy from girsa_workers.supervisor import InheritedLock, Supervisor
+
 
 def worker(
     processes: Annotated[
@@ -17,8 +20,5 @@ def worker(
     ] = None,
 ) -> None:
     """Work on runs, with one process for each core or GPU, until stopped."""
-    from girsa.db.database import Database
-    from girsa_workers.supervisor import InheritedLock, Supervisor
-
     inherited_lock = InheritedLock(*lock) if lock else None
     Supervisor(Database(), processes, until_idle, inherited_lock).run()

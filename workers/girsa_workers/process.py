@@ -6,6 +6,9 @@ import threading
 import traceback
 
 from girsa.allocation import many_objects
+lazy from girsa.analysis.broker import CPU_QUEUE, GPU_QUEUE, TASK, celery_app
+lazy from girsa.analysis.chunks import ChunkWorker
+lazy from girsa.db.database import Database
 
 _CELERY_OPTIONS = (
     # Celery's usual pool forks, and a fork hangs once torch has run.
@@ -28,11 +31,6 @@ def _end_with_supervisor() -> None:
 @many_objects()
 def main(name: str, has_gpu: bool) -> None:
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
-    # Imported here, while the cycle collector is held back, these take a fifth less time.
-    from girsa.analysis.broker import CPU_QUEUE, GPU_QUEUE, TASK, celery_app
-    from girsa.analysis.chunks import ChunkWorker
-    from girsa.db.database import Database
-
     database = Database()
     chunk_worker = ChunkWorker(database, database.connect(), name)
     app = celery_app(database)

@@ -89,7 +89,7 @@ def read_links(path: Path, witnesses: Sequence[Witness]) -> list[GoldLink]:
                 position=int(cells["witness_position"]),
             )
             named_word = normalise(cells["witness_word"])
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             message = "a row needs witness, ref, base_position, witness_position and witness_word"
             raise InputError(message, line, path) from None
         if words.get((link.witness, link.ref, link.position)) == named_word:

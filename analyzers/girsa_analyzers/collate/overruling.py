@@ -28,7 +28,7 @@ class AlignmentCorrection(NamedTuple):
     """None if the word answers to no word."""
 
     @classmethod
-    def of_review(cls, review: Mapping[str, Any]) -> "AlignmentCorrection":
+    def of_review(cls, review: Mapping[str, Any]) -> AlignmentCorrection:
         """From a row of the view `reviews`."""
         word = WordAddress(review["passage_id"], review["position"])
         if review["counterpart_passage_id"] is None:

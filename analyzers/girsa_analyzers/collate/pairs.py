@@ -43,7 +43,7 @@ class Side(NamedTuple):
             return ""
         return " ".join(self.aligned.row.inks[token : token + self.lengths[pair]])
 
-    def only(self, is_kept: Flags) -> "Side":
+    def only(self, is_kept: Flags) -> Side:
         return Side(self.aligned, self.tokens[is_kept], self.lengths[is_kept])
 
 
@@ -59,7 +59,7 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.kinds)
 
-    def only(self, is_kept: Flags) -> "Pairs":
+    def only(self, is_kept: Flags) -> Pairs:
         return Pairs(
             first=self.first.only(is_kept),
             second=self.second.only(is_kept),

@@ -43,7 +43,7 @@ class Scribe(NamedTuple):
     addition: float = 0.006
     transposition: float = 0.002
 
-    def times(self, factor: float) -> "Scribe":
+    def times(self, factor: float) -> Scribe:
         """A scribe who makes so many times as many changes."""
         return Scribe(*(share * factor for share in self))
 

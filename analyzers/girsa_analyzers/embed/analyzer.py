@@ -14,6 +14,7 @@ from girsa.corpus.grounds import CorpusSize
 from girsa_analyzers.embed.latent import LatentModel, fit_latent
 from girsa_analyzers.encoder.locating import NONE, EncoderName, files_of, folder_of, pin
 from girsa_analyzers.networks.dense import Floats
+lazy from girsa_analyzers.encoder.inference import Encoder
 
 # Lets a vector of zeros be divided by its length.
 _LEAST_LENGTH = 1e-9
@@ -62,9 +63,6 @@ class Embed(Analyzer):
     def prepare(self, context: Context) -> None:
         pinned = context.resolved["encoder"]
         if pinned:
-            # Imported here because it loads torch.
-            from girsa_analyzers.encoder.inference import Encoder
-
             self._embedder = Encoder.load(folder_of(pinned, context))
             self.model = f"{pinned['name']}@{pinned['revision'][:8]}"
         else:

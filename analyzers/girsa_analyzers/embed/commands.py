@@ -5,6 +5,9 @@ from typing import Annotated
 import typer
 
 from girsa.cli import options
+lazy from girsa import Girsa
+lazy from girsa.cli.display import print_records
+lazy from girsa_analyzers.embed import calls
 
 
 def similar(
@@ -20,10 +23,6 @@ def similar(
     json: options.Json = False,
 ) -> None:
     """Print the segments whose vectors are nearest to a passage's."""
-    from girsa import Girsa
-    from girsa.cli.display import print_records
-    from girsa_analyzers.embed import calls
-
     selected = options.selected(collection, work, witness, ranges)
     segments = calls.similar(Girsa(), text, limit, encoder, **selected)
     if_none = "The selection has no vectors; `girsa run embed` makes them."

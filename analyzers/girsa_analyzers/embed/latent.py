@@ -9,6 +9,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy import sparse
+lazy from sklearn.preprocessing import normalize
+lazy from sklearn.utils.extmath import randomized_svd
 
 from girsa import GirsaError
 from girsa.corpus.index.building import BREAK, UNREAD_FORM, loose_spelling
@@ -30,10 +32,6 @@ _VECTORS_FILE = "vectors.npy"
 
 def fit_latent(index: CorpusIndex) -> dict[str, bytes]:
     """The files of a `LatentModel`."""
-    # Imported here because scikit-learn is slow to load, and only fitting needs it.
-    from sklearn.preprocessing import normalize
-    from sklearn.utils.extmath import randomized_svd
-
     windows = _windows(index.arrays.skeletons)
     counts = _skeleton_counts(windows)
     windows_with_skeleton = np.bincount(counts.indices, minlength=BREAK + 1)

@@ -6,15 +6,13 @@ A guess counts if it is right but for medial vav and yod.
 import re
 from collections.abc import Sequence
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from girsa.text.letters import skeleton
 from girsa_analyzers.encoder.vocabulary import REACH
-
-if TYPE_CHECKING:
-    from girsa_analyzers.encoder.inference import Encoder
+lazy from girsa_analyzers.encoder.inference import Encoder
 
 RANKS = (1, 3, 10)
 """Accuracy is reported for the right word being among this many first guesses."""
@@ -54,7 +52,7 @@ def _sample_of_words(stretches: Sequence[HeldOutStretch], most: int) -> list[_Te
 
 
 def masked_word_accuracy(
-    encoder: "Encoder", stretches: Sequence[HeldOutStretch], most: int
+    encoder: Encoder, stretches: Sequence[HeldOutStretch], most: int
 ) -> dict[str, float]:
     """The percentage for each of `RANKS`, as "top 1" and so on, and the number of "words"."""
     sample = _sample_of_words(stretches, most)

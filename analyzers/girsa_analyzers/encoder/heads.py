@@ -9,6 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+lazy from girsa_analyzers.encoder.inference import Encoder
+lazy from girsa_analyzers.encoder.loading import TEXT_LABELS
+
 MIXING = "mixing.json"
 """The file with the weight of the non-neural model and then that of the head."""
 
@@ -30,10 +33,6 @@ class JoinedHead:
     """The encoder with its head, and the weights for `mixed`, from a stored model's folder."""
 
     def __init__(self, folder: Path) -> None:
-        # These import torch, which a model without a head does not need.
-        from girsa_analyzers.encoder.inference import Encoder
-        from girsa_analyzers.encoder.loading import TEXT_LABELS
-
         self.encoder = Encoder.load(folder, TEXT_LABELS)
         self.weights: list[float] = json.loads((folder / MIXING).read_bytes())
 

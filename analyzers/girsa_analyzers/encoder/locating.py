@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from pydantic import AfterValidator
+lazy from huggingface_hub import snapshot_download
+lazy from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from girsa import Context, GirsaError
 from girsa.analysis.models import CARD, digest_of, files_in, read_card
@@ -61,9 +63,6 @@ class Pinned(TypedDict):
 
 def _download(name: str, revision: str | None) -> Path:
     """Fetches the data of a model on the Hub. The folder is named after the commit."""
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.utils.tqdm import disable_progress_bars
-
     if not sys.stderr.isatty():
         disable_progress_bars()
     snapshot = snapshot_download(

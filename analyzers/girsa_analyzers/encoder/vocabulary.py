@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from tokenizers import Tokenizer
+lazy import transformers
+lazy from transformers import TokenizersBackend
 
 from girsa import GirsaError
 from girsa.text.word import GAP, is_damaged
@@ -60,8 +62,6 @@ class Vocabulary:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        import transformers
-
         try:
             wrapper = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         except Exception as error:
@@ -79,8 +79,6 @@ class Vocabulary:
 
     def save(self, folder: Path, **settings: Any) -> None:
         """Saves it under transformers' generic class, which AutoTokenizer loads as it is."""
-        from transformers import TokenizersBackend
-
         wrapper = TokenizersBackend(tokenizer_object=self.tokenizer, **self.roles, **settings)
         wrapper.save_pretrained(folder)
 

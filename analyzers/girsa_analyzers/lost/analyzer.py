@@ -12,6 +12,7 @@ from girsa_analyzers.lost.candidates import LostCandidate, ScoredSegment, lost_c
 from girsa_analyzers.lost.scored_witness import scored_witness
 from girsa_analyzers.style.analyzer import refuse_model
 from girsa_analyzers.style.phrases import SEPARATOR
+lazy from girsa_analyzers.lost.evaluation import evaluate
 
 _MOST_REASONS = 8
 _BY_NEIGHBOURS = "the style of the text around it"
@@ -61,9 +62,6 @@ class Lost(Analyzer):
                 )
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
-        # Imported here so that a worker starts sooner.
-        from girsa_analyzers.lost.evaluation import evaluate
-
         refuse_model(self.parameters.model)
         return evaluate(context, selection, self.parameters.style_class, self.parameters.sources)
 

@@ -6,6 +6,9 @@ import typer
 
 from girsa.cli import options
 from girsa.cli.review import author_or_login
+lazy from girsa import Girsa, Signature
+lazy from girsa.corpus.reviews.service import spots_at
+lazy from girsa_analyzers.lost.topics import CANDIDATES
 
 
 def review_lost(
@@ -18,10 +21,6 @@ def review_lost(
     note: options.Note = None,
 ) -> None:
     """Accept or reject one candidate for lost material."""
-    from girsa import Girsa, Signature
-    from girsa.corpus.reviews.service import spots_at
-    from girsa_analyzers.lost.topics import CANDIDATES
-
     signature = Signature(author_or_login(author), note)
     with Girsa().database.connect() as connection:
         spots = spots_at(connection, work, None, ref, position)

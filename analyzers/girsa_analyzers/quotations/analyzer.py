@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -20,9 +20,8 @@ from girsa_analyzers.quotations.network import NETWORK_KIND, SHIPPED_FITTED_ON, 
 from girsa_analyzers.quotations.tagging import TAGGER_KIND, combined, tag
 from girsa_analyzers.reuse.query import RunningText
 from girsa_analyzers.reuse.sources import BIBLE, bible_index
-
-if TYPE_CHECKING:
-    from girsa_analyzers.encoder.inference import Encoder
+lazy from girsa_analyzers.encoder.inference import Encoder
+lazy from girsa_analyzers.encoder.loading import WORD_LABELS
 
 
 class Quotations(Analyzer):
@@ -104,11 +103,7 @@ class Quotations(Analyzer):
         return context.trained(NETWORK_KIND, self.parameters.network)
 
 
-def _load_tagger(folder: Path) -> "Encoder":
-    # Imported here because torch is slow to load.
-    from girsa_analyzers.encoder.inference import Encoder
-    from girsa_analyzers.encoder.loading import WORD_LABELS
-
+def _load_tagger(folder: Path) -> Encoder:
     return Encoder.load(folder, WORD_LABELS)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,9 +19,7 @@ from girsa_analyzers.quotations.citations import (
 from girsa_analyzers.quotations.markup import against_markup, marked_witnesses
 from girsa_analyzers.quotations.matching import NO_BIBLE, QuotationMatcher
 from girsa_analyzers.quotations.tagging import combined, tag
-
-if TYPE_CHECKING:
-    from girsa_analyzers.encoder.inference import Encoder
+lazy from girsa_analyzers.encoder.inference import Encoder
 
 _WORDS_OF_THE_BASELINE = 4
 _CITATION_COLUMNS = [
@@ -50,7 +47,7 @@ def evaluate_on_citations(
     selection: Selection,
     gold: Path,
     matcher: QuotationMatcher,
-    tagger: "Encoder | None",
+    tagger: Encoder | None,
     network_fitted_on: Collection[str],
 ) -> Report:
     """A row for each selected work of the table, which says if the network has seen the work."""
@@ -85,7 +82,7 @@ def evaluate_on_markup(
     context: Context,
     selection: Selection,
     matcher: QuotationMatcher,
-    tagger: "Encoder | None",
+    tagger: Encoder | None,
     tagger_trained_on: Collection[str],
 ) -> Report:
     """Rows for each selected witness with markup, unless the tagger was trained on its work."""

@@ -1,7 +1,7 @@
 """Quotations as an edition marks them with TEI quote elements, and accuracy against those."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,9 +10,7 @@ from girsa.readers.tei import quoted_positions
 from girsa_analyzers.quotations.matching import Quotation, WordFlags, covered
 from girsa_analyzers.quotations.tagging import SURE, TAGGED, combined, tag
 from girsa_analyzers.reuse.query import RunningText
-
-if TYPE_CHECKING:
-    from girsa_analyzers.encoder.inference import Encoder
+lazy from girsa_analyzers.encoder.inference import Encoder
 
 _PASSAGES_WITH_QUOTES = """
     SELECT work, witness, json_object_agg(passage_id, source) AS sources FROM passages
@@ -62,7 +60,7 @@ def _marked_witness(
 
 
 def against_markup(
-    witness: MarkedWitness, matches: Sequence[Quotation], tagger: "Encoder | None"
+    witness: MarkedWitness, matches: Sequence[Quotation], tagger: Encoder | None
 ) -> list[MarkupScores]:
     """The scores of the matcher and, if there is a tagger, of that and of the two together."""
     text = witness.text

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +9,7 @@ from scipy.special import expit
 
 from girsa_analyzers.quotations.matching import Quotation, WordFlags, covered
 from girsa_analyzers.reuse.query import RunningText
-
-if TYPE_CHECKING:
-    from girsa_analyzers.encoder.inference import Encoder
+lazy from girsa_analyzers.encoder.inference import Encoder
 
 TAGGER_KIND = "quotations"
 LABELS = ("text", "quotation")
@@ -37,7 +34,7 @@ def stretches(text: RunningText) -> list[slice]:
     return [slice(start, end) for start, end in pairwise([*starts, len(text.inks)])]
 
 
-def tag(tagger: "Encoder", text: RunningText) -> NDArray[np.float64]:
+def tag(tagger: Encoder, text: RunningText) -> NDArray[np.float64]:
     """The probability that each word is quoted."""
     word_lists = [text.inks[stretch] for stretch in stretches(text)]
     logits = np.concatenate(tagger.label_words(word_lists))

@@ -15,6 +15,11 @@ from girsa_analyzers.train_options import (
     report_refit,
     report_shipped,
 )
+lazy from girsa import Girsa
+lazy from girsa.cli.display import tell
+lazy from girsa_analyzers.quotations.network import SHIPPED_WEIGHTS
+lazy from girsa_analyzers.quotations.refitting import refit_quotations, refit_shipped_weights
+lazy from girsa_analyzers.quotations.training import train_quotations
 
 
 def train(
@@ -61,27 +66,14 @@ def train(
 def _train_tagger(
     encoder: str, collections: list[str], hold_out: list[str], name: str, steps: int | None
 ) -> None:
-    from girsa import Girsa
-    from girsa.cli.display import tell
-    from girsa_analyzers.quotations.training import train_quotations
-
     model = train_quotations(Girsa(), encoder, collections, hold_out, name, steps, tell)
     report(model, "windows of text", model.details["windows"])
 
 
 def _refit(table: Path, hold_out: list[str], name: str) -> None:
-    from girsa import Girsa
-    from girsa.cli.display import tell
-    from girsa_analyzers.quotations.refitting import refit_quotations
-
     model = refit_quotations(Girsa(), table, hold_out, name, tell)
     report_refit(model, "pairs of passage and verse", model.details["pairs"])
 
 
 def _refit_shipped(table: Path) -> None:
-    from girsa import Girsa
-    from girsa.cli.display import tell
-    from girsa_analyzers.quotations.network import SHIPPED_WEIGHTS
-    from girsa_analyzers.quotations.refitting import refit_shipped_weights
-
     report_shipped(refit_shipped_weights(Girsa(), table, tell), SHIPPED_WEIGHTS)

@@ -37,6 +37,7 @@ from girsa_analyzers.restore.ranking.opinions import IndexedEncoder
 from girsa_analyzers.restore.ranking.words import WordRanker
 from girsa_analyzers.restore.restorer import Restorer
 from girsa_analyzers.restore.training.encoder_weights import MASKED_WORDS, weigh_encoder
+lazy from girsa_analyzers.encoder.inference import Encoder
 
 _MIXING_FILE = "weights.json"
 
@@ -111,9 +112,6 @@ class Restore(Analyzer):
     def _ranker(self, context: Context, mixing_weights: list[float] | None = None) -> WordRanker:
         pinned = context.resolved["encoder"]
         if pinned and not self._encoder:
-            # This loads torch, which restoring without an encoder does not need.
-            from girsa_analyzers.encoder.inference import Encoder
-
             self._encoder = IndexedEncoder(Encoder.load(folder_of(pinned, context)), context.index)
         return WordRanker(
             ContextIndexer(CorpusLookup(context.index)),

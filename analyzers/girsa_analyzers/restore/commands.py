@@ -2,17 +2,21 @@
 
 import sys
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from girsa.cli import options
 from girsa.cli.review import author_or_login
 from girsa.errors import GirsaError, InputError
-
-if TYPE_CHECKING:
-    from girsa import Word
-    from girsa_analyzers.restore.typed import Restoration
+lazy from girsa import Girsa, Signature, Word
+lazy from girsa.cli.display import print_table
+lazy from girsa.corpus.reviews.service import spots_at
+lazy from girsa.exports.tables import to_json
+lazy from girsa.readers.typed import typed_words
+lazy from girsa.text import conventions
+lazy from girsa_analyzers.restore import topics
+lazy from girsa_analyzers.restore.typed import Restoration, restore_texts
 
 _LINES_AT_ONCE = 64
 
@@ -31,10 +35,6 @@ def restore(
     ] = False,
 ) -> None:
     """Propose readings for the lacunae of a text."""
-    from girsa import Girsa
-    from girsa.exports.tables import to_json
-    from girsa_analyzers.restore.typed import restore_texts
-
     texts = _read_texts(text, convention)
     parameters = options.parameters(settings)
     if encoder:
@@ -48,10 +48,7 @@ def restore(
                 _print_restorations(lacunae)
 
 
-def _read_texts(text: str, convention_name: str) -> "list[list[Word]]":
-    from girsa.readers.typed import typed_words
-    from girsa.text import conventions
-
+def _read_texts(text: str, convention_name: str) -> list[list[Word]]:
     convention = conventions.convention(convention_name)
     from_input = text == "-"
     texts = []
@@ -63,9 +60,7 @@ def _read_texts(text: str, convention_name: str) -> "list[list[Word]]":
     return texts
 
 
-def _print_restorations(lacunae: "list[Restoration]") -> None:
-    from girsa.cli.display import print_table
-
+def _print_restorations(lacunae: list[Restoration]) -> None:
     if not lacunae:
         print("The text has no lacuna. Write [?] for a lost word, or for the lost part of one.")
     for lacuna in lacunae:
@@ -93,10 +88,6 @@ def review_reading(
     note: options.Note = None,
 ) -> None:
     """Accept or reject a reading for one lacuna."""
-    from girsa import Girsa, Signature
-    from girsa.corpus.reviews.service import spots_at
-    from girsa_analyzers.restore import topics
-
     signature = Signature(author_or_login(author), note)
     with Girsa().database.connect() as connection:
         spots = spots_at(connection, work, witness, ref, position)

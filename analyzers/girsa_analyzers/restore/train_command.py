@@ -1,15 +1,18 @@
 """`girsa train restore`. Whatever is slow to import is imported when the command runs."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from girsa.cli import options
 from girsa.errors import GirsaError
 from girsa_analyzers.train_options import HoldOut, report
-
-if TYPE_CHECKING:
-    from girsa_analyzers.restore.training.comparison import RefitComparison
+lazy from girsa import Girsa, Selection
+lazy from girsa.cli.display import print_table, tell
+lazy from girsa_analyzers.restore.model import SHIPPED_FOLDER
+lazy from girsa_analyzers.restore.training.comparison import COMPARISON_COLUMNS, RefitComparison
+lazy from girsa_analyzers.restore.training.shipped import ShippedRecipe, refit_shipped
+lazy from girsa_analyzers.restore.training.user_model import DEFAULT_WORDS, train_restore
 
 
 def train(
@@ -36,10 +39,6 @@ def train(
         _refit_shipped()
         return
 
-    from girsa import Girsa, Selection
-    from girsa.cli.display import tell
-    from girsa_analyzers.restore.training.user_model import DEFAULT_WORDS, train_restore
-
     selection = Selection(collection or (), work or (), witness or (), ranges or ())
     training = train_restore(
         Girsa(),
@@ -56,19 +55,11 @@ def train(
 
 
 def _refit_shipped() -> None:
-    from girsa import Girsa
-    from girsa.cli.display import tell
-    from girsa_analyzers.restore.model import SHIPPED_FOLDER
-    from girsa_analyzers.restore.training.shipped import ShippedRecipe, refit_shipped
-
     _print_comparisons(refit_shipped(Girsa(), ShippedRecipe.read(), SHIPPED_FOLDER, tell))
     print(f"Wrote the fitted weights to {SHIPPED_FOLDER}.")
 
 
-def _print_comparisons(comparisons: list["RefitComparison"]) -> None:
-    from girsa.cli.display import print_table
-    from girsa_analyzers.restore.training.comparison import COMPARISON_COLUMNS
-
+def _print_comparisons(comparisons: list[RefitComparison]) -> None:
     rows = [row for comparison in comparisons for row in comparison.rows()]
     if rows:
         print_table(COMPARISON_COLUMNS, rows)

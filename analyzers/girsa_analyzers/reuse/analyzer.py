@@ -22,6 +22,8 @@ from girsa_analyzers.reuse.finder import LEAST_SCORE, Finder
 from girsa_analyzers.reuse.identifying import identify
 from girsa_analyzers.reuse.query import RunningText
 from girsa_analyzers.reuse.sources import bible_index, collection_names, sources_without
+lazy from girsa_analyzers.reuse.evaluation import SAMPLE_SEGMENTS, on_own_text
+lazy from girsa_analyzers.reuse.links import against_links
 
 _COLLECTIONS_OF_WORKS = """
     SELECT DISTINCT unnest(collections) AS name FROM witnesses WHERE work = ANY(%s) ORDER BY 1
@@ -100,10 +102,6 @@ class Reuse(Analyzer):
         return identify(self.finder.index, words)
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
-        # Imported here so that a worker starts sooner.
-        from girsa_analyzers.reuse.evaluation import SAMPLE_SEGMENTS, on_own_text
-        from girsa_analyzers.reuse.links import against_links
-
         if gold:
             return [against_links(context, gold, self.parameters.least_score)]
         self.prepare(context)

@@ -3,14 +3,16 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from girsa.cli import options
-
-if TYPE_CHECKING:
-    from girsa import Word
+lazy from girsa import Girsa, Word
+lazy from girsa.cli.display import print_records
+lazy from girsa.readers import formats
+lazy from girsa.readers.document import Options
+lazy from girsa_analyzers.reuse import calls
 
 
 def identify(
@@ -23,10 +25,6 @@ def identify(
     json: options.Json = False,
 ) -> None:
     """Say what work and place a fragment comes from, even where many of its letters are wrong."""
-    from girsa import Girsa
-    from girsa.cli.display import print_records
-    from girsa_analyzers.reuse import calls
-
     sources = collection or ()
     if _names_a_file(text):
         places = calls.identify_words(Girsa(), _words_of_file(Path(text), convention), sources)
@@ -44,9 +42,6 @@ def _names_a_file(text: str) -> bool:
     return text.isascii() and text.strip() not in ("", "-")
 
 
-def _words_of_file(path: Path, convention: str) -> "list[Word]":
-    from girsa.readers import formats
-    from girsa.readers.document import Options
-
+def _words_of_file(path: Path, convention: str) -> list[Word]:
     _, documents = formats.read(path, formats.format_of(path) or "text", Options(convention))
     return [word for passage in documents[0].passages for word in passage.words]

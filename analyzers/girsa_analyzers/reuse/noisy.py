@@ -55,7 +55,7 @@ class Placement(NamedTuple):
     weakest: float
     """The similarity of the text's worst piece."""
 
-    def overlaps(self, other: "Placement") -> bool:
+    def overlaps(self, other: Placement) -> bool:
         return self.first <= other.last and other.first <= self.last
 
 

@@ -25,6 +25,7 @@ from girsa_analyzers.style.levelled_texts import LevelledTexts
 from girsa_analyzers.style.model import StyleModel
 from girsa_analyzers.style.phrases import telling_phrases
 from girsa_analyzers.style.preparation import labelled_blocks, levelled_text
+lazy from girsa_analyzers.style.evaluation import evaluate
 
 FEWEST_WORDS = 8
 UNLIKE = ""
@@ -118,8 +119,5 @@ class Style(Analyzer):
         return mixed(self._head.weights, probabilities, head_logits)
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
-        # Imported here so that a worker starts sooner.
-        from girsa_analyzers.style.evaluation import evaluate
-
         refuse_model(self.parameters.model)
         return evaluate(context, selection)

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.linear_model import LogisticRegression
 
 from girsa_analyzers.networks.dense import Floats
 from girsa_analyzers.style.features import ModelKind
@@ -60,9 +62,6 @@ def _fit_with_dropout(rows: sparse.csr_array, labels: Numbers, class_count: int)
 
 
 def _fit_as_in_the_paper(rows: sparse.csr_array, labels: Numbers, class_count: int) -> Floats:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-
     # Features of a single block are most of the columns, and say nothing of other texts.
     blocks_with_feature = np.bincount(rows.indices, minlength=COLUMNS)
     used = np.flatnonzero(blocks_with_feature >= 2)
@@ -92,8 +91,6 @@ def calibrate(kind: ModelKind, scores: Floats, labels: Numbers) -> ScoreCalibrat
 
 def _calibrate_by_regression(scores: Floats, labels: Numbers) -> ScoreCalibration:
     """This also undoes the pull of the classes that have most text."""
-    from sklearn.linear_model import LogisticRegression
-
     _, class_count = scores.shape
     regression = LogisticRegression(class_weight="balanced", max_iter=1000).fit(scores, labels)
     return ScoreCalibration(

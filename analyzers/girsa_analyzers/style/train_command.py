@@ -7,6 +7,9 @@ import typer
 
 from girsa.cli import options
 from girsa_analyzers.train_options import HeadEncoder, HeadName, HeadSteps, report
+lazy from girsa import Girsa
+lazy from girsa.cli.display import tell
+lazy from girsa_analyzers.style.training import train_style
 
 
 class StyleKind(StrEnum):
@@ -25,10 +28,6 @@ def train(
     max_steps: HeadSteps = None,
 ) -> None:
     """Train a style model on the texts that were imported with a style class."""
-    from girsa import Girsa
-    from girsa.cli.display import tell
-    from girsa_analyzers.style.training import train_style
-
     default_name = "style-head" if encoder else "style"
     model = train_style(
         Girsa(),

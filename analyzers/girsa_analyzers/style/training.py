@@ -9,6 +9,7 @@ from girsa.analysis.models import Model, check_name, named_model, save_model
 from girsa_analyzers.style.features import ModelKind, lexicon_for
 from girsa_analyzers.style.model import StyleModel
 from girsa_analyzers.style.preparation import labelled_blocks
+lazy from girsa_analyzers.style.head_training import train_with_head
 
 
 def train_style(
@@ -40,9 +41,6 @@ def train_style(
             model = StyleModel.train(blocks, kind, lexicon_for(kind, context))
             save_model(connection, "style", name, model.to_files(), details=details, use=True)
         else:
-            # Imported here because it loads torch.
-            from girsa_analyzers.style.head_training import train_with_head
-
             trained = train_with_head(context, blocks, kind, encoder, steps)
             details["scores"] = trained.scores
             trained.head.store(connection, "style", name, details, trained.files)

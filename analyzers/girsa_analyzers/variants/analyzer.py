@@ -12,6 +12,8 @@ from girsa_analyzers.morphology.with_lexicon import WithLexicon
 from girsa_analyzers.variants.classifier import Classifier
 from girsa_analyzers.variants.model import MODEL_KIND, VariantModel
 from girsa_analyzers.variants.synthetic import sample_of_words
+lazy from girsa_analyzers.variants.evaluation import evaluate
+lazy from girsa_analyzers.variants.paper import PaperForest
 
 BUILT_IN = "builtin"
 PAPER = "paper"
@@ -52,9 +54,6 @@ class WithClassifier(WithLexicon):
         model_id = context.resolved["trained"]
         model = VariantModel.load(context.folder(model_id)) if model_id else VariantModel()
         if self.parameters.model == PAPER:
-            # Imported here because scikit-learn is slow to load.
-            from girsa_analyzers.variants.paper import PaperForest
-
             forest = PaperForest(model.labelled, sample_of_words(context), self.lexicon)
             self.classifier = Classifier(model, self.lexicon, forest.lexical_chances)
         else:
@@ -92,9 +91,6 @@ class Variants(WithClassifier):
                 yield PairClass(work, first, second, category, subcategory, probability, reason)
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
-        # Imported here because scikit-learn is slow to load.
-        from girsa_analyzers.variants.evaluation import evaluate
-
         model_id = self._trained_model_id(context)
         trained = VariantModel.load(context.folder(model_id)) if model_id else None
         return evaluate(context, gold, trained)

@@ -7,6 +7,9 @@ import typer
 
 from girsa.cli import options
 from girsa.cli.review import author_or_login
+lazy from girsa import Girsa, Signature
+lazy from girsa.corpus.reviews.service import spots_at
+lazy from girsa_analyzers.collate.topics import review_pair
 
 
 class ReviewedCategory(StrEnum):
@@ -27,10 +30,6 @@ def review_variant(
     note: options.Note = None,
 ) -> None:
     """Accept or correct the category of one pair of differing words."""
-    from girsa import Girsa, Signature
-    from girsa.corpus.reviews.service import spots_at
-    from girsa_analyzers.collate.topics import review_pair
-
     girsa = Girsa()
     signature = Signature(author_or_login(author), note)
     with girsa.database.connect() as connection:

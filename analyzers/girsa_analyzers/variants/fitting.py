@@ -26,7 +26,7 @@ class PairExamples(NamedTuple):
         return cls(rows, np.array([pair.is_lexical for pair in pairs], np.bool_))
 
     @classmethod
-    def joined(cls, parts: Iterable["PairExamples"]) -> Self:
+    def joined(cls, parts: Iterable[PairExamples]) -> Self:
         rows, is_lexical = zip(*parts, strict=True)
         return cls(np.concatenate(rows), np.concatenate(is_lexical))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,7 @@ from girsa_analyzers.networks import dense
 from girsa_analyzers.networks.weights import dump_weights, load_weights, load_weights_leniently
 from girsa_analyzers.variants.features import FEATURES, features
 from girsa_analyzers.variants.pairs import LEXICAL, MORPHOLOGICAL, LabelledPair, ReadingPair
-
-if TYPE_CHECKING:
-    from girsa_analyzers.encoder.inference import Encoder
+lazy from girsa_analyzers.encoder.inference import Encoder
 
 MODEL_KIND = "variants"
 CLASSES = (MORPHOLOGICAL, LEXICAL)
@@ -91,7 +89,7 @@ class VariantModel:
         return chances[:, CLASSES.index(LEXICAL)]
 
 
-def head_texts(encoder: "Encoder", pair: ReadingPair) -> list[list[str]]:
+def head_texts(encoder: Encoder, pair: ReadingPair) -> list[list[str]]:
     """What a head reads of a pair, once in each order.
 
     That is the two readings and then their letters, which tokens of whole words would hide.
@@ -106,7 +104,7 @@ def head_texts(encoder: "Encoder", pair: ReadingPair) -> list[list[str]]:
     return [text(first, second), text(second, first)]
 
 
-def head_logits(encoder: "Encoder", pairs: Sequence[ReadingPair]) -> dense.Floats:
+def head_logits(encoder: Encoder, pairs: Sequence[ReadingPair]) -> dense.Floats:
     """A head's logits for each pair, as the mean over its two orders."""
     logits = encoder.label_texts([text for pair in pairs for text in head_texts(encoder, pair)])
     by_pair_and_order = logits.reshape(len(pairs), 2, len(CLASSES))

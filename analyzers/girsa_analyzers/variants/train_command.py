@@ -15,6 +15,11 @@ from girsa_analyzers.train_options import (
     report_refit,
     report_shipped,
 )
+lazy from girsa import Girsa
+lazy from girsa.cli.display import tell
+lazy from girsa_analyzers.variants.model import SHIPPED_WEIGHTS
+lazy from girsa_analyzers.variants.refitting import refit_shipped_weights, refit_variants
+lazy from girsa_analyzers.variants.training import train_variants
 
 
 def train(
@@ -49,27 +54,14 @@ def train(
 
 
 def _adjust(tables: list[Path], name: str, encoder: str | None, steps: int | None) -> None:
-    from girsa import Girsa
-    from girsa.cli.display import tell
-    from girsa_analyzers.variants.training import train_variants
-
     model = train_variants(Girsa(), tables, name, encoder, steps, tell)
     report(model, "distinct pairs", model.details["pairs"])
 
 
 def _refit(tables: list[Path], name: str) -> None:
-    from girsa import Girsa
-    from girsa.cli.display import tell
-    from girsa_analyzers.variants.refitting import refit_variants
-
     model = refit_variants(Girsa(), tables, name, tell)
     report_refit(model, "distinct pairs", model.details["pairs"])
 
 
 def _refit_shipped(tables: list[Path]) -> None:
-    from girsa import Girsa
-    from girsa.cli.display import tell
-    from girsa_analyzers.variants.model import SHIPPED_WEIGHTS
-    from girsa_analyzers.variants.refitting import refit_shipped_weights
-
     report_shipped(refit_shipped_weights(Girsa(), tables, tell), SHIPPED_WEIGHTS)

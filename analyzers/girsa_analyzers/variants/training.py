@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,9 +25,9 @@ from girsa_analyzers.variants.model import (
     shipped_layers,
 )
 from girsa_analyzers.variants.pairs import LEXICAL, LabelledPair, distinct, has_both_categories
-
-if TYPE_CHECKING:
-    from girsa_analyzers.encoder.fine_tuning import Head
+lazy from girsa_analyzers.encoder.fine_tuning import BATCH, Head, mixing
+lazy from girsa_analyzers.encoder.loading import TEXT_LABELS
+lazy from girsa_analyzers.variants.scoring import lexical_scores
 
 _NETWORK_EPOCHS = 60
 _NETWORK_RATE = 0.003
@@ -47,7 +47,7 @@ class _HeadPairs(NamedTuple):
 
 
 class _TrainedHead(NamedTuple):
-    head: "Head"
+    head: Head
     files: dict[str, bytes]
     """Those of the network that it joins, and of their mixture."""
     scores: dict[str, float]
@@ -106,11 +106,6 @@ def _adjusted_layers(pairs: Sequence[LabelledPair], lexicon: Lexicon) -> Layers:
 def _train_head(
     context: Context, labels: Sequence[PairAtRef], encoder: str, steps: int | None
 ) -> _TrainedHead:
-    # Imported here because transformers is slow to load, and only a head needs these.
-    from girsa_analyzers.encoder.fine_tuning import Head, mixing
-    from girsa_analyzers.encoder.loading import TEXT_LABELS
-    from girsa_analyzers.variants.scoring import lexical_scores
-
     pairs = _divide_for_head(labels)
     head = Head(encoder, context, TEXT_LABELS, CLASSES)
     lexicon = Lexicon(records(outside_held_out_chapters(annotated_words(context))))
@@ -156,9 +151,7 @@ def _divide_for_head(labels: Sequence[PairAtRef]) -> _HeadPairs:
     return pairs
 
 
-def _fine_tune(head: "Head", pairs: Sequence[LabelledPair], steps: int | None) -> None:
-    from girsa_analyzers.encoder.fine_tuning import BATCH
-
+def _fine_tune(head: Head, pairs: Sequence[LabelledPair], steps: int | None) -> None:
     examples = []
     for pair in pairs:
         for text in head_texts(head.encoder, pair.readings):

@@ -6,7 +6,7 @@ Built-in analyzers and plugins are the same kind of thing.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
@@ -121,9 +121,6 @@ class Analyzer(ABC):
         return ", ".join(f"{name}={values[name]}" for name in given)
 
 
-AnalyzerT = TypeVar("AnalyzerT", bound=Analyzer)
-
-
 def analyzer_class(name: str) -> type[Analyzer]:
     """The installed analyzer of this name, once it is seen to keep the contract."""
     loaded = plugins.load("analyzer", name)
@@ -157,7 +154,9 @@ def for_evaluation(name: str, parameters: Mapping[str, Any]) -> Analyzer:
     return analyzer
 
 
-def with_parameters(plugin: type[AnalyzerT], name: str, parameters: Mapping[str, Any]) -> AnalyzerT:
+def with_parameters[AnalyzerT: Analyzer](
+    plugin: type[AnalyzerT], name: str, parameters: Mapping[str, Any]
+) -> AnalyzerT:
     """An instance of the class, once its `Parameters` has accepted these. Errors use `name`."""
     _check_names(name, parameters, list(plugin.Parameters.model_fields))
     return plugin(_validated(plugin.Parameters, name, parameters))

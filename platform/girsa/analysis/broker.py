@@ -4,27 +4,24 @@ A task says only "take the next chunk of this run", so it may be lost or deliver
 """
 
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from celery import Celery
 
 from girsa.db.database import Database
-
-if TYPE_CHECKING:
-    from celery import Celery
 
 TASK = "girsa.work"
 CPU_QUEUE = "girsa"
 GPU_QUEUE = "girsa_gpu"
 
 
-def celery_app(database: Database) -> "Celery[Any]":
+def celery_app(database: Database) -> Celery[Any]:
     """Its broker is the one in the settings or, without that, a queue in the database itself."""
     return _app(database.url, database.settings.broker_url)
 
 
 @cache
-def _app(database_url: str, broker_url: str | None) -> "Celery[Any]":
-    from celery import Celery  # slow to import, and most commands send no task
-
+def _app(database_url: str, broker_url: str | None) -> Celery[Any]:
     app: Celery[Any] = Celery("girsa", broker=broker_url or "pgmq://", set_as_current=False)
     app.conf.update(
         task_default_queue=CPU_QUEUE,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol
 
 from girsa.analysis.annotations import read_annotations
 from girsa.analysis.fitted_models import FITTED as FITTED
@@ -24,10 +24,7 @@ from girsa.corpus.texts import Place, Witness, load_witnesses
 from girsa.db import reader
 from girsa.db.database import Database
 from girsa.errors import GirsaError
-
-# The index is imported where it is opened, since NumPy would slow the start of every command.
-if TYPE_CHECKING:
-    from girsa.corpus.index.tokens import CorpusIndex
+lazy from girsa.corpus.index.tokens import CorpusIndex, open_index
 
 EVERYTHING = Selection()
 
@@ -41,16 +38,13 @@ class Preparable(Protocol):
     @property
     def fits_a_model(self) -> bool: ...
 
-    def resolve(self, context: "Context") -> dict[str, Any]: ...
+    def resolve(self, context: Context) -> dict[str, Any]: ...
 
-    def fit(self, context: "Context") -> Mapping[str, bytes] | None: ...
+    def fit(self, context: Context) -> Mapping[str, bytes] | None: ...
 
-    def fitted_on(self, context: "Context") -> str: ...
+    def fitted_on(self, context: Context) -> str: ...
 
-    def prepare(self, context: "Context") -> None: ...
-
-
-PreparableT = TypeVar("PreparableT", bound=Preparable)
+    def prepare(self, context: Context) -> None: ...
 
 
 class Context:
@@ -84,7 +78,7 @@ class Context:
         """What the run is over, if this is a run."""
         return self._selection
 
-    def hiding(self, witness_ids: Collection[int]) -> "Context":
+    def hiding(self, witness_ids: Collection[int]) -> Context:
         """For an evaluation: a context from which these witnesses are hidden too."""
         return Context(self._database, self.notice, {*self.without, *witness_ids})
 
@@ -104,19 +98,15 @@ class Context:
     # Texts
 
     @property
-    def index(self) -> "CorpusIndex":
+    def index(self) -> CorpusIndex:
         """All ink of the corpus, as arrays of tokens."""
-        from girsa.corpus.index.tokens import open_index
-
         if self._index is None:
             self.rests_on(Texts(EVERYTHING, "evidence"))
             self._index = open_index(self._database, self.without)
         return self._index
 
-    def index_of(self, selection: Selection) -> "CorpusIndex":
+    def index_of(self, selection: Selection) -> CorpusIndex:
         """The index of these witnesses alone."""
-        from girsa.corpus.index.tokens import open_index
-
         self.rests_on(Texts(selection, "evidence"))
         with self._database.connect() as connection:
             scope = self._as_asked(selection).scope(connection)
@@ -247,7 +237,7 @@ class Context:
         return analyzer.fit(self) or {}
 
 
-def ready(analyzer: PreparableT, context: Context) -> PreparableT:
+def ready[PreparableT: Preparable](analyzer: PreparableT, context: Context) -> PreparableT:
     """The analyzer, ready for batches in this process."""
     context.resolve(analyzer)
     analyzer.prepare(context)

@@ -214,5 +214,5 @@ def read_card(folder: Path) -> tuple[str, dict[str, Any]]:
     try:
         card = json.loads((folder / CARD).read_bytes())
         return str(card["kind"]), dict(card["details"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise GirsaError(f"{folder / CARD} is not as `girsa model export` wrote it") from None

@@ -47,7 +47,7 @@ class _RunPlan:
     stock: Stock
     under_way: set[SetKey]
     """What runs that were planned before it will compute."""
-    after: list["_RunPlan"] = field(default_factory=list)
+    after: list[_RunPlan] = field(default_factory=list)
     """The runs that it waits for."""
     wanted: list[SetKey] = field(default_factory=list)
     """What it computes itself."""

@@ -70,7 +70,7 @@ class ResultRequest:
                 return False
         return True
 
-    def is_met_by(self, other: "ResultRequest") -> bool:
+    def is_met_by(self, other: ResultRequest) -> bool:
         """Whether the results of another request will do for this one."""
         if other.analyzer.name != self.analyzer.name or other.analyzer.asked != self.analyzer.asked:
             return False
@@ -104,7 +104,7 @@ class ResultRequest:
                 same_selection.append(run_id)
         return {**self.series._asdict(), "runs": runs, "same_selection": same_selection}
 
-    def of_need(self, need: Need, catalogue: Catalogue, renewing: bool) -> "ResultRequest":
+    def of_need(self, need: Need, catalogue: Catalogue, renewing: bool) -> ResultRequest:
         """The request for the results of an analyzer that this one needs."""
         needed = configured(need.analyzer, need.parameters)
         if need.aside:

@@ -9,7 +9,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from girsa.analysis.analyzer import Analyzer
 from girsa.analysis.annotations import as_predictions
@@ -29,12 +29,10 @@ from girsa.db.database import Connection
 from girsa.db.vectors import index_vectors
 from girsa.errors import GirsaError
 
-ResultT = TypeVar("ResultT")
-
 Rows = Iterator[tuple[Any, ...]]
 
 
-class ResultKind(Generic[ResultT]):
+class ResultKind[ResultT]:
     """How one class of result is stored. The defaults are those of a kind that needs nothing."""
 
     table: ClassVar[str | None] = None

@@ -6,6 +6,8 @@ import sys
 from typing import Annotated
 
 import typer
+lazy import psycopg
+lazy from pydantic import ValidationError
 
 from girsa import plugins
 from girsa.cli import (
@@ -26,14 +28,13 @@ from girsa.cli import (
     user,
 )
 from girsa.errors import GirsaError
+lazy from girsa.demo import demo_url
 
 
 def _choose_database(
     demo: Annotated[bool, typer.Option("--demo", help="Use the database of `girsa demo`.")] = False,
 ) -> None:
     if demo:
-        from girsa.demo import demo_url
-
         os.environ["GIRSA_DATABASE_URL"] = demo_url()
 
 
@@ -87,9 +88,6 @@ def _explanation(error: Exception) -> str | None:
     """One line for what the user can put right. A fault of Girsa's keeps its traceback."""
     if isinstance(error, GirsaError | OSError):
         return str(error)
-    import psycopg
-    from pydantic import ValidationError
-
     if isinstance(error, psycopg.OperationalError):
         return f"the database failed: {str(error).splitlines()[0]}"
     if isinstance(error, ValidationError) and error.title == "Settings":

@@ -4,10 +4,20 @@ import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
+lazy from datetime import datetime
+lazy from urllib.parse import quote, urlencode
 
 import typer
+lazy from psycopg.conninfo import conninfo_to_dict
 
 from girsa.errors import GirsaError
+lazy from girsa.db.backup import back_up, is_empty, restore_backup
+lazy from girsa.db.database import Database, connect, schema_revision, server_url
+lazy from girsa.db.reader import reader_url
+lazy from girsa.db.server import LocalServer
+lazy from girsa.db.setup import setup_script
+lazy from girsa.exports.files import replacing
+lazy from girsa.settings import Settings
 
 app = typer.Typer(help="Start, stop, reach and back up the database.", no_args_is_help=True)
 
@@ -22,8 +32,6 @@ class Client(StrEnum):
 @app.command()
 def start() -> None:
     """Start the local server, and bring the schema up to date. Other commands do this as needed."""
-    from girsa.db.database import Database
-
     Database().connect().close()
     status()
 
@@ -31,9 +39,6 @@ def start() -> None:
 @app.command()
 def stop() -> None:
     """Stop the local server."""
-    from girsa.db.server import LocalServer
-    from girsa.settings import Settings
-
     settings = Settings()
     if settings.database_url:
         raise GirsaError(
@@ -45,10 +50,6 @@ def stop() -> None:
 @app.command()
 def status() -> None:
     """Say whether the database is up. Starts nothing."""
-    from girsa.db.database import connect, schema_revision, server_url
-    from girsa.db.server import LocalServer
-    from girsa.settings import Settings
-
     settings = Settings()
     server = LocalServer(settings.home)
     if not settings.database_url and not server.url():
@@ -72,18 +73,11 @@ def url(
     ] = Client.psql,
 ) -> None:
     """Print a read-only address for psql, DBeaver, R, pandas and the like."""
-    from girsa.db.database import Database
-    from girsa.db.reader import reader_url
-
     database = Database()
     print(_address_for(client, database.url if owner else reader_url(database)))
 
 
 def _address_for(client: Client, address: str) -> str:
-    from urllib.parse import quote, urlencode
-
-    from psycopg.conninfo import conninfo_to_dict
-
     parts = {name: str(part) for name, part in conninfo_to_dict(address).items()}
     if client == Client.r:
         arguments = ", ".join(f"{name} = {part!r}" for name, part in parts.items())
@@ -101,10 +95,6 @@ def _address_for(client: Client, address: str) -> str:
 @app.command()
 def setup() -> None:
     """Print the SQL that a shared server's administrator runs once."""
-    from girsa.db.database import connect, server_url
-    from girsa.db.setup import setup_script
-    from girsa.settings import Settings
-
     with connect(server_url(Settings())) as connection:
         print(setup_script(connection))
 
@@ -119,12 +109,6 @@ def backup(
 
     Work may go on meanwhile.
     """
-    from datetime import datetime
-
-    from girsa.db.backup import back_up
-    from girsa.db.database import Database
-    from girsa.exports.files import replacing
-
     database = Database()
     file = file or Path(f"girsa-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
     os.umask(0o077)  # It has the hashes of passwords.
@@ -141,14 +125,12 @@ def restore(
     ] = False,
 ) -> None:
     """Bring a backup into an empty database."""
-    from girsa.db import backup
-    from girsa.db.database import Database
 
     database = Database()
     with database.connect() as connection:
-        if replace and not backup.is_empty(connection):
+        if replace and not is_empty(connection):
             typer.confirm(
                 "Discard every text, review and model that the database now has?", abort=True
             )
-    backup.restore(database, file, replace)
+    restore_backup(database, file, replace)
     print(f"Restored {file}.")

@@ -2,12 +2,12 @@
 
 import typer
 
+lazy from girsa.diagnosis import diagnose
+lazy from girsa.settings import Settings
+
 
 def doctor() -> None:
     """Check this machine, the database, the broker and the workers, and name what is wrong."""
-    from girsa.diagnosis import diagnose
-    from girsa.settings import Settings
-
     is_well = True
     for subject, good, detail in diagnose(Settings()):
         print(f"{'ok' if good else 'WRONG':5}  {subject}: {detail}", flush=True)

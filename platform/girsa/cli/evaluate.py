@@ -6,6 +6,10 @@ from typing import Annotated
 import typer
 
 from girsa.cli import options
+lazy from girsa.api import Girsa
+lazy from girsa.cli.display import print_table, tell
+lazy from girsa.exports.figures import draw
+lazy from girsa.exports.tables import to_json
 
 
 def evaluate(
@@ -22,15 +26,9 @@ def evaluate(
     json: Annotated[bool, typer.Option("--json", help="Print the tables as JSON.")] = False,
 ) -> None:
     """Measure an analyzer on text that it has not seen, beside a baseline. Stores nothing."""
-    from girsa.api import Girsa
-    from girsa.cli.display import print_table, tell
-    from girsa.exports.tables import to_json
-
     selected = options.selected(collection, work, witness, ranges)
     reports = Girsa().evaluate(analyzer, options.parameters(settings), gold, **selected)
     if figures:
-        from girsa.exports.figures import draw
-
         for report in reports:
             if report.chart and report.rows:
                 tell(f"Wrote {draw(report, figures)}.")

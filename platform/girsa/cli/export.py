@@ -8,6 +8,10 @@ import typer
 
 from girsa.cli import options
 from girsa.errors import GirsaError
+lazy from girsa import plugins
+lazy from girsa.api import Girsa, selection
+lazy from girsa.cli.display import describe_plugin, tell
+lazy from girsa.exports.works import choose_format, export_work
 
 
 def export(
@@ -25,11 +29,6 @@ def export(
     ] = None,
 ) -> None:
     """Write a witness, or a synopsis, apparatus or tree of one work."""
-    from girsa import plugins
-    from girsa.api import Girsa, selection
-    from girsa.cli.display import describe_plugin, tell
-    from girsa.exports.works import choose_format, export_work
-
     if what is None:
         for name in plugins.installed("export"):
             kind = plugins.load("export", name)

@@ -5,6 +5,10 @@ from typing import Annotated
 import typer
 
 from girsa.cli.import_ import DiscardCorrections, Yes, import_with_progress
+lazy from girsa.api import Girsa
+lazy from girsa.cli.display import tell
+lazy from girsa.corpus.importing import fetching
+lazy from girsa.corpus.importing.sources import Allowed
 
 
 def fetch(
@@ -30,11 +34,6 @@ def fetch(
     yes: Yes = False,
 ) -> None:
     """Download a public collection, show its licence, and import it."""
-    from girsa.api import Girsa
-    from girsa.cli.display import tell
-    from girsa.corpus.importing import fetching
-    from girsa.corpus.importing.sources import Allowed
-
     if name is None:
         for known, public in fetching.PUBLIC.items():
             print(f"{known}: {public['about']}\n    Licence: {public['licence']}")

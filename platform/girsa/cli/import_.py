@@ -3,14 +3,14 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from girsa.errors import WouldWithdraw
-
-if TYPE_CHECKING:
-    from girsa.corpus.importing.entries import ImportReport
+lazy from girsa.api import Girsa
+lazy from girsa.cli.display import progress_bars, tell
+lazy from girsa.corpus.importing.entries import ImportReport
 
 _SECONDS_BETWEEN_LINES = 5
 DiscardCorrections = Annotated[
@@ -55,8 +55,6 @@ def import_files(
     yes: Yes = False,
 ) -> None:
     """Import transcriptions. Good witnesses go in, and bad files are listed."""
-    from girsa.api import Girsa
-
     import_with_progress(
         lambda progress, consent: Girsa().import_files(
             *paths or (),
@@ -78,9 +76,7 @@ def import_files(
     )
 
 
-def import_with_progress(work: "Callable[[Progress, Consent], ImportReport]") -> None:
-    from girsa.cli.display import progress_bars, tell
-
+def import_with_progress(work: Callable[[Progress, Consent], ImportReport]) -> None:
     with progress_bars() as bars:
         task = bars.add_task("Importing", total=None)
         last_line = time.monotonic()

@@ -1,14 +1,17 @@
 """`girsa jobs`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from girsa.cli import options
-
-if TYPE_CHECKING:
-    from girsa.analysis.runs import Run
-    from girsa.api import RunAction
+lazy from girsa.analysis import runs
+lazy from girsa.analysis.local_workers import LocalWorkers
+lazy from girsa.analysis.runs import Run, failures, lineage, recent_runs
+lazy from girsa.api import Girsa, RunAction
+lazy from girsa.cli.display import print_table
+lazy from girsa.cli.following import follow
+lazy from girsa.db.database import Database
 
 app = typer.Typer(help="List, watch, cancel, resume and retry runs.", invoke_without_command=True)
 
@@ -38,11 +41,6 @@ def list_runs(
     limit: Annotated[int, typer.Option(min=1, help="How many runs to list.")] = 20,
 ) -> None:
     """List the latest runs."""
-    from girsa.analysis.local_workers import LocalWorkers
-    from girsa.analysis.runs import recent_runs
-    from girsa.cli.display import print_table
-    from girsa.db.database import Database
-
     database = Database()
     with database.connect() as connection:
         LocalWorkers(database).ensure(connection)
@@ -50,7 +48,7 @@ def list_runs(
     print_table(_COLUMNS, map(_as_row, latest))
 
 
-def _as_row(run: "Run") -> list[object]:
+def _as_row(run: Run) -> list[object]:
     selected = [name for names in run.selection.values() for name in names]
     return [
         run.id,
@@ -68,18 +66,12 @@ def _as_row(run: "Run") -> list[object]:
 @app.command()
 def watch(run: RunId) -> None:
     """Follow a run until it ends. Ctrl-C leaves it running."""
-    from girsa.api import Girsa
-    from girsa.cli.following import follow
-
     follow(Girsa(), [run], cancel_on_interrupt=False)
 
 
 @app.command()
 def errors(run: RunId) -> None:
     """Print the errors of a run's failed chunks in full."""
-    from girsa.analysis.runs import failures, lineage
-    from girsa.db.database import Database
-
     with Database().connect() as connection:
         found = [
             error for each in lineage(connection, run) for error in failures(connection, each.id)
@@ -90,9 +82,6 @@ def errors(run: RunId) -> None:
 @app.command()
 def cancel(run: RunId) -> None:
     """Start no more of a run's chunks. Results so far are kept."""
-    from girsa.analysis import runs
-    from girsa.db.database import Database
-
     with Database().connect() as connection:
         runs.cancel(connection, run)
         print(f"Run {run}: {runs.get_run(connection, run).state}.")
@@ -110,10 +99,7 @@ def retry(run: RunId, detach: options.Detach = False) -> None:
     _go_on(run, detach, "retry")
 
 
-def _go_on(run: int, detach: bool, action: "RunAction") -> None:
-    from girsa.api import Girsa
-    from girsa.cli.following import follow
-
+def _go_on(run: int, detach: bool, action: RunAction) -> None:
     girsa = Girsa()
     girsa.steer(run, action)
     if not detach:

@@ -5,6 +5,10 @@ from typing import Annotated
 import typer
 
 from girsa.cli import options
+lazy from girsa.analysis.refreshing import RefreshRequest
+lazy from girsa.api import Girsa, selection
+lazy from girsa.cli.display import tell
+lazy from girsa.cli.following import follow
 
 
 def refresh(
@@ -21,11 +25,6 @@ def refresh(
     detach: options.Detach = False,
 ) -> None:
     """Renew the results that are void or improvable, each with the parameters that it had."""
-    from girsa.analysis.refreshing import RefreshRequest
-    from girsa.api import Girsa, selection
-    from girsa.cli.display import tell
-    from girsa.cli.following import follow
-
     girsa = Girsa()
     chosen = selection(**options.selected(collection, work, witness, ranges))
     planned = girsa.start_refresh(

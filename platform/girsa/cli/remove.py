@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from girsa.cli import options
+lazy from girsa.api import Girsa, selection
+lazy from girsa.corpus.editing import removing
 
 _MOST_NAMED = 10
 
@@ -22,9 +24,6 @@ def remove(
 
     Their reviews are kept.
     """
-    from girsa.api import Girsa, selection
-    from girsa.corpus.editing import removing
-
     girsa = Girsa()
     chosen = selection(**options.selected(collection, work, witness, ranges))
     with girsa.database.connect() as connection:

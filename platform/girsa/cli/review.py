@@ -7,6 +7,8 @@ import typer
 
 from girsa.cli import options
 from girsa.errors import Conflict
+lazy from girsa.api import Girsa
+lazy from girsa.corpus.reviews import service
 
 app = typer.Typer(
     help="Record or withdraw a decision. It follows its words, and outlives reruns.",
@@ -26,9 +28,6 @@ def withdraw(
     author: options.Author = None,
 ) -> None:
     """Withdraw any review. It stays on record, and one that it superseded stands again."""
-    from girsa.api import Girsa
-    from girsa.corpus.reviews import service
-
     girsa = Girsa()
     with girsa.database.connect() as connection:
         withdrawal = service.withdraw(connection, review_id, author_or_login(author))

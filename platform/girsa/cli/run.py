@@ -5,6 +5,11 @@ from typing import Annotated
 import typer
 
 from girsa.cli import options
+lazy from girsa import plugins
+lazy from girsa.analysis.analyzer import analyzer_class
+lazy from girsa.api import Girsa
+lazy from girsa.cli.display import describe_plugin
+lazy from girsa.cli.following import follow
 
 
 def run(
@@ -25,9 +30,6 @@ def run(
 
     What is current is kept.
     """
-    from girsa.api import Girsa
-    from girsa.cli.following import follow
-
     if analyzer is None:
         _list_analyzers()
         return
@@ -41,10 +43,6 @@ def run(
 
 
 def _list_analyzers() -> None:
-    from girsa import plugins
-    from girsa.analysis.analyzer import analyzer_class
-    from girsa.cli.display import describe_plugin
-
     for name in plugins.installed("analyzer"):
         kind = analyzer_class(name)
         describe_plugin(f"{name} {kind.version}", kind)

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from girsa.cli import options
+lazy from girsa.api import Girsa
+lazy from girsa.cli.display import print_records, tell
 
 
 class Mode(StrEnum):
@@ -38,9 +40,6 @@ def search(
     json: options.Json = False,
 ) -> None:
     """Print a concordance of a word or phrase."""
-    from girsa.api import Girsa
-    from girsa.cli.display import print_records, tell
-
     evidence = "partial"
     if ink:
         evidence = "ink"

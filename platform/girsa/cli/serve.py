@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+lazy from girsa.api import Girsa
+lazy from girsa.console import serving
+
 
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any that is free.")] = 8750,
@@ -14,8 +17,5 @@ def serve(
     ] = None,
 ) -> None:
     """Open the web console."""
-    from girsa.api import Girsa
-    from girsa.console import serving
-
     with suppress(KeyboardInterrupt):
         serving.serve(Girsa(), host, port, url, lambda line: print(line, flush=True))

@@ -5,14 +5,19 @@ import sys
 from contextlib import nullcontext, redirect_stdout
 from enum import StrEnum
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import IO, Annotated
 
 import typer
 
 from girsa.errors import GirsaError
-
-if TYPE_CHECKING:
-    from girsa.db.reader import Table
+lazy from girsa.analysis.local_workers import LocalWorkers
+lazy from girsa.analysis.states import void_notice
+lazy from girsa.cli.display import print_table, tell
+lazy from girsa.db import reader
+lazy from girsa.db.database import Database
+lazy from girsa.db.reader import Table
+lazy from girsa.exports import tables
+lazy from girsa.exports.files import replacing
 
 
 class Format(StrEnum):
@@ -32,13 +37,6 @@ def sql(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write.")] = None,
 ) -> None:
     """Run a query on the read-only login."""
-    from girsa.analysis.local_workers import LocalWorkers
-    from girsa.analysis.states import void_notice
-    from girsa.cli.display import tell
-    from girsa.db import reader
-    from girsa.db.database import Database
-    from girsa.exports.files import replacing
-
     if format is None:
         ending = output.suffix.removeprefix(".").lower() if output else ""
         format = Format(ending) if ending in list(Format) else Format.table
@@ -58,10 +56,7 @@ def sql(
         LocalWorkers(database).ensure(connection)
 
 
-def _write(table: "Table", format: Format, file: IO[bytes], for_excel: bool) -> None:
-    from girsa.cli.display import print_table
-    from girsa.exports import tables
-
+def _write(table: Table, format: Format, file: IO[bytes], for_excel: bool) -> None:
     if format != Format.table:
         tables.write_table(file, format, table.columns, table.rows, for_excel=for_excel)
         return

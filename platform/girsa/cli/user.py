@@ -6,6 +6,10 @@ from typing import Annotated
 
 import typer
 
+lazy from girsa.cli.display import print_table
+lazy from girsa.console.accounts import add_account, change_account, list_accounts, remove_account
+lazy from girsa.db.database import Database
+
 app = typer.Typer(help="Keep the accounts of a shared console.", no_args_is_help=True)
 
 
@@ -24,9 +28,6 @@ def _password() -> str:
 @app.command()
 def add(name: str, role: Role = Role.reader) -> None:
     """Make an account. The password is asked for, or read from standard input."""
-    from girsa.console.accounts import add_account
-    from girsa.db.database import Database
-
     with Database().connect() as connection:
         add_account(connection, name, role.value, _password())
     print(f"Added {name} as {role.value}.")
@@ -39,9 +40,6 @@ def change(
     password: Annotated[bool, typer.Option("--password", help="Ask for a new one.")] = False,
 ) -> None:
     """Change an account's role or password."""
-    from girsa.console.accounts import change_account
-    from girsa.db.database import Database
-
     with Database().connect() as connection:
         change_account(connection, name, role and role.value, _password() if password else None)
     print(f"Changed {name}.")
@@ -50,9 +48,6 @@ def change(
 @app.command()
 def remove(name: str) -> None:
     """Remove an account. Its reviews stay."""
-    from girsa.console.accounts import remove_account
-    from girsa.db.database import Database
-
     with Database().connect() as connection:
         remove_account(connection, name)
     print(f"Removed {name}.")
@@ -61,9 +56,5 @@ def remove(name: str) -> None:
 @app.command("list")
 def list_users() -> None:
     """List the accounts."""
-    from girsa.cli.display import print_table
-    from girsa.console.accounts import list_accounts
-    from girsa.db.database import Database
-
     with Database().connect() as connection:
         print_table(["name", "role"], list_accounts(connection))

@@ -35,7 +35,7 @@ def matches(stored: str | None, password: str) -> bool:
         return secrets.compare_digest(key, tried.hex())
     try:
         return _HASHER.verify(stored or _hash_of_no_password(), _encoded(password))
-    except (VerificationError, InvalidHashError):
+    except VerificationError, InvalidHashError:
         return False
 
 

@@ -60,7 +60,7 @@ class Portion:
         sigla = {catalogue.siglum_now(siglum, self.work_id) for siglum in (*self.sigla, *also)}
         return _named_or_collected(of_work, sigla, self.collections)
 
-    def including(self, catalogue: Catalogue, sigla: Sequence[str]) -> "Portion":
+    def including(self, catalogue: Catalogue, sigla: Sequence[str]) -> Portion:
         """The portion that also has these witnesses, as far as they are witnesses of its work."""
         without = {witness.siglum for witness in self.witnesses(catalogue)}
         with_them = {witness.siglum for witness in self.witnesses(catalogue, sigla)}
@@ -90,7 +90,7 @@ class Portion:
         return Jsonb(self.to_json())
 
     @staticmethod
-    def from_json(stored: dict[str, Any]) -> "Portion":
+    def from_json(stored: dict[str, Any]) -> Portion:
         return Portion(
             work_id=stored["work_id"],
             collections=tuple(stored["collections"]),
@@ -132,7 +132,7 @@ class Selection:
         return names
 
     @staticmethod
-    def from_json(stored: dict[str, list[str]]) -> "Selection":
+    def from_json(stored: dict[str, list[str]]) -> Selection:
         return Selection(
             collections=stored["collections"],
             works=stored["works"],

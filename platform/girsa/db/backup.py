@@ -77,7 +77,7 @@ def back_up(database: Database, file: IO[bytes]) -> None:
         archive.writestr(_CONTENTS_FILE, json.dumps(contents))
 
 
-def restore(database: Database, path: Path, replace: bool = False) -> None:
+def restore_backup(database: Database, path: Path, replace: bool = False) -> None:
     """Restores all of a backup or nothing.
 
     Only a backup of the present schema can `replace` what a database has.

@@ -14,6 +14,7 @@ from girsa.db.server import LocalServer
 from girsa.db.views import renew_analyzer_views
 from girsa.errors import GirsaError
 from girsa.settings import Settings
+lazy from girsa.db.schema import upgrade
 
 Connection = psycopg.Connection[Any]
 Row = dict[str, Any]
@@ -105,8 +106,6 @@ class Database:
                 f"the database has schema {revision}, from a newer Girsa; "
                 f"this one knows up to {known[-1]}. Upgrade Girsa."
             )
-        from girsa.db.schema import upgrade  # Alembic is slow to import.
-
         upgrade(url)
         return url
 

@@ -24,7 +24,7 @@ class _WholeSet(NamedTuple):
     is_collation: bool
     is_void: bool
 
-    def overlaps(self, other: "_WholeSet") -> bool:
+    def overlaps(self, other: _WholeSet) -> bool:
         return not self.passages.isdisjoint(other.passages)
 
 

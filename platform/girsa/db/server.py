@@ -15,6 +15,11 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+lazy import asyncio
+lazy from concurrent.futures import ThreadPoolExecutor
+
+lazy import rattler
+lazy from filelock import FileLock
 
 from girsa.errors import GirsaError
 from girsa.settings import ROOT_HOME
@@ -82,14 +87,12 @@ class LocalServer:
             if lines[_STATUS_LINE].strip() != "ready":
                 return None
             password = self._password_file.read_text()
-        except (OSError, IndexError, ValueError):
+        except OSError, IndexError, ValueError:
             return None
         return f"postgresql://{_OWNER}:{password}@{_HOST}:{lines[_PORT_LINE]}/{_DATABASE}"
 
     def start(self) -> str:
         """Installs and starts the server as far as need be, and returns the owner's address."""
-        from filelock import FileLock  # It is slow to import, and most commands find the server up.
-
         try:
             self._home.mkdir(parents=True, exist_ok=True)
             with FileLock(self._home / "server.lock"):
@@ -180,7 +183,7 @@ class LocalServer:
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             try:
                 probe.bind((_HOST, int(port_file.read_text())))
-            except (OSError, ValueError):
+            except OSError, ValueError:
                 probe.bind((_HOST, 0))  # The system chooses a free one.
             _, port = probe.getsockname()
         port_file.write_text(str(port))
@@ -220,11 +223,6 @@ class LocalServer:
 
 def _install(prefix: Path, downloads: Path) -> None:
     """Installs PostgreSQL and pgvector from conda-forge."""
-    # These are slow to import, and are needed only once.
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
-    import rattler
 
     async def install() -> None:
         this_machine = rattler.VirtualPackage.detect()

@@ -2,15 +2,13 @@
 
 from abc import ABC, ABCMeta, abstractmethod
 from collections.abc import Sequence
-from typing import IO, TYPE_CHECKING, Any, ClassVar
+from typing import IO, Any, ClassVar
 
 from pydantic import BaseModel
 
 from girsa.analysis.analyzer import Analyzer
 from girsa.analysis.units import Work
-
-if TYPE_CHECKING:
-    from girsa.analysis.context import Context
+lazy from girsa.analysis.context import Context
 
 
 class _AnalyzerFirst(ABCMeta):
@@ -37,7 +35,7 @@ class Export(ABC, metaclass=_AnalyzerFirst):
     class Parameters(BaseModel):
         """What the user may set. The values are `self.parameters`."""
 
-    context: "Context"
+    context: Context
     """The way to the views, the reviews and the user. It is there from `prepare` on."""
 
     def __init__(self, parameters: Any) -> None:
@@ -47,7 +45,7 @@ class Export(ABC, metaclass=_AnalyzerFirst):
         """Sigla that its parameters name, which join the selection if the work has them."""
         return ()
 
-    def prepare(self, context: "Context") -> None:
+    def prepare(self, context: Context) -> None:
         """Runs once, before `write`."""
 
     @abstractmethod

@@ -9,6 +9,10 @@ from decimal import Decimal
 from math import isfinite
 from typing import IO, Any
 
+lazy from openpyxl import Workbook
+lazy from openpyxl.cell import WriteOnlyCell
+lazy from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
 from girsa.errors import GirsaError
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -77,11 +81,6 @@ def _json_cell(value: Any) -> Any:
 def write_xlsx(
     file: IO[bytes], columns: Sequence[str], rows: Rows, right_to_left: bool = False
 ) -> None:
-    # openpyxl is slow to import, and most commands write no workbook.
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Girsa")
     sheet.sheet_view.rightToLeft = right_to_left

@@ -12,7 +12,7 @@ def check_archive(path: Path, kind: str) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
             unpacked_size = sum(part.file_size for part in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         raise InputError(f"not a {kind} file, or it has a password; save it again as one") from None
     if unpacked_size > LARGEST_FILE:
         raise InputError(f"unpacks to more than {FILE_LIMIT}")

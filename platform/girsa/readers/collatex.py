@@ -41,7 +41,7 @@ def read(path: Path, options: Options) -> list[Document]:
             document = document_of(_lines(witness.tokens), options)
             document.witness = witness.siglum
             documents.append(document)
-    except (KeyError, TypeError, ValueError, AttributeError):
+    except KeyError, TypeError, ValueError, AttributeError:
         raise InputError(
             "not CollateX JSON: it needs witnesses, each with an id and its content or tokens, "
             "or a table"

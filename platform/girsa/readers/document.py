@@ -114,7 +114,7 @@ def read_json(path: Path, encoding: str | None = None) -> Any:
         return json.loads(read_text(path, encoding))
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON: {error.msg}", line=error.lineno) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError(TOO_DEEP) from None
 
 

@@ -60,7 +60,7 @@ def is_page(path: Path, format: str | None) -> bool:
         return format in PAGES
     try:
         return any(_reader(name).claims(path) for name in PAGES)
-    except (InputError, OSError):
+    except InputError, OSError:
         # Reading it will say what is wrong.
         return False
 

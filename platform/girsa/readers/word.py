@@ -5,6 +5,8 @@ import logging
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy import docx
+
 from girsa.errors import InputError
 from girsa.readers import plain, table
 from girsa.readers.archives import check_archive
@@ -41,9 +43,6 @@ class _TablesAndRest(NamedTuple):
 
 
 def read(path: Path, options: Options) -> list[Document]:
-    # It is slow to import, and most commands never need it.
-    import docx
-
     check_archive(path, "docx")
     try:
         document = docx.Document(io.BytesIO(path.read_bytes()))

@@ -7,6 +7,8 @@ itself, or else by its character style, or else by its paragraph's style.
 from collections.abc import Iterator
 from typing import Any
 
+lazy from docx.text.font import Font
+
 from girsa.readers.formatting import FormattedText, with_signs
 from girsa.text.letters import HEBREW_LETTER
 
@@ -58,9 +60,6 @@ class ParagraphReader:
 
     def _fonts(self, run: Any, paragraph: Any) -> list[Any]:
         """All the fonts that bear on a run, the one that prevails first."""
-        # It is slow to import, and most commands never need it.
-        from docx.text.font import Font
-
         fonts = []
         if _has_properties(run):
             fonts = [Font(run), *self._fonts_of_style(run.style)]

@@ -5,6 +5,8 @@ from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Any
 
+lazy from openpyxl import load_workbook
+
 from girsa.errors import InputError
 from girsa.readers.archives import check_archive
 from girsa.readers.formatting import FormattedText, with_signs
@@ -37,9 +39,6 @@ def workbook_rows(path: Path) -> list[SheetRow]:
 
 
 def _open_workbook(path: Path) -> Any:
-    # It is slow to import, and most commands never need it.
-    from openpyxl import load_workbook
-
     check_archive(path, "xlsx")
     try:
         return load_workbook(io.BytesIO(path.read_bytes()), data_only=True, rich_text=True)

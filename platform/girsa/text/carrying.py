@@ -48,7 +48,7 @@ class Excerpt(NamedTuple):
     own_after: int
     """How many of `after` are in the passage of the words, and not in a later one."""
 
-    def within_passage(self) -> "Excerpt":
+    def within_passage(self) -> Excerpt:
         """The same words, with only the rest of their own passage around them."""
         start = len(self.before) - self.own_before
         return self._replace(before=self.before[start:], after=self.after[: self.own_after])

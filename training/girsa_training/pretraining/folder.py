@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
+lazy from safetensors import safe_open
+lazy from safetensors.torch import save_file
 
 from girsa_training.pretraining.recipe import Recipe
 
@@ -71,8 +73,6 @@ class PretrainingFolder:
 
     def save_checkpoint(self, tensors: dict[str, Any], progress: SavedProgress) -> None:
         """A kill at any moment leaves either the old checkpoint or the new one."""
-        from safetensors.torch import save_file
-
         draft = self.checkpoint.with_suffix(".draft")
         metadata = {"step": str(progress.steps_done), "history": json.dumps(progress.history)}
         save_file(tensors, draft, metadata)
@@ -82,8 +82,6 @@ class PretrainingFolder:
 
     def load_checkpoint(self, tensors: dict[str, Any]) -> SavedProgress:
         """Fills the tensors from the checkpoint, if there is one."""
-        from safetensors import safe_open
-
         if not self.checkpoint.exists():
             return SavedProgress(steps_done=0, history=[])
         with safe_open(self.checkpoint, "pt") as file:

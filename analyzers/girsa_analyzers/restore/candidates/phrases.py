@@ -43,7 +43,7 @@ def _best_spans(spans: SpanColumns) -> list[Span]:
     costs -= np.minimum(spans.left, spans.right)
     best = np.argsort(costs, kind="stable")[:_MOST_SPANS]
     columns = [column[best].tolist() for column in spans]
-    return list(map(Span, *columns))
+    return list(map(Span, *columns, strict=True))
 
 
 def _grouped_by_phrase(spans: list[Span], ink: str, lookup: CorpusLookup) -> list[list[Span]]:

@@ -45,7 +45,7 @@ class WordCandidates(NamedTuple):
     by_habit: dict[str, float]
     """Words that obey the ink only if spelled by a habit, and how well that suits the scribe."""
 
-    def only(self, kept: Sequence[bool]) -> "WordCandidates":
+    def only(self, kept: Sequence[bool]) -> WordCandidates:
         """Keeps the forms that are marked."""
         mask = np.array([*kept, True])
         return self._replace(forms=self.forms[mask[:-1]], features=self.features[mask])

@@ -30,7 +30,7 @@ class WordEvidence(NamedTuple):
     mixing_features: Doubles | None = None
     """Given if there is an opinion."""
 
-    def without_encoder(self) -> "WordEvidence":
+    def without_encoder(self) -> WordEvidence:
         words = self.words[: len(self.candidates.forms)]
         return WordEvidence(words, self.candidates, self.from_corpus)
 

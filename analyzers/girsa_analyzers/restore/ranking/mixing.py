@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.optimize import minimize
 
 from girsa_analyzers.restore.candidates.words import WordCandidates
 from girsa_analyzers.restore.model import Doubles, softmax
@@ -101,8 +102,6 @@ def mixed_probabilities(weights: Doubles, features: Doubles) -> Doubles:
 
 def fit_mixing_weights(examples: Sequence[MixingExample]) -> list[float]:
     """The weights that make the right words likeliest."""
-    from scipy.optimize import minimize
-
     if len(examples) < _FEWEST_EXAMPLES:
         return [float(weight) for weight in UNFITTED]
     rows = np.concatenate([example.features for example in examples])

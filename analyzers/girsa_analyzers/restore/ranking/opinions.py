@@ -1,7 +1,7 @@
 """Asks an encoder what it makes of lacunae."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from girsa.text.word import is_damaged
 from girsa_analyzers.networks.dense import Floats
 from girsa_analyzers.restore.damage.lacuna import LacunaInk
 from girsa_analyzers.restore.model import Doubles
-
-if TYPE_CHECKING:
-    from girsa_analyzers.encoder.inference import Encoder
+lazy from girsa_analyzers.encoder.inference import Encoder
 
 _PROPOSED_WORDS = 20
 _NEAR_WORDS = 6
@@ -40,7 +38,7 @@ class EncoderOpinion(NamedTuple):
 class IndexedEncoder:
     """An encoder, with the words of its vocabulary sorted by their skeletons in the corpus."""
 
-    def __init__(self, encoder: "Encoder", index: CorpusIndex) -> None:
+    def __init__(self, encoder: Encoder, index: CorpusIndex) -> None:
         self._encoder = encoder
         skeletons = np.array([index.skeleton(word) for word in encoder.words], np.int32)
         self._order = np.argsort(skeletons, kind="stable")

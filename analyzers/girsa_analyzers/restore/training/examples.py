@@ -49,7 +49,7 @@ class RankingExamples:
     words: list[RankingExample] = field(default_factory=list)
     phrases: list[RankingExample] = field(default_factory=list)
 
-    def extend(self, others: "RankingExamples") -> None:
+    def extend(self, others: RankingExamples) -> None:
         self.words += others.words
         self.phrases += others.phrases
 

@@ -15,6 +15,7 @@ from girsa_analyzers.restore.training.comparison import (
 )
 from girsa_analyzers.restore.training.examples import ExampleMaker, RankingExamples
 from girsa_analyzers.restore.training.texts import DividedTexts, divide_texts, word_quotas
+lazy from girsa_analyzers.restore.training.fitting import fit_further
 
 DEFAULT_WORDS = 10_000
 
@@ -127,9 +128,6 @@ def _examples_of(
 
 
 def _adapted(shipped: RestoreModel, examples: RankingExamples) -> RestoreModel:
-    # This loads torch, which takes seconds that a refusal should not have to wait for.
-    from girsa_analyzers.restore.training.fitting import fit_further
-
     phrases = shipped.phrases
     if len(examples.phrases) >= _FEWEST_PHRASES_TO_FIT:
         phrases = fit_further(shipped.phrases, examples.phrases)

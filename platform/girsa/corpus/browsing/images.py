@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+lazy from PIL import Image
+
 from girsa.corpus.texts import StoredPassage
 from girsa.db.database import Connection, column
 from girsa.errors import GirsaError, Missing
@@ -45,12 +47,10 @@ def remove_image(connection: Connection, witness_id: int, folio: str) -> None:
 
 
 def _media_type(content: bytes) -> str:
-    from PIL import Image
-
     try:
         with Image.open(io.BytesIO(content), formats=["JPEG", "PNG", "WEBP"]) as picture:
             format = (picture.format or "").lower()
-    except (OSError, Image.DecompressionBombError):
+    except OSError, Image.DecompressionBombError:
         message = "an image must be JPEG, PNG or WebP, of up to 170 million pixels"
         raise GirsaError(message) from None
     # Many cameras write MPO, which is a JPEG with further pictures after it.

@@ -47,7 +47,7 @@ class ImportReport:
     work_ids: set[int] = field(default_factory=set)
     """The works of the witnesses that were read."""
 
-    def include(self, later: "ImportReport") -> None:
+    def include(self, later: ImportReport) -> None:
         self.files += later.files
         self.words += later.words
         self.unchanged += later.unchanged

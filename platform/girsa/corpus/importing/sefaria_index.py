@@ -80,7 +80,7 @@ def _hebrew_books(path: Path) -> list[SefariaBook]:
             for listed in read_json(path)["books"]
             if listed["language"] in ("Hebrew", "he") and listed.get("json_url")
         ]
-    except (KeyError, TypeError, AttributeError):
+    except KeyError, TypeError, AttributeError:
         raise GirsaError("Sefaria's index does not have the form that Girsa knows") from None
 
 

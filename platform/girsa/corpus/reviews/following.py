@@ -20,7 +20,7 @@ class AffectedReviews:
     returned: set[int] = field(default_factory=set)
     """They were outdated, and their words are back."""
 
-    def include(self, later: "AffectedReviews") -> None:
+    def include(self, later: AffectedReviews) -> None:
         """Adds the effects of a later change. A review that went and came back was carried."""
         gone_and_back = self.outdated & later.returned
         self.outdated = (self.outdated - later.returned) | later.outdated

@@ -39,7 +39,7 @@ class Signature(NamedTuple):
 
 @dataclass
 class Review:
-    topic: "Topic"
+    topic: Topic
     verdict: Verdict
     spot: Spot
     quoted: str

@@ -22,7 +22,7 @@ class PassageChanges:
     def __bool__(self) -> bool:
         return any([self.added, self.changed, self.withdrawn, self.renumbered, self.rearranged])
 
-    def include(self, later: "PassageChanges") -> None:
+    def include(self, later: PassageChanges) -> None:
         self.added += later.added
         self.changed += later.changed
         self.withdrawn += later.withdrawn
