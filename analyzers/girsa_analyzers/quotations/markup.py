@@ -73,7 +73,7 @@ def against_markup(
 
     def share(of: WordFlags, that_are: WordFlags) -> float:
         counted = of & witness.judged
-        return round(float((counted & that_are).sum() / max(counted.sum(), 1)), 3)
+        return round(int((counted & that_are).sum()) / max(int(counted.sum()), 1), 3)
 
     return [
         MarkupScores(

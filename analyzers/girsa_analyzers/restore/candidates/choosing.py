@@ -114,8 +114,8 @@ def _add_from_language(shortlist: _Shortlist, corpus: Arrays, votes: Votes, seen
     start = _size(shortlist)
     skeletons = votes.skeletons[1 : votes.row_count[0]]
     scores = np.empty(len(skeletons), np.float32)
-    for number, skeleton in enumerate(skeletons):
-        scores[number] = language_score(corpus, votes, number + 1, skeleton)
+    for row, skeleton in enumerate(skeletons, 1):
+        scores[row - 1] = language_score(corpus, votes, row, skeleton)
     for number in np.argsort(-scores):
         added = _size(shortlist) - start
         if added >= _FROM_LANGUAGE:
