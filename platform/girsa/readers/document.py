@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from girsa.errors import InputError
+from girsa.text.account import Account
 from girsa.text.word import Word
 
 _MEGABYTE = 2**20
@@ -67,11 +68,15 @@ class Document:
     manuscript: Manuscript = field(default_factory=Manuscript)
 
 
-class Options(NamedTuple):
+@dataclass(frozen=True)
+class Options:
     """What the user has said about a file. A reader heeds what applies to its format."""
 
     convention: str | None = None
     encoding: str | None = None
+    language: str | None = None
+    account: Account = field(default_factory=Account)
+    """Where the reader says what became of the file's letters."""
 
 
 class Reader(NamedTuple):

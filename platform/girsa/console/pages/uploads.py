@@ -51,6 +51,7 @@ def _page(request: Request, db: Db, status: int = 200, **values: Any) -> Respons
         "fields": dict.fromkeys(_FIELDS, ""),
         "file": None,
         "previews": [],
+        "notes": [],
         "ticked": (),
         "asks": None,
         "report": None,
@@ -100,7 +101,7 @@ def upload(
     shown: dict[str, Any] = {"fields": fields, "file": path, "key": key, "previewed": previewed}
     try:
         entry = Entry(path, **{name: text or None for name, text in fields.items()})
-        shown["previews"] = preview_entry(db, entry)
+        shown["previews"], shown["notes"] = preview_entry(db, entry)
         if not (is_confirmed and shown["previews"]):
             return _page(request, db, **shown)
         report = _import(site, path, fields, form)
@@ -125,9 +126,9 @@ def _import(site: Here, path: Path, fields: dict[str, str], form: Posted) -> Imp
 def _outcome(
     request: Request, db: Db, previews: Sequence[WitnessPreview], report: ImportReport
 ) -> Response:
-    """A new witness opens at once. Otherwise the user is first told what has changed."""
+    """A new witness that was read whole opens at once. Otherwise the report comes first."""
     text = address("/go", {"work": previews[0].work, "witness": previews[0].siglum})
-    if any(preview.known for preview in previews) or report.reviews.returned:
+    if any(preview.known for preview in previews) or report.reviews.returned or report.notes:
         return _page(request, db, report=report.lines(), text=text)
     return see_other(text)
 

@@ -7,6 +7,7 @@ from girsa.corpus.browsing.witnesses import has_text
 from girsa.corpus.importing.sources import read_entry
 from girsa.corpus.importing.witnesses import present_identity
 from girsa.db.database import Connection
+from girsa.readers.balance import ImportNote, summed
 from girsa.readers.document import Document, Passage
 from girsa.readers.manifest import Entry
 
@@ -26,10 +27,14 @@ class WitnessPreview(NamedTuple):
     """The first few, and then those in which the convention's signs were found."""
 
 
-def preview_entry(connection: Connection, entry: Entry) -> list[WitnessPreview]:
-    """One for each witness that the file has."""
+class FilePreview(NamedTuple):
+    witnesses: list[WitnessPreview]
+    notes: list[ImportNote]
+
+
+def preview_entry(connection: Connection, entry: Entry) -> FilePreview:
     previews = []
-    _, documents = read_entry(entry)
+    _, documents, notes = read_entry(entry)
     for document in documents:
         work_title, siglum = present_identity(connection, entry, document)
         preview = WitnessPreview(
@@ -41,7 +46,7 @@ def preview_entry(connection: Connection, entry: Entry) -> list[WitnessPreview]:
             passages=_telling_passages(document),
         )
         previews.append(preview)
-    return previews
+    return FilePreview(previews, summed(notes))
 
 
 def _word_counts(document: Document) -> Counter[str]:

@@ -17,6 +17,7 @@ from girsa.corpus.storing.passage_changes import PassageChanges
 from girsa.db.database import Connection, Database, column
 from girsa.errors import InputError, WouldWithdraw
 from girsa.readers import formats
+from girsa.readers.balance import ImportNote, summed
 from girsa.readers.manifest import Entry
 from girsa.text.references import title
 
@@ -38,6 +39,8 @@ class ImportReport:
     unchanged: int = 0
     """The files whose text was there already."""
     errors: list[InputError] = field(default_factory=list)
+    notes: list[ImportNote] = field(default_factory=list)
+    """What was left out or assumed, for each file that was read. `lines` sums them up."""
     added: int = 0
     """This and the next three count passages."""
     changed: int = 0
@@ -52,6 +55,7 @@ class ImportReport:
         self.words += later.words
         self.unchanged += later.unchanged
         self.errors += later.errors
+        self.notes += later.notes
         self.added += later.added
         self.changed += later.changed
         self.renumbered += later.renumbered
@@ -77,7 +81,7 @@ class ImportReport:
                 f"Reviews that followed their words: {len(reviews.carried):,}. "
                 f"Outdated: {len(reviews.outdated):,}. Standing again: {len(reviews.returned):,}."
             )
-        return lines
+        return lines + [str(note) for note in summed(self.notes)]
 
 
 def import_entries(
@@ -182,6 +186,7 @@ def _import_file(
     # A savepoint, so that the witness's other files can still be tried after an error.
     with importer.connection.transaction(), many_objects():
         imported = importer.store(entry, fingerprint)
+    report.notes += imported.notes
     for witness_id, of_witness in imported.changes.items():
         changes.setdefault(witness_id, PassageChanges()).include(of_witness)
     if any(imported.changes.values()):
@@ -200,6 +205,7 @@ def _report_left_out(report: ImportReport) -> None:
         report.errors.append(InputError(cause, path=report.errors[0].path))
     report.files = 0
     report.words = 0
+    report.notes = []
 
 
 def _report_changes(

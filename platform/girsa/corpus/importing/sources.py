@@ -23,8 +23,10 @@ from girsa.corpus.storing.new_version import NewVersion
 from girsa.corpus.storing.passage_changes import PassageChanges
 from girsa.db.database import Connection
 from girsa.readers import formats
+from girsa.readers.balance import ImportNote, notes_on
 from girsa.readers.document import Document, Options
 from girsa.readers.manifest import Entry
+from girsa.text.language import language_code
 from girsa.text.references import Title, reference
 
 MOST_WITHDRAWN = 50
@@ -48,6 +50,7 @@ class ImportedFile(NamedTuple):
     words: int
     changes: dict[int, PassageChanges]
     """By the id of each witness that the file has."""
+    notes: list[ImportNote]
 
 
 class _PendingVersion(NamedTuple):
@@ -59,16 +62,24 @@ class _PendingVersion(NamedTuple):
     replaces_another_path: bool
 
 
-def read_entry(entry: Entry) -> tuple[str, list[Document]]:
-    """The name of a file's format, and its witnesses. Of several, the entry's siglum picks one."""
-    options = Options(convention=entry.convention, encoding=entry.encoding)
+class ReadEntry(NamedTuple):
+    format: str
+    documents: list[Document]
+    notes: list[ImportNote]
+
+
+def read_entry(entry: Entry) -> ReadEntry:
+    """Of several witnesses in the file, the entry's siglum picks one."""
+    language = entry.language and language_code(entry.language)
+    options = Options(entry.convention, entry.encoding, language)
     format, documents = formats.read(entry.path, entry.format, options)
+    notes = notes_on(entry.path, options.account, documents)
     has_several = any(document.one_of_several for document in documents)
     if not (has_several and entry.witness):
-        return format, documents
+        return ReadEntry(format, documents, notes)
     for document in documents:
         if document.witness == entry.witness:
-            return format, [document]
+            return ReadEntry(format, [document], notes)
     sigla = [document.witness or "" for document in documents]
     raise NoSuchWitnessInFile(sigla).at(entry.path)
 
@@ -91,7 +102,7 @@ class FileImporter:
     def store(self, entry: Entry, fingerprint: Fingerprint) -> ImportedFile:
         """If it raises an error, the caller must roll back."""
         entry = with_remembered_options(self.connection, entry)
-        format, documents = read_entry(entry)
+        format, documents, notes = read_entry(entry)
         warn_of_former_witnesses(self.connection, entry, documents)
 
         pending = []
@@ -118,7 +129,7 @@ class FileImporter:
         if documents and documents[0].columns:
             log.info("%s: %s", entry.path.name, documents[0].columns)
         words = sum(len(passage.words) for document in documents for passage in document.passages)
-        return ImportedFile(words, changes)
+        return ImportedFile(words, changes, notes)
 
     def _prepare(self, incoming: IncomingFile) -> _PendingVersion:
         """Records the file, and works out what its passages would do without storing them."""
