@@ -37,11 +37,10 @@ def test_without_references_lines_are_counted_and_a_tab_is_a_space(read, lines):
         ("שמע\nישראל".encode("cp1255"), {}, "line 1: not UTF-8.*--encoding"),
         ("1\tשמע\nישראל\n2\tיהוה", {}, "line 2: has no reference"),
         ("שמע\nאמר (רבי)", {"convention": "djd"}, "line 2: the djd convention"),
-        ("שמ[ע\nישראל\nיה]וה", {"convention": "djd"}, "line 1: .*ink or restoration"),
         ("\n", {}, "holds no text"),
         ("א" * 1_000_001, {}, "longer than the limit"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_bad_text_is_refused_with_file_line_and_cause(read, text, options, message):
     with pytest.raises(InputError, match=message):

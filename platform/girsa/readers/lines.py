@@ -2,23 +2,31 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from girsa.errors import InputError
 from girsa.readers.document import Document, Options, Passage
 from girsa.readers.formatting import has_signs, with_formatting
 from girsa.readers.headings import HEBREW_NUMERAL, LATIN_LETTER
+from girsa.text.account import Account
+from girsa.text.brackets import Bracket
 from girsa.text.conventions import BRACKETS, Convention, convention, convention_names
 from girsa.text.markup import parse
+from girsa.text.markup_tokens import tokenise
 from girsa.text.references import work_of
 from girsa.text.run_on_marks import closed_on_each_line
-from girsa.text.word import ILLEGIBLE, Word
+from girsa.text.strays import undefined_pairs
+from girsa.text.word import ILLEGIBLE, RESTORED, Word
 from girsa.text.writing import DOUBT_MARKS
+
+SQUARE_BRACKETS_RESTORE = "square brackets hold restorations, since no convention was named"
 
 _EDITORIAL_SIGN = re.compile(f"[{re.escape(BRACKETS)}{ILLEGIBLE}^{DOUBT_MARKS}]")
 _BARE_NUMBER = re.compile(rf"\d+\w?|{HEBREW_NUMERAL}")
+_SQUARE_BRACKETS = re.compile(r"\[[^\[\]]*\]")
 _LATIN_WORDS_TOLERATED = 2
+_SHARE_OF_SLIPS = 0.25
 
 
 @dataclass
@@ -35,16 +43,29 @@ class Lines:
         self.texts[number] = text
 
 
-def document_of(lines: Lines, options: Options, headings: dict[int, str] | None = None) -> Document:
-    """Reads the editorial signs of each line. `headings` has what each line stands under."""
+def document_of(
+    lines: Lines,
+    options: Options,
+    headings: dict[int, str] | None = None,
+    machine_read: bool = False,
+) -> Document:
+    """Reads the editorial signs of each line. `headings` has what each line stands under.
+
+    It accounts for the letters of `lines.texts`. The caller says what the file holds, and accounts
+    for references and headings. In `machine_read` text a bracket may be an error of recognition,
+    so it needs no convention.
+    """
     if not headings or not _headings_divide(lines, headings):
         headings = {}
-    rules = _convention_for(lines, options.convention)
+    rules = _convention_for(lines, options, machine_read)
+    account = options.account
 
     passages: list[Passage] = []
     previous_heading = ""
-    for number, text in closed_on_each_line(lines.texts, rules).items():
-        words = _words_of(text, rules, number)
+    for number, text in closed_on_each_line(lines.texts, rules, account).items():
+        words = _words_of(text, rules, number, account)
+        if not machine_read:
+            _check_not_a_note(text, words, number)
         heading = headings.get(number, "")
         ref = lines.refs[number]
         if heading:
@@ -79,13 +100,44 @@ def _headings_divide(lines: Lines, headings: dict[int, str]) -> bool:
     return all(_BARE_NUMBER.fullmatch(ref) for ref in lines.refs.values())
 
 
-def _convention_for(lines: Lines, name: str | None) -> Convention:
-    if not name:
+def _convention_for(lines: Lines, options: Options, machine_read: bool) -> Convention:
+    if options.convention:
+        rules = convention(options.convention)
+        if not machine_read:
+            _check_convention_fits(lines, rules)
+    elif machine_read:
+        rules = _for_machine_read(lines, options.account)
+    else:
         _check_no_editorial_signs(lines)
-    rules = convention(name or "printed")
+        rules = convention("printed")
     if any(map(has_signs, lines.texts.values())):
         return with_formatting(rules)
     return rules
+
+
+def _for_machine_read(lines: Lines, account: Account) -> Convention:
+    """A pair of square brackets shows an editor's hand, and then a single one may be a tear."""
+    rules = Convention("printed", illegible=f"{ILLEGIBLE}+")
+    for number, text in lines.texts.items():
+        if pair := _SQUARE_BRACKETS.search(text):
+            account.assumed(SQUARE_BRACKETS_RESTORE, pair.group(), number)
+            return replace(rules, brackets=(Bracket(RESTORED, "[", "]"),))
+    return rules
+
+
+def _check_convention_fits(lines: Lines, rules: Convention) -> None:
+    """Brackets that it does not define are a slip on a few lines, and on many another notation."""
+    defined = {sign for bracket in rules.brackets for sign in (bracket.opening, bracket.closing)}
+    undefined = set(BRACKETS) - defined
+    misfits: dict[int, str] = {}
+    for number, text in lines.texts.items():
+        if any(sign in text for sign in undefined):
+            tokens = tokenise(text, rules)
+            for start, _ in undefined_pairs(tokens):
+                misfits[number] = tokens[start].text
+    if len(misfits) > len(lines.texts) * _SHARE_OF_SLIPS:
+        number, sign = next(iter(misfits.items()))
+        raise InputError(f"the {rules.name} convention gives no meaning to {sign!r}", number)
 
 
 def _check_no_editorial_signs(lines: Lines) -> None:
@@ -98,16 +150,21 @@ def _check_no_editorial_signs(lines: Lines) -> None:
             )
 
 
-def _words_of(text: str, rules: Convention, number: int) -> list[Word]:
+def _words_of(text: str, rules: Convention, number: int, account: Account) -> list[Word]:
+    account.line = number
     try:
-        words = parse(text, rules)
+        return parse(text, rules, account)
     except InputError as error:
         raise InputError(error.cause, line=number) from None
+    finally:
+        account.line = None
+
+
+def _check_not_a_note(text: str, words: Sequence[Word], number: int) -> None:
     if LATIN_LETTER.search(text) and _is_editors_note(words):
         raise InputError(
             "seems to be a note, in Latin script and Hebrew; remove it, or its Hebrew", line=number
         )
-    return words
 
 
 def _is_editors_note(words: Sequence[Word]) -> bool:

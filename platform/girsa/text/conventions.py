@@ -29,7 +29,7 @@ MEANINGS = {
 """What a convention's file may say that brackets mean, with the mark that each meaning gives."""
 
 BRACKETS = "[]{}<>()⟦⟧〚〛⟨⟩"
-"""Signs that always mean something, and so are refused where a convention does not say what."""
+"""Signs that always mean something, even where a convention does not say what. In pairs."""
 
 LOST_WORD = "[?]"
 """One lost word, or the lost part of one, in every convention."""

@@ -2,12 +2,16 @@
 
 import re
 
+from girsa.text.account import Account
 from girsa.text.brackets import Bracket
 from girsa.text.builder import WordBuilder
 from girsa.text.conventions import Convention
 from girsa.text.letters import WORD_CHARACTERS, bare
-from girsa.text.markup_tokens import MarkupKind, MarkupToken, balanced, tokenise
-from girsa.text.word import ASIDE, RESTORED, Word
+from girsa.text.markup_tokens import MarkupKind, MarkupToken, tokenise
+from girsa.text.strays import balanced
+from girsa.text.word import ASIDE, EXPANDED, RESTORED, Word
+
+ASIDES = "what an editor put in parentheses, such as citations and rejected readings"
 
 _WRITING = re.compile(f"[{WORD_CHARACTERS}]")
 _ESTIMATE = re.compile(r"\d{1,3}")
@@ -16,12 +20,16 @@ _LONGEST_ASIDE_IN_A_WORD = 2
 """An edition rejects a letter or two from within a word. A longer aside stands between words."""
 
 
-def parse(line: str, convention: Convention) -> list[Word]:
-    """The words of a line. Raises an InputError for a sign whose meaning cannot be told."""
+def parse(line: str, convention: Convention, account: Account | None = None) -> list[Word]:
+    """The words of a line.
+
+    The account is told of each letter that is in no word, and of each stray sign. Without one,
+    a sign whose meaning cannot be told raises an InputError.
+    """
     builder = WordBuilder(convention.doubt)
     if convention.signs.search(line):
-        reader = _MarkupReader(builder)
-        for token in balanced(tokenise(line, convention), convention):
+        reader = _MarkupReader(builder, account or Account())
+        for token in balanced(tokenise(line, convention), convention, account):
             reader.read(token)
     else:
         builder.write(line)
@@ -31,13 +39,15 @@ def parse(line: str, convention: Convention) -> list[Word]:
 class _MarkupReader:
     """Writes the tokens of one line to a builder, each under the brackets that are open at it."""
 
-    def __init__(self, builder: WordBuilder) -> None:
+    def __init__(self, builder: WordBuilder, account: Account) -> None:
         self._builder = builder
+        self._account = account
         self._open_brackets: list[Bracket] = []
         self._in_empty_lacuna = False
         """Whether a restoration has opened and holds nothing yet. If it closes so, it is a gap."""
 
     def read(self, token: MarkupToken) -> None:
+        self._account_for(token)
         if token.bracket and token.kind is MarkupKind.OPENING:
             self._open(token.bracket)
         elif token.bracket:
@@ -50,6 +60,14 @@ class _MarkupReader:
             self._builder.doubt_last_word()
         elif token.kind is not MarkupKind.IGNORED:
             self._write_loss(token)
+
+    def _account_for(self, token: MarkupToken) -> None:
+        """Signs such as `vacat` and `ca. 5` have letters too. An expansion is kept in a field."""
+        marks = self._builder.marks
+        if token.kind is MarkupKind.TEXT and marks & ASIDE:
+            self._account.left_out(token.text, ASIDES)
+        elif token.kind is not MarkupKind.TEXT or marks & EXPANDED:
+            self._account.markup(token.text)
 
     def _open(self, bracket: Bracket) -> None:
         if bracket.mark == RESTORED:

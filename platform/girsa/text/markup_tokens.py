@@ -8,7 +8,6 @@ from girsa.errors import InputError
 from girsa.text.brackets import Bracket
 from girsa.text.conventions import Convention
 from girsa.text.letters import INVISIBLE
-from girsa.text.word import RESTORED
 
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _DEEPEST_NESTING = 9
@@ -26,6 +25,8 @@ class MarkupKind(Enum):
     ILLEGIBLE = auto()
     DOUBT_AFTER = auto()
     IGNORED = auto()
+    UNDEFINED = auto()
+    """A bracket to which the convention gives no meaning."""
 
 
 _KIND_OF_GROUP: dict[str | None, MarkupKind] = {
@@ -33,6 +34,7 @@ _KIND_OF_GROUP: dict[str | None, MarkupKind] = {
     "illegible": MarkupKind.ILLEGIBLE,
     "doubt_after": MarkupKind.DOUBT_AFTER,
     "ignored": MarkupKind.IGNORED,
+    "undefined": MarkupKind.UNDEFINED,
 }
 """By the groups of `Convention.signs`. Any other sign that is no bracket is a gap."""
 
@@ -59,8 +61,6 @@ def tokenise(line: str, convention: Convention) -> list[MarkupToken]:
         sign = match.group()
         if not sign:
             raise InputError(f"a sign of the {convention.name} convention matches nothing at all")
-        if match.lastgroup == "undefined":
-            raise InputError(f"the {convention.name} convention gives no meaning to {sign!r}")
         if match.start() > position:
             tokens.append(MarkupToken(MarkupKind.TEXT, line[position : match.start()]))
         if match.lastgroup == "bracket":
@@ -104,45 +104,3 @@ class _BracketPairing:
             if sign in (bracket.opening, bracket.closing):
                 return bracket
         raise AssertionError(f"{sign!r} was matched as a bracket")
-
-
-def balanced(tokens: list[MarkupToken], convention: Convention) -> list[MarkupToken]:
-    """The tokens of a line, so changed that every bracket has a partner.
-
-    A stray bracket that faces the edge of its line reaches to that edge, as in `]אמר[`. Any other
-    stray bracket of a restoration is the edge of a tear, and becomes a gap.
-    """
-    if convention.stray_brackets_are_punctuation:
-        space = MarkupToken(MarkupKind.TEXT, " ")
-        return [space if token.bracket and not token.paired else token for token in tokens]
-
-    if convention.dividers:
-        tokens = [token for token in tokens if not _is_divider(token, convention)]
-    first_of_bracket = {token.bracket: token for token in reversed(tokens) if token.bracket}
-    last_of_bracket = {token.bracket: token for token in tokens if token.bracket}
-
-    at_start = []
-    for bracket, token in first_of_bracket.items():
-        if token.kind is MarkupKind.CLOSING:
-            token.paired = True
-            at_start.append(MarkupToken(MarkupKind.OPENING, "", bracket, paired=True))
-    at_end = []
-    for bracket, token in last_of_bracket.items():
-        if token.kind is MarkupKind.OPENING:
-            token.paired = True
-            at_end.append(MarkupToken(MarkupKind.CLOSING, "", bracket, paired=True))
-    return [*at_start, *map(_gap_if_stray, tokens), *at_end]
-
-
-def _is_divider(token: MarkupToken, convention: Convention) -> bool:
-    if token.text not in convention.dividers:
-        return False
-    return not token.paired and token.kind is not MarkupKind.TEXT
-
-
-def _gap_if_stray(token: MarkupToken) -> MarkupToken:
-    if not token.bracket or token.paired:
-        return token
-    if token.bracket.mark != RESTORED:
-        raise InputError(f"{token.text!r} has no partner, and its reach cannot be told")
-    return MarkupToken(MarkupKind.GAP, "")

@@ -9,11 +9,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from girsa.errors import InputError
+from girsa.text.account import Account
 from girsa.text.brackets import Bracket
 from girsa.text.conventions import Convention
 from girsa.text.letters import LETTER
 from girsa.text.markup_tokens import MarkupKind, MarkupToken, tokenise
 from girsa.text.word import ASIDE, RESTORED
+
+WHOLE_LINES_RESTORED = (
+    "whole lines between an opening and a closing bracket are restored; "
+    "if they are ink, close the bracket on its own line"
+)
 
 # How many lines after its opening a bracket may close. Two that are further apart are strays.
 _LONGEST_REACH = 30
@@ -27,12 +33,17 @@ class _LooseEnds(NamedTuple):
     at_end: bool
 
 
-def closed_on_each_line(lines: dict[int, str], convention: Convention) -> dict[int, str]:
+def closed_on_each_line(
+    lines: dict[int, str], convention: Convention, account: Account
+) -> dict[int, str]:
     """Lines by their numbers, changed so that no mark runs on from one to the next."""
     closed = dict(lines)
     for bracket in convention.brackets:
         for covered in _lines_covered(lines, convention, bracket):
-            _check_not_two_tears(bracket, covered)
+            first, *between, _ = covered
+            if bracket.mark == RESTORED and between:
+                # They look just like intact lines between two torn ones.
+                account.assumed(WHOLE_LINES_RESTORED, lines[first], first)
             for earlier, later in pairwise(covered):
                 closed[earlier] = f"{closed[earlier]} {bracket.closing}"
                 closed[later] = f"{bracket.opening} {closed[later]}"
@@ -84,14 +95,3 @@ def _loose_ends(tokens: list[MarkupToken], bracket: Bracket) -> _LooseEnds | Non
 
 def _has_letters(tokens: list[MarkupToken]) -> bool:
     return any(token.kind is MarkupKind.TEXT and LETTER.search(token.text) for token in tokens)
-
-
-def _check_not_two_tears(bracket: Bracket, covered: list[int]) -> None:
-    """Whole lines within a restoration look just like intact lines between two torn ones."""
-    first, *between, last = covered
-    if bracket.mark == RESTORED and between:
-        raise InputError(
-            f"the restoration that opens here closes on line {last}, so the lines between could be "
-            "ink or restoration; close and reopen the bracket on each line",
-            line=first,
-        )
