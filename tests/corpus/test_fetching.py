@@ -10,7 +10,8 @@ import pytest
 from girsa import GirsaError
 from girsa.corpus.importing import fetching
 from girsa.corpus.importing.entries import import_entries
-from girsa.corpus.importing.fetching import PUBLIC, Wanted
+from girsa.corpus.importing.fetching import Wanted
+from girsa.corpus.importing.public_collections import PUBLIC
 from girsa.corpus.importing.sources import Allowed
 
 SEFARIA_BOOKS = [
@@ -76,15 +77,15 @@ def test_sefaria_is_fetched_by_title_and_category(sefaria, cli, fetch, rows, mir
     fetched = "SELECT witness, licence FROM witnesses WHERE 'sefaria' = ANY(collections) ORDER BY 1"
     assert rows(fetched) == [("Vilna", "CC0"), ("merged", "CC0")]
     with pytest.raises(GirsaError, match="try Mishnah Peah"):
-        fetch("sefaria", titles=["Mishna Pea"])
+        fetch("sefaria", titles=["Mishnah Pe"])
 
 
 def test_a_collection_of_files_goes_in_whole_or_not_at_all(cli, fetch, write, rows, mirror):
-    *books, last = PUBLIC["leningrad"]["files"].split()
+    *books, last = PUBLIC["leningrad"].files.split()
 
     def publish(book):
         verse = f'<verse osisID="{book}.1.1"><w>בראשית</w></verse>'
-        path = f"{PUBLIC['leningrad']['base']}/{book}.xml"
+        path = f"openscriptures/morphhb/{PUBLIC['leningrad'].commit}/wlc/{book}.xml"
         write(path, f"<osis><osisText>{verse}</osisText></osis>")
 
     for book in books:

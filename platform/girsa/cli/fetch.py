@@ -7,7 +7,7 @@ import typer
 from girsa.cli.import_ import DiscardCorrections, Yes, import_with_progress
 lazy from girsa.api import Girsa
 lazy from girsa.cli.display import tell
-lazy from girsa.corpus.importing import fetching
+lazy from girsa.corpus.importing import fetching, public_collections
 lazy from girsa.corpus.importing.sources import Allowed
 
 
@@ -28,21 +28,21 @@ def fetch(
         str | None, typer.Option(help="The collection to put it in. By default, its name.")
     ] = None,
     mirror: Annotated[
-        str | None, typer.Option(help="A server with the paths of raw.githubusercontent.com.")
+        str | None, typer.Option(help="A server with GitHub's paths, to use in its place.")
     ] = None,
+    latest: Annotated[
+        bool, typer.Option("--latest", help="Take the newest commit in place of the pinned one.")
+    ] = False,
     discard_corrections: DiscardCorrections = False,
     yes: Yes = False,
 ) -> None:
     """Download a public collection, show its licence, and import it."""
     if name is None:
-        for known, public in fetching.PUBLIC.items():
-            print(f"{known}: {public['about']}\n    Licence: {public['licence']}")
+        print("\n".join(public_collections.listing()))
         return
     girsa = Girsa()
-    wanted = fetching.Wanted(title or (), category or (), version)
-    entries = fetching.fetch(
-        name, girsa.database.settings.home, wanted, collection, mirror or fetching.GITHUB, tell
-    )
+    wanted = fetching.Wanted(title or (), category or (), version, latest)
+    entries = fetching.fetch(name, girsa.database.settings.home, wanted, collection, mirror, tell)
     allowed = Allowed(discard_corrections=discard_corrections, withdraw=yes)
     import_with_progress(
         lambda progress, consent: girsa.import_entries(entries, allowed, progress, consent)
