@@ -10,7 +10,7 @@ from girsa import Girsa, GirsaError
 from girsa.corpus.storing.terms import loose
 from girsa.db.database import connect, known_revisions, schema_revision
 from girsa.db.schema import upgrade
-from girsa.text.letters import KEY_TABLE, normalise
+from girsa.text.letters import key_table, normalise
 
 
 def test_plain_alembic_builds_exactly_the_declared_tables(empty_database):
@@ -56,15 +56,23 @@ def test_every_column_of_every_view_has_a_comment(rows):
 
 
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.text([*KEY_TABLE, *"אב a\\"], min_size=30))
+@given(st.text([*key_table(), *"אב a\\"], min_size=30))
 def test_the_normaliser_and_its_sql_twin_agree(rows, text):
-    text += "".join(KEY_TABLE)
-    assert rows("SELECT normalise(%s)", text) == [(normalise(text),)]
+    # Each character by itself too, since those of Hebrew texts take a quicker way.
+    texts = [text, *text, ""]
+    keys = rows("SELECT normalise(t) FROM unnest(%s::text[]) t", texts)
+    assert keys == [(normalise(text),) for text in texts]
+
+
+def test_they_agree_on_every_character(rows):
+    table = key_table()
+    assert dict(rows("SELECT c, normalise(c) FROM unnest(%s::text[]) c", list(table))) == table
 
 
 def test_loose_spelling_and_its_sql_twin_agree(rows):
     keys = normalise(
-        "כיא ליי הואה ידכה מלכה להמה אומרין כולן אדון ראוש שמאי עקיבא ויויו לו ו"
+        "כיא ליי הואה ידכה מלכה להמה אומרין כולן אדון ראוש שמאי עקיבא ויויו לו ו "
+        "εἶδον κρίσει ἐστιν οὐδὲν ἀλλ᾽ ΘΣ ἐνγύς ܘܟܘܠܗ ܕܐܝܣܪܐܝܠ مدينة على Caelum michi adfero שלוםv"
     ).split()
     assert rows("SELECT skeleton(levelled(k)) FROM unnest(%s::text[]) k", keys) == [
         (loose(key),) for key in keys

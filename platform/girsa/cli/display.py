@@ -2,6 +2,7 @@
 
 import re
 import sys
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
@@ -13,7 +14,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from girsa import plugins
 from girsa.exports.tables import as_text, to_json
-from girsa.text.letters import HEBREW_LETTER
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 _LEFT_TO_RIGHT_MARK = "\u200e"
@@ -26,6 +26,10 @@ def _cell(value: Any) -> str:
     if isinstance(value, float | Decimal) and abs(float(value)) < 1:
         return f"{value:.3g}"
     return _CONTROLS.sub(" ", as_text(value))
+
+
+def _has_right_to_left_letter(cell: str) -> bool:
+    return not {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, cell))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -43,7 +47,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         padded = []
         for cell, width in zip(cells, widths, strict=True):
             padding = " " * (width - cell_len(cell))
-            if in_terminal and HEBREW_LETTER.search(cell):
+            if in_terminal and _has_right_to_left_letter(cell):
                 cell += _LEFT_TO_RIGHT_MARK  # It keeps the columns in their order.
             padded.append(cell + padding)
         print("  ".join(padded).rstrip())

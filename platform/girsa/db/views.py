@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import psycopg
@@ -10,42 +10,12 @@ from psycopg import errors, sql
 
 from girsa.db.view_scripts import View, ViewScript, all_views, analyzer_scripts, core_scripts
 from girsa.errors import GirsaError
-from girsa.text.letters import FINALS_TABLE, KEY_TABLE
-from girsa.text.spelling import LEVELLING
+lazy from girsa.db.normaliser import install_normaliser
 
 SCHEMA_LOCK = "hashtext('girsa schema')"
 """The advisory lock under which tables and views are changed."""
 
-_TEXT_FUNCTION = sql.SQL(
-    "CREATE OR REPLACE FUNCTION {}(text) RETURNS text "
-    "LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE RETURN {}"
-)
-_MEDIAL_VAV_OR_YOD = "(?<=.)[וי](?=.)"
-
 log = logging.getLogger("girsa")
-
-
-def _translating_function(name: str, table: Mapping[str, str]) -> sql.Composed:
-    """The SQL twin of a function of the normaliser, from the same table."""
-    expression: sql.Composable = sql.SQL("$1")
-    for character, letters in table.items():
-        if len(letters) > 1:
-            expression = sql.SQL("replace({}, {}, {})").format(expression, character, letters)
-    replaced = {character: letter for character, letter in table.items() if len(letter) == 1}
-    dropped = [character for character, letters in table.items() if not letters]
-    # `translate` drops the characters for which its last argument has no counterpart.
-    old = "".join([*replaced, *dropped])
-    new = "".join(replaced.values())
-    expression = sql.SQL("translate({}, {}, {})").format(expression, old, new)
-    return _TEXT_FUNCTION.format(sql.Identifier(name), expression)
-
-
-def _rewriting_function(name: str, rules: Sequence[Sequence[str]]) -> sql.Composed:
-    rewrite = sql.SQL("regexp_replace({}, {}, {}, 'g')")
-    expression: sql.Composable = sql.SQL("$1")
-    for pattern, replacement in rules:
-        expression = rewrite.format(expression, pattern, replacement)
-    return _TEXT_FUNCTION.format(sql.Identifier(name), expression)
 
 
 def view_names() -> list[str]:
@@ -55,10 +25,7 @@ def view_names() -> list[str]:
 def install_views(connection: psycopg.Connection[Any]) -> None:
     """Installs everything, at the end of a migration and within its transaction."""
     connection.execute("SET LOCAL search_path = public")
-    connection.execute(_translating_function("normalise", KEY_TABLE))
-    connection.execute(_translating_function("fold_finals", FINALS_TABLE))
-    connection.execute(_rewriting_function("levelled", LEVELLING))
-    connection.execute(_rewriting_function("skeleton", [(_MEDIAL_VAV_OR_YOD, "")]))
+    install_normaliser(connection)
     for script in core_scripts():
         _run_script(connection, script)
     # Their digests are forgotten, since the migration may have dropped views that they read.

@@ -1,12 +1,14 @@
 """Turns the marked fragments of one word into a Word: its state, letters and displayed text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from girsa.text.brackets import Bracket, change_brackets
-from girsa.text.letters import GERESH, GERSHAYIM, LETTER, bare, unpointed, visible
+from girsa.text.letters import GERESH, GERSHAYIM, LETTER, QUOTES, bare, unpointed, visible
+from girsa.text.scripts import HEBREW_SCRIPT, Script, script_of_letter
 from girsa.text.word import (
     ADDITIONS,
     CONJECTURED,
@@ -22,9 +24,6 @@ from girsa.text.word import (
     State,
     Word,
 )
-
-CIRCLET = "\N{HEBREW MARK MASORA CIRCLE}"
-"""Shows a doubtful letter in `Word.text`, unless the source has a mark of its own on it."""
 
 SHOWN_GAP = "..."
 """Shows a gap in `Word.text`."""
@@ -62,7 +61,7 @@ def unmarked(token: str, doubt: str = "") -> Word | None:
     may_be_doubtful = doubt and letters != token
     if _ONLY_HEBREW_LETTERS.fullmatch(letters) and not may_be_doubtful:
         return Word(text=visible(token), letters=letters, signs=letters)
-    if not LETTER.search(token):
+    if not LETTER.search(letters):
         return None
     fragment = (token, 0)
     return assemble((fragment,), doubt)
@@ -106,31 +105,57 @@ def assemble(fragments: tuple[Fragment, ...], doubt: str = "") -> Word | None:
 def signs_of(fragments: Iterable[Fragment], doubt: str) -> list[Sign]:
     """The signs of a word. A point is no sign, and goes with the letter before it."""
     signs: list[Sign] = []
+    before_first = ""
     for text, marks in fragments:
         for character in text:
             plain = unpointed(character)
             if not plain:
                 if signs:
                     signs[-1] = _with_point(signs[-1], character, doubt)
+                elif not unicodedata.combining(character):
+                    # Such as the breathing that is typed before a Greek capital.
+                    before_first += visible(character)
+            elif plain == GERESH and signs and _script_of(signs[-1]) is not HEBREW_SCRIPT:
+                # In other scripts it is an apostrophe, which shows an elision and is no sign.
+                signs[-1] = _with_point(signs[-1], character, doubt)
             elif plain == GERESH and signs and signs[-1].sign == GERESH:
                 # People type two apostrophes for gershayim.
                 signs[-1] = Sign(GERSHAYIM, signs[-1].shown + character, marks)
             elif character == GAP:
                 signs.append(Sign(GAP, SHOWN_GAP, marks))
-            elif len(plain) == 1:
+            elif plain == character:
                 signs.append(Sign(plain, character, marks))
             else:
-                # A ligature is two letters, of which the first shows both.
-                signs.append(Sign(plain[0], character, marks))
-                signs.append(Sign(plain[1], "", marks))
+                signs += _signs_of_composite(character, plain, marks, doubt)
+    if before_first and signs and _script_of(signs[0]) is not HEBREW_SCRIPT:
+        signs[0] = signs[0]._replace(shown=before_first + signs[0].shown)
     return _without_quotation_marks(signs)
+
+
+def _signs_of_composite(character: str, plain: str, marks: int, doubt: str) -> list[Sign]:
+    """A letter may have points built in. Of the letters of a ligature, the first shows all."""
+    first = Sign(plain[0], character, marks)
+    if _shows_doubt(first, doubt):
+        first = first._replace(marks=marks | DOUBTFUL)
+    return [first, *(Sign(letter, "", marks) for letter in plain[1:])]
+
+
+def _script_of(sign: Sign) -> Script:
+    """What is no letter is treated as it is in Hebrew."""
+    return script_of_letter(sign.sign) or HEBREW_SCRIPT
 
 
 def _with_point(sign: Sign, point: str, doubt: str) -> Sign:
     marks = sign.marks
-    if point in doubt:
+    if point in doubt and point not in _script_of(sign).never_doubt:
         marks |= DOUBTFUL
     return Sign(sign.sign, sign.shown + visible(point), marks)
+
+
+def _shows_doubt(sign: Sign, doubt: str) -> bool:
+    """Whether a sign has any of these points, other than those of its script's own spelling."""
+    points = set(unicodedata.normalize("NFD", sign.shown)).intersection(doubt)
+    return bool(points.difference(_script_of(sign).never_doubt))
 
 
 def _without_quotation_marks(signs: list[Sign]) -> list[Sign]:
@@ -144,7 +169,11 @@ def _without_quotation_marks(signs: list[Sign]) -> list[Sign]:
     ends_with_geresh = end < len(signs) and signs[end].sign == GERESH
     if ends_with_geresh and not opens_with_geresh:
         end += 1
-    return signs[start:end]
+    signs = signs[start:end]
+    if opens_with_geresh:
+        # What was taken for an apostrophe closes the quotation.
+        signs[-1] = signs[-1]._replace(shown=signs[-1].shown.rstrip("".join(QUOTES)))
+    return signs
 
 
 def _displayed(signs: Sequence[Sign], doubt: str) -> str:
@@ -159,16 +188,16 @@ def _displayed(signs: Sequence[Sign], doubt: str) -> str:
             open_brackets = wanted
             previous_marks = sign.marks
         text += sign.shown
-        if sign.marks & DOUBTFUL and _needs_circlet(sign.shown, doubt):
-            text += CIRCLET
+        if sign.marks & DOUBTFUL and _needs_mark_of_doubt(sign, doubt):
+            text += _script_of(sign).doubt
     return text + change_brackets(open_brackets, [])
 
 
-def _needs_circlet(shown: str, doubt: str) -> bool:
+def _needs_mark_of_doubt(sign: Sign, doubt: str) -> bool:
     """Whether a doubtful sign does not yet look it."""
-    if not shown or shown in UNREAD:
+    if not sign.shown or sign.shown in UNREAD:
         return False
-    return not any(character in doubt for character in shown)
+    return not _shows_doubt(sign, doubt)
 
 
 def _state(signs: Sequence[Sign]) -> State:

@@ -6,11 +6,15 @@ from itertools import repeat
 from typing import Any
 
 from girsa.text.assembly import Fragment, assemble, unmarked
-from girsa.text.letters import FINALS, LETTER, WORD_CHARACTERS, bare
+from girsa.text.characters import without_rare_punctuation
+from girsa.text.letters import FINALS_TABLE, LETTER, WORD_CHARACTERS, bare
+from girsa.text.scripts import HEBREW_SCRIPT, script_of
 from girsa.text.word import DELETIONS, DOUBTFUL, GAP, ILLEGIBLE, LOST, RESTORED, UNREAD, Word
 
-LONGEST_WORD = 8
-"""A gap that makes a word longer than this, in letters, is taken to hold a word boundary."""
+LONGEST_WORD = HEBREW_SCRIPT.longest_word
+"""More unread letters than this in a row are a gap, which may hold a word boundary."""
+_FRAGMENTS_AHEAD = 32
+"""So many have more letters than a word of any script."""
 
 _BETWEEN_WORDS = re.compile(f"[^{WORD_CHARACTERS}]+")
 """White space, punctuation, digits, and all else that a word cannot hold."""
@@ -57,14 +61,14 @@ class WordBuilder:
     @property
     def after_final_letter(self) -> bool:
         """Whether the word under way ends in a final form, and so is probably complete."""
-        return bare(self._last_text()).endswith(tuple(FINALS))
+        return bare(self._last_text())[-1:] in FINALS_TABLE
 
     def write(self, text: str) -> None:
         """Adds any text. It may go on with the word under way, and may leave one under way."""
         if text.isspace():
             self.split()
             return
-        first, *tokens = _BETWEEN_WORDS.split(text)
+        first, *tokens = _BETWEEN_WORDS.split(without_rare_punctuation(text))
         self._add(first, self.marks)
         if tokens:
             last = tokens.pop()
@@ -189,8 +193,7 @@ def _apart_at_wide_gaps(fragments: list[Fragment], extent: int | None) -> list[l
             continue
         after_gap = index + 1
         before = _letters_of(fragments[start:index]).strip(GAP)
-        # It is enough to look at one fragment more than a word has letters.
-        following = _letters_of(fragments[after_gap : after_gap + LONGEST_WORD + 1])
+        following = _letters_of(fragments[after_gap : after_gap + _FRAGMENTS_AHEAD])
         after = following.split(GAP)[0]
         if _are_two_words(before, extent or 1, after):
             parts.append(fragments[start:after_gap])
@@ -207,4 +210,5 @@ def _are_two_words(before: str, extent: int, after: str) -> bool:
     """Whether the signs on the two sides of a gap could not be one word."""
     if not before or not after or not LETTER.search(before + after):
         return False
-    return before[-1] in FINALS or len(before) + extent + len(after) > LONGEST_WORD
+    script = script_of(before + after) or HEBREW_SCRIPT
+    return before[-1] in FINALS_TABLE or len(before) + extent + len(after) > script.longest_word

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.compiled import compiled
-from girsa.text.letters import ALPHABET, FINALS, FINALS_TABLE, GERESH, GERSHAYIM
+from girsa.text.letters import ALPHABET, FINALS, GERESH, GERSHAYIM
+from girsa.text.scripts import HEBREW_SCRIPT
 from girsa.text.word import GAP, ILLEGIBLE, LOST
 
 WIDTH = 24
@@ -31,7 +32,7 @@ _GAP_AFTER_FINAL_LETTER = re.compile(f"(?<=[{FINALS}]){GAP}$")
 def _codes_by_code_point() -> Codes:
     """The last entry is `FOREIGN`, and stands for all the code points beyond it too."""
     codes = {letter: number for number, letter in enumerate(ALPHABET, start=1)}
-    codes |= {final: codes[medial] for final, medial in FINALS_TABLE.items()}
+    codes |= {final: codes[medial] for final, medial in HEBREW_SCRIPT.finals.items()}
     codes |= {GERESH: ABBREVIATION, GERSHAYIM: ABBREVIATION, ILLEGIBLE: ANY_LETTER, GAP: ANYTHING}
     highest = max(map(ord, codes))
     table = np.full(highest + 2, FOREIGN, np.uint8)

@@ -1,97 +1,131 @@
-"""The one normaliser: tables that reduce written text to bare letters and to search keys.
+"""The one normaliser, which reduces written text to bare letters and to search keys.
 
-Each step takes away more. `visible` drops what has no shape, `unpointed` the points and accents
-too, `bare` the marks of abbreviation, `normalise` the final forms, and `skeleton` the vowel
-letters within a word.
+Each step takes away more. `visible` drops what has no shape, `unpointed` the points, accents and
+capitals too, `bare` the marks of abbreviation, `normalise` the final forms, and `skeleton` Hebrew's
+vowel letters within a word. Every step but the last takes each character by itself.
 """
 
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import cache
 
-ALPHABET = "אבגדהוזחטיכלמנסעפצקרשת"
-FINALS = "ךםןףץ"
-MEDIALS = "כמנפצ"
-"""The ordinary forms of `FINALS`, in the same order."""
+from girsa.text.characters import LETTERS_AND_MARKS, is_letter_or_mark
+from girsa.text.scripts import HEBREW_SCRIPT, SCRIPTS, spelled_out
+
+ALPHABET = HEBREW_SCRIPT.alphabet
+FINALS = "".join(HEBREW_SCRIPT.finals)
+MEDIALS = "".join(HEBREW_SCRIPT.finals.values())
+"""The ordinary forms of `FINALS`, in the same order. These three are Hebrew's."""
 GERESH = "'"
 GERSHAYIM = '"'
 MAQAF = "־"
 
+POINTS = spelled_out("\u0300-\u036f" + HEBREW_SCRIPT.marks)
+"""Hebrew's vowel points and accents, and the dots and circlets on doubtful letters."""
 
-def _characters(first: int, last: int) -> str:
-    """Every character from one code point to another, both included."""
-    return "".join(map(chr, range(first, last + 1)))
+_RARER_DIACRITICS = "\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20f0\ufe00-\ufe0f\ufe20-\ufe2f"
+_MARKS_OF_SCRIPTS = "".join(script.marks for script in SCRIPTS.values())
+MARKS = POINTS + spelled_out(_RARER_DIACRITICS + _MARKS_OF_SCRIPTS)
+"""All that goes with a letter without being one. An unlisted script's own marks are not among
+them, since they may be its vowels: they count as letters do."""
 
-
-_COMBINING_DIACRITICS = _characters(0x0300, 0x036F)
-_HEBREW_POINTS_AND_PUNCTUATION = _characters(0x0591, 0x05C7)
-_VARIKA = "\ufb1e"
-
-POINTS = "".join(
-    character
-    for character in _COMBINING_DIACRITICS + _HEBREW_POINTS_AND_PUNCTUATION + _VARIKA
-    if unicodedata.category(character) == "Mn"
-)
-"""Vowel points, accents, and the dots and circlets that editors put on doubtful letters."""
-
-INVISIBLE = (
-    "\N{SOFT HYPHEN}\N{ARABIC LETTER MARK}\N{WORD JOINER}\N{ZERO WIDTH NO-BREAK SPACE}"
-    + _characters(0x200B, 0x200F)  # zero-width spaces and joiners, and direction marks
-    + _characters(0x202A, 0x202E)  # direction embeddings and overrides
-    + _characters(0x2066, 0x2069)  # direction isolates
+INVISIBLE = "\N{SOFT HYPHEN}\N{ARABIC LETTER MARK}\N{WORD JOINER}\N{ZERO WIDTH NO-BREAK SPACE}"
+INVISIBLE += spelled_out(
+    "\u200b-\u200f"  # zero-width spaces and joiners, and direction marks
+    "\u202a-\u202e"  # direction embeddings and overrides
+    "\u2066-\u2069"  # direction isolates
 )
 
-QUOTES = dict.fromkeys("'׳’‘′`´", GERESH) | dict.fromkeys('"״”“„″', GERSHAYIM)
+QUOTES = dict.fromkeys("'׳’‘′`´\u02bc", GERESH) | dict.fromkeys('"״”“„″', GERSHAYIM)
 """Each character that people type for a geresh or gershayim, with the one that it stands for."""
 
-
-def _variant_letter_forms() -> dict[str, str]:
-    """Wide, ready-pointed and joined letters, each with the plain letters that it stands for."""
-    forms = {}
-    for character in _characters(0xFB1D, 0xFB4F):
-        decomposed = unicodedata.normalize("NFKD", character)
-        letters = re.sub("[^א-ת]", "", decomposed)
-        if letters:
-            forms[character] = letters
-    # Unicode does not take the Yiddish ligatures apart.
-    return forms | {"װ": "וו", "ױ": "וי", "ײ": "יי", "\ufb1f": "יי"}
-
-
-_VARIANT_FORMS = _variant_letter_forms()
-
-_LETTER_RANGES = (
-    "א-תװ-ײ"
-    + "".join(_VARIANT_FORMS)
-    # The scripts that stand beside Hebrew in manuscripts and inscriptions.
-    + "A-Za-zÀ-ÖØ-öø-ɏ"  # Latin
-    + "\u0386\u0388-\u03ff"  # Greek
-    + "\u1e00-\u1ffc"  # Latin and Greek with diacritics
-    + "\u0400-\u04ff"  # Cyrillic
-    + "\u0620-\u065f"  # Arabic
-    + "\u0710-\u074a"  # Syriac
-    + "\u0800-\u082d"  # Samaritan
-    + "\U00010840-\U00010855"  # Imperial Aramaic
-    + "\U00010900-\U00010915"  # Phoenician, which serves for Palaeo-Hebrew
-)
-WORD_CHARACTERS = _LETTER_RANGES + POINTS + INVISIBLE + "".join(QUOTES)
+WORD_CHARACTERS = LETTERS_AND_MARKS + MARKS + INVISIBLE + "".join(QUOTES)
 """All that a word may hold, to be put within the square brackets of a regular expression."""
-LETTER = re.compile(f"[{_LETTER_RANGES}]")
+LETTER = re.compile(rf"[^\W\d{MARKS}\u02bc](?<=[{LETTERS_AND_MARKS}])")
+"""A letter of any script."""
 HEBREW_LETTER = re.compile("[א-ת\ufb1d-\ufb4f]")
 
-FINALS_TABLE = dict(zip(FINALS, MEDIALS, strict=True))
-_UNPOINTED_TABLE = dict.fromkeys(POINTS + INVISIBLE, "") | _VARIANT_FORMS | QUOTES
-_BARE_TABLE = _UNPOINTED_TABLE | dict.fromkeys(QUOTES, "")
+FINALS_TABLE = {
+    final: medial for script in SCRIPTS.values() for final, medial in script.finals.items()
+}
+"""The final forms of all scripts, each with its ordinary form."""
 
-_TO_MEDIALS = str.maketrans(FINALS_TABLE)
+_FORMS = {form: plain for script in SCRIPTS.values() for form, plain in script.forms.items()}
+_IGNORED = frozenset(MARKS + INVISIBLE)
+_LAST_CHANGED_CODE_POINT = 0x1FFFF
+"""Beyond it are only ideographs, which stay as they are."""
 
-KEY_TABLE = {character: plain.translate(_TO_MEDIALS) for character, plain in _BARE_TABLE.items()}
-"""What each character becomes in a search key. The database's normaliser is made from it too."""
-KEY_TABLE |= FINALS_TABLE | {MAQAF: " "}
+
+def _unpointed_character(character: str) -> str:
+    if character in _IGNORED:
+        return ""
+    if character in QUOTES:
+        return QUOTES[character]
+    if character in _FORMS:
+        return _FORMS[character]
+    if character in FINALS_TABLE or not is_letter_or_mark(character):
+        return character
+    decomposition = unicodedata.decomposition(character)
+    if decomposition.startswith("<super>"):
+        # A raised letter numbers a verse or a note, or is a sign of abbreviation.
+        return ""
+    is_korean_syllable = "\uac00" <= character <= "\ud7a3"
+    if decomposition and not is_korean_syllable:
+        parts = unicodedata.normalize("NFKD", character)
+    else:
+        parts = character.casefold()
+    if parts == character:
+        return character
+    # A ligature of several words has spaces in it.
+    return "".join(_unpointed_character(part) for part in parts if is_letter_or_mark(part))
+
+
+def _bare_character(character: str) -> str:
+    return _unpointed_character(character).replace(GERESH, "").replace(GERSHAYIM, "")
+
+
+def _key_character(character: str) -> str:
+    return " " if character == MAQAF else fold_finals(_bare_character(character))
+
+
+class _Translation(dict[int, str]):
+    """A table for `str.translate` that works each character out when it first meets it."""
+
+    def __init__(self, translate_character: Callable[[str], str]) -> None:
+        self._translate_character = translate_character
+
+    def __missing__(self, code_point: int) -> str:
+        character = chr(code_point)
+        if code_point <= _LAST_CHANGED_CODE_POINT:
+            character = self._translate_character(character)
+        self[code_point] = character
+        return character
+
 
 _TO_VISIBLE = str.maketrans("", "", INVISIBLE)
-_TO_UNPOINTED = str.maketrans(_UNPOINTED_TABLE)
-_TO_BARE = str.maketrans(_BARE_TABLE)
-_TO_KEY = str.maketrans(KEY_TABLE)
-_WITHOUT_VOWEL_LETTERS = str.maketrans("", "", "וי")
+_TO_MEDIALS = _Translation(lambda character: FINALS_TABLE.get(character, character))
+_TO_UNPOINTED = _Translation(_unpointed_character)
+_TO_BARE = _Translation(_bare_character)
+_TO_KEY = _Translation(_key_character)
+_WITHOUT_VOWEL_LETTERS = str.maketrans("", "", HEBREW_SCRIPT.vowel_letters)
+
+
+@cache
+def key_table() -> dict[str, str]:
+    """Each character that a search key changes. The database's normaliser is made from it."""
+    characters = map(chr, range(_LAST_CHANGED_CODE_POINT + 1))
+    keys = {character: _key_character(character) for character in filter(_may_change, characters)}
+    return {character: key for character, key in keys.items() if key != character}
+
+
+def _may_change(character: str) -> bool:
+    """A quick test, which spares most of Unicode the slow one."""
+    if character in _IGNORED or character in QUOTES or character in _FORMS:
+        return True
+    if character in FINALS_TABLE or character == MAQAF:
+        return True
+    return character.casefold() != character or not unicodedata.is_normalized("NFKD", character)
 
 
 def visible(text: str) -> str:
@@ -100,12 +134,12 @@ def visible(text: str) -> str:
 
 
 def unpointed(text: str) -> str:
-    """Without points and accents; geresh and gershayim become ASCII quotes."""
+    """Plain small letters, without points or accents. Geresh and gershayim become ASCII quotes."""
     return text.translate(_TO_UNPOINTED)
 
 
 def bare(text: str) -> str:
-    """Without points, accents, geresh or gershayim."""
+    """Without points, accents, capitals, geresh or gershayim."""
     return text.translate(_TO_BARE)
 
 

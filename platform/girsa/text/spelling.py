@@ -1,4 +1,4 @@
-"""Spelling, affixes and numerals, from data/spelling.toml."""
+"""Spelling, affixes and numerals, from data/spelling.toml and data/scripts.toml."""
 
 import re
 import tomllib
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from girsa.text.abbreviations import PREFIX_LETTERS
 from girsa.text.letters import ALPHABET, normalise, skeleton
+from girsa.text.scripts import HEBREW_SCRIPT, SCRIPTS
 
 _DATA = tomllib.loads((files("girsa.text") / "data" / "spelling.toml").read_text("utf-8"))
 
@@ -30,7 +31,7 @@ class Affixes(NamedTuple):
     """The suffixes of a possessor or an object."""
 
 
-def _in_both_orders(pairs: list[str]) -> frozenset[str]:
+def in_both_orders(pairs: list[str]) -> frozenset[str]:
     turned_round = ["".join(reversed(pair)) for pair in pairs]
     return frozenset(pairs + turned_round)
 
@@ -54,9 +55,9 @@ def _number_by_skeleton() -> dict[str, int]:
 
 AFFIXES = Affixes(**_DATA["affixes"])
 
-LOOK_ALIKES = _in_both_orders(_DATA["look_alikes"])
+LOOK_ALIKES = in_both_orders(HEBREW_SCRIPT.look_alikes)
 """Pairs of letters that the eye confuses, each as a string of two."""
-SOUND_ALIKES = _in_both_orders(_DATA["sound_alikes"])
+SOUND_ALIKES = in_both_orders(HEBREW_SCRIPT.sound_alikes)
 """Pairs of letters that the ear confuses, each as a string of two."""
 
 SUPPLETION = _suppletion()
@@ -65,6 +66,15 @@ SUPPLETION = _suppletion()
 LEVELLING: list[list[str]] = _DATA["levelling"]
 """Regular expressions over the search key, each with its replacement, in the order of use."""
 _LEVELLING_RULES = [(re.compile(pattern), replacement) for pattern, replacement in LEVELLING]
+
+OTHER_LEVELLING = [rule for script in SCRIPTS.values() for rule in script.spellings]
+"""The same for the other scripts. Each rule matches the letters of one script alone."""
+SHORT_FORMS = {
+    short: full for script in SCRIPTS.values() for short, full in script.short_forms.items()
+}
+"""Elided and contracted words of the other scripts, each with the word in full."""
+_OTHER_LEVELLING_RULES = [(re.compile(old), new) for old, new in OTHER_LEVELLING]
+_NO_HEBREW_LETTER = re.compile("[^א-ת]")
 
 _UNITS = range(1, 10)
 _TENS = range(10, 100, 10)
@@ -82,6 +92,10 @@ _HUNDRED = skeleton("מאות")
 def levelled(word: str) -> str:
     """The search key with the habits of scribal schools taken out, vowel letters still in."""
     key = normalise(word)
+    if _NO_HEBREW_LETTER.search(key):
+        key = SHORT_FORMS.get(key, key)
+        for pattern, replacement in _OTHER_LEVELLING_RULES:
+            key = pattern.sub(replacement, key)
     for pattern, replacement in _LEVELLING_RULES:
         key = pattern.sub(replacement, key)
     return key
