@@ -59,11 +59,10 @@ def test_a_table_gives_the_same_witnesses_however_it_was_saved(write, witnesses,
         ("ref,text,B\n1,שמע ישראל,שמע נא", "Hebrew in the columns text, B"),
         ("ref,text\n1/2/2026,שמע ישראל", "turned the reference"),
         ('ref\ttext\n1\t"שמע ישראל\n2\tיהוה אחד"\n3\tאמן', "line 3: .*quotation mark"),
-        ("ref,text\n1,the scribe wrote שמע here", "line 2: seems to be a note"),
         ("ref,A,B\n1,שמע,נא\nref,B,C\n2,שמע,נא", "line 3: is a second header"),
         ("", "holds no text"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_an_ambiguous_table_is_refused(write, witnesses, content, cause):
     with pytest.raises(GirsaError, match=cause):

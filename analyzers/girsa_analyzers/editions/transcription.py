@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 
 from girsa import Export, GirsaError, Witness, Word, Work
 from girsa.corpus.texts import StoredPassage
-from girsa.readers.plain import HEADER, is_reference
+from girsa.readers.line_references import is_reference
+from girsa.readers.plain import HEADER
 from girsa.text.conventions import convention
 from girsa.text.supplying import supplied
 from girsa.text.word import ADDED_LATER, DELETED_LATER

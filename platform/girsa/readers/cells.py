@@ -3,8 +3,9 @@
 import re
 from enum import IntEnum, auto
 
-from girsa.readers.headings import LATIN_LETTER, is_remark
-from girsa.readers.plain import is_reference
+from girsa.readers.headings import is_remark
+from girsa.readers.line_references import is_reference
+from girsa.readers.main_script import LATIN_LETTER
 from girsa.readers.rows import column_name
 from girsa.text.letters import HEBREW_LETTER
 from girsa.text.references import work_of

@@ -14,7 +14,7 @@ from girsa.readers.cells import (
     part_named,
 )
 from girsa.readers.headings import is_remark
-from girsa.readers.plain import MOST_LETTERS_IN_A_REFERENCE
+from girsa.readers.line_references import MOST_LETTERS_IN_A_REFERENCE
 from girsa.readers.rows import SheetRow, column_name
 from girsa.text.letters import HEBREW_LETTER
 from girsa.text.references import work_of

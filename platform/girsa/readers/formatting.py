@@ -10,10 +10,13 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from girsa.readers.main_script import LATIN, NOT_LATIN, MainScript
+from girsa.text.account import Account
 from girsa.text.brackets import Bracket
 from girsa.text.conventions import Convention
-from girsa.text.letters import HEBREW_LETTER
 from girsa.text.word import ADDED, DELETED
+
+RAISED_MARKERS = "raised numbers and letters that mark verses and notes"
 
 _STRUCK = Bracket(DELETED, "⟪", "⟫")
 _RAISED = Bracket(ADDED, "⸌", "⸍")
@@ -29,33 +32,41 @@ class FormattedText(NamedTuple):
     """Above or below the line."""
 
 
-def with_signs(stretches: Iterable[FormattedText]) -> str:
+def with_signs(
+    stretches: Iterable[FormattedText],
+    account: Account | None = None,
+    number: int | None = None,
+    script: MainScript = NOT_LATIN,
+) -> str:
     """The text of a paragraph or cell, with brackets in place of its formatting.
 
-    Among Hebrew, raised numbers and Latin letters are those of verses and notes, and are left out.
+    Raised numbers are those of verses and notes, and are left out. So are raised Latin letters
+    among another script. `number` is that of the line, for the account.
     """
     stretches = list(stretches)
     whole = "".join(stretch.text for stretch in stretches)
-    if _is_foreign(whole):
+    if _is_foreign(whole, script):
         return whole
     line = ""
     for piece in _pieces(stretches):
         is_formatted = piece.struck or piece.raised
         if not is_formatted or not piece.text.strip():
             line += piece.text
-        elif not _is_foreign(piece.text):
+        elif not piece.raised or not _is_foreign(piece.text, script):
             line += _bracketed(piece)
         elif line:
             line += " "
+            if account and LATIN.letter.search(piece.text):
+                account.left_out(piece.text, RAISED_MARKERS, number)
         else:
             # A number at the very beginning is the passage's reference.
             line = piece.text
     return line
 
 
-def _is_foreign(text: str) -> bool:
-    """Whether text has digits or letters, and no Hebrew."""
-    return not HEBREW_LETTER.search(text) and any(map(str.isalnum, text))
+def _is_foreign(text: str, script: MainScript) -> bool:
+    """Whether text has digits or letters, and none of the main script."""
+    return not script.letter.search(text) and any(map(str.isalnum, text))
 
 
 def _pieces(stretches: list[FormattedText]) -> Iterator[FormattedText]:

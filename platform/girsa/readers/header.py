@@ -5,7 +5,7 @@ from typing import NamedTuple
 from girsa.errors import InputError
 from girsa.readers.cells import is_place, is_text, names_text, part_named
 from girsa.readers.headings import section_kind
-from girsa.readers.plain import is_reference
+from girsa.readers.line_references import is_reference
 from girsa.readers.rows import SheetRow, column_name
 from girsa.text.letters import visible
 

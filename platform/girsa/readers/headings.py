@@ -2,7 +2,11 @@
 
 import re
 
-from girsa.text.letters import HEBREW_LETTER, visible
+from girsa.readers.main_script import LATIN_LETTER, NOT_LATIN, MainScript
+from girsa.text.letters import visible
+from girsa.text.references import known_title
+
+TITLES = "titles"
 
 HEBREW_NUMERAL = r"""(?x:
     (?= [א-ת] )
@@ -15,8 +19,6 @@ HEBREW_NUMERAL = r"""(?x:
     ['׳]?
 )"""
 """A pattern for a number in Hebrew letters, to be put within others."""
-
-LATIN_LETTER = re.compile("[A-Za-z]")
 
 _SECTION_HEADING = re.compile(
     rf"""
@@ -31,22 +33,33 @@ _LONGEST_SECTION_HEADING = 39
 _LONGEST_HEADING_IN_A_REFERENCE = 60
 _BLANK_LINE_REMARKS = ("vacat", "vac")
 
-_OTHER_SCRIPT = re.compile("[\u0370-\u082f]")
-"""From Greek to Samaritan, with Cyrillic, Hebrew's points, Arabic and Syriac between them."""
+_NAME_OF_A_BOOK = re.compile(r"(?P<kind>ספר|מסכת|מגילת|משנה מסכת) (?P<name>\S+(?: \S+)?)")
+_NOTE_OF_LACK = re.compile(r"\W*(?:om|omits?|omitted|deest|desunt|missing|lac|lacuna|n/a)\W*", re.I)
+"""What an editor writes in place of a passage. Even a witness in Latin script does not say it."""
 _SIGN_OF_LOSS = re.compile(r"[\[\]<>◦…]|\.\.")
 _ESTIMATE = re.compile(r"\bca?\.? ?\d+")
 """The size of a gap, as in [ca. 5]."""
 
 
-def is_remark(line: str) -> bool:
-    """Whether a line is in Latin script alone, such as a title, "Frg. 2" or "om.", or is empty."""
-    if HEBREW_LETTER.search(line) or _OTHER_SCRIPT.search(line):
+def is_remark(line: str, script: MainScript = NOT_LATIN) -> bool:
+    """Whether a line has none of the main script, as a title, "Frg. 2" or "om.", or is empty."""
+    if script.is_latin and _NOTE_OF_LACK.fullmatch(line.split("\t")[-1]):
+        return True
+    return not script.letter.search(line) and not _is_all_lost(line)
+
+
+def names_a_book(line: str) -> bool:
+    """Whether a line is only a title that says what it is, such as ספר בראשית."""
+    if len(line) > _LONGEST_SECTION_HEADING:
         return False
-    return not _is_all_lost(line)
+    title = _NAME_OF_A_BOOK.fullmatch(visible(line).strip())
+    if not title:
+        return False
+    return "מסכת" in title["kind"] or known_title(title["name"]) is not None
 
 
 def _is_all_lost(line: str) -> bool:
-    """Whether a line without Hebrew, after any reference, stands for text that is lost."""
+    """Whether a line without text, after any reference, stands for text that is lost."""
     text = _ESTIMATE.sub("", line.split("\t")[-1])
     return bool(_SIGN_OF_LOSS.search(text)) and not LATIN_LETTER.search(text)
 

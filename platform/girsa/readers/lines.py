@@ -1,31 +1,41 @@
 """Turns the lines of a transcription into a document, whatever kind of file they came from."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from girsa.errors import InputError
 from girsa.readers.document import Document, Options, Passage
+from girsa.readers.editors_notes import without_latin
 from girsa.readers.formatting import has_signs, with_formatting
-from girsa.readers.headings import HEBREW_NUMERAL, LATIN_LETTER
+from girsa.readers.headings import HEBREW_NUMERAL
+from girsa.readers.main_script import LATIN_LETTER, MainScript, main_script
+from girsa.readers.web_markup import without_codes
 from girsa.text.account import Account
 from girsa.text.brackets import Bracket
 from girsa.text.conventions import BRACKETS, Convention, convention, convention_names
-from girsa.text.markup import parse
+from girsa.text.markup import parse_standard_signs
 from girsa.text.markup_tokens import tokenise
 from girsa.text.references import work_of
 from girsa.text.run_on_marks import closed_on_each_line
 from girsa.text.strays import undefined_pairs
+from girsa.text.variant_signs import in_standard_signs
 from girsa.text.word import ILLEGIBLE, RESTORED, Word
 from girsa.text.writing import DOUBT_MARKS
 
 SQUARE_BRACKETS_RESTORE = "square brackets hold restorations, since no convention was named"
 
-_EDITORIAL_SIGN = re.compile(f"[{re.escape(BRACKETS)}{ILLEGIBLE}^{DOUBT_MARKS}]")
+_EDITORIAL_SIGN = re.compile(
+    rf"""
+      [{re.escape(BRACKETS)}{ILLEGIBLE}^]
+    | [{DOUBT_MARKS}] (?<! [\u0600-\u074f] . ) (?<! [\u0600-\u074f] [\u0300-\u036f] . )
+    """,
+    re.VERBOSE,
+)
+"""On a letter of Syriac or Arabic, a dot is spelling."""
+_VERSE_NUMBER = re.compile(r"\([\d⁰¹²³⁴-⁹]+[a-z]?\)")
 _BARE_NUMBER = re.compile(rf"\d+\w?|{HEBREW_NUMERAL}")
 _SQUARE_BRACKETS = re.compile(r"\[[^\[\]]*\]")
-_LATIN_WORDS_TOLERATED = 2
 _SHARE_OF_SLIPS = 0.25
 
 
@@ -37,6 +47,10 @@ class Lines:
     """False where the references only count the lines."""
     refs: dict[int, str] = field(default_factory=dict)
     texts: dict[int, str] = field(default_factory=dict)
+    sources: dict[int, str] = field(default_factory=dict)
+    """The lines that the file gives otherwise than `texts` does, as with tags of HTML."""
+    script: MainScript | None = None
+    """That of the whole file. If none is given, the lines themselves show it."""
 
     def add(self, number: int, ref: str, text: str) -> None:
         self.refs[number] = ref
@@ -55,23 +69,32 @@ def document_of(
     for references and headings. In `machine_read` text a bracket may be an error of recognition,
     so it needs no convention.
     """
-    if not headings or not _headings_divide(lines, headings):
+    if not headings or not headings_divide(lines, headings):
         headings = {}
     rules = _convention_for(lines, options, machine_read)
     account = options.account
 
+    script = lines.script or main_script(lines.texts.values(), options.language)
+    has_latin_notes = not script.is_latin and not machine_read
+
+    texts = lines.texts
+    if not machine_read:
+        texts = {number: without_codes(text, account, number) for number, text in texts.items()}
+    texts = in_standard_signs(texts, rules.variant_signs, account)
+
     passages: list[Passage] = []
     previous_heading = ""
-    for number, text in closed_on_each_line(lines.texts, rules, account).items():
+    for number, text in closed_on_each_line(texts, rules, account).items():
         words = _words_of(text, rules, number, account)
-        if not machine_read:
-            _check_not_a_note(text, words, number)
+        if has_latin_notes and LATIN_LETTER.search(text):
+            words = without_latin(text, words, account, number)
         heading = headings.get(number, "")
         ref = lines.refs[number]
         if heading:
             ref = f"{heading}, {ref}"
         after_break = bool(passages) and heading != previous_heading
-        passages.append(Passage(ref, lines.texts[number], words, after_break))
+        source = lines.sources.get(number, lines.texts[number])
+        passages.append(Passage(ref, source, words, after_break))
         previous_heading = heading
 
     return Document(
@@ -93,7 +116,7 @@ def of_one_work(documents: list[Document], path: Path) -> list[Document]:
     return documents
 
 
-def _headings_divide(lines: Lines, headings: dict[int, str]) -> bool:
+def headings_divide(lines: Lines, headings: dict[int, str]) -> bool:
     """Headings are part of the references only if there are several, above bare numbers."""
     if len(set(headings.values())) < 2:
         return False
@@ -142,7 +165,7 @@ def _check_convention_fits(lines: Lines, rules: Convention) -> None:
 
 def _check_no_editorial_signs(lines: Lines) -> None:
     for number, text in lines.texts.items():
-        if sign := _EDITORIAL_SIGN.search(text):
+        if sign := _EDITORIAL_SIGN.search(_VERSE_NUMBER.sub("", text)):
             raise InputError(
                 f"has editorial signs such as {sign.group()!r}, whose meaning differs between "
                 f"editors; name one with --convention: {', '.join(convention_names())}",
@@ -153,21 +176,8 @@ def _check_no_editorial_signs(lines: Lines) -> None:
 def _words_of(text: str, rules: Convention, number: int, account: Account) -> list[Word]:
     account.line = number
     try:
-        return parse(text, rules, account)
+        return parse_standard_signs(text, rules, account)
     except InputError as error:
         raise InputError(error.cause, line=number) from None
     finally:
         account.line = None
-
-
-def _check_not_a_note(text: str, words: Sequence[Word], number: int) -> None:
-    if LATIN_LETTER.search(text) and _is_editors_note(words):
-        raise InputError(
-            "seems to be a note, in Latin script and Hebrew; remove it, or its Hebrew", line=number
-        )
-
-
-def _is_editors_note(words: Sequence[Word]) -> bool:
-    """Whether most words are in Latin script, or one is the "om." of an apparatus."""
-    latin = [word.letters for word in words if LATIN_LETTER.match(word.letters)]
-    return "om" in latin or len(latin) > max(len(words) / 2, _LATIN_WORDS_TOLERATED)

@@ -3,165 +3,171 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-from girsa.errors import InputError
 from girsa.readers.document import Document, Options, Reader, check_length, has_suffix, read_text
-from girsa.readers.headings import HEBREW_NUMERAL, LATIN_LETTER, Headings, is_remark, section_kind
-from girsa.readers.lines import Lines, document_of
-from girsa.text.letters import HEBREW_LETTER, visible
-from girsa.text.references import known_title
+from girsa.readers.editors_notes import (
+    HEBREW_NOTES,
+    LATIN_NOTES,
+    hebrew_notes,
+    is_label,
+    is_notes_heading,
+)
+from girsa.readers.headings import TITLES, Headings, is_remark, names_a_book, section_kind
+from girsa.readers.line_references import ReferenceFinder
+from girsa.readers.lines import document_of, headings_divide
+from girsa.readers.main_script import LATIN_LETTER, NOT_LATIN, MainScript, main_script
+from girsa.readers.web_markup import HtmlLines
+from girsa.text.conventions import convention
 
 HEADER = "ref\ttext"
 """A first line which says that whatever stands before a tab is a reference."""
 
-MOST_LETTERS_IN_A_REFERENCE = 20
-"""A label with more Hebrew letters than this is text."""
+HEADINGS = "headings that are no part of a reference"
+LATIN_WITNESS = "the lines in Latin script are text, since the file has hardly any other"
 
-_LONGEST_LABEL = 200
 _LINE_END = re.compile("[\n\v\f\N{LINE SEPARATOR}\N{PARAGRAPH SEPARATOR}]")
-_DIRECTION_MARKS = "\N{LEFT-TO-RIGHT MARK}\N{RIGHT-TO-LEFT MARK}"
-_DIGIT_OR_LATIN_LETTER = re.compile("[0-9A-Za-z]")
-
-_SHORT_WORD = "[א-ת\"'׳״]{1,4}"
-"""What may be a numeral, where the rest of a reference vouches for it."""
-_HEBREW_REFERENCE = re.compile(
-    rf"""
-      (?: [א-ת]+ [ ] ){{0,2}}             # a book,
-      {_SHORT_WORD}                       # a chapter or leaf,
-      (?: [:,.] [ ]? {_SHORT_WORD}        # and a verse
-        | [ ] ע ["״] [אב]                 # or the side of the leaf;
-      )
-    | {HEBREW_NUMERAL}                    # or a number alone
-    """,
-    re.VERBOSE,
-)
-
-# Two kinds of line whose tab was never typed, or was turned into spaces.
-_AFTER_HEBREW_TITLE = re.compile(
-    r"""
-    \s*
-    (?P<title> (?: [א-ת]+ [ ] ){1,3} )
-    (?P<locator> \d+ [:.,] \d+ \w? )
-    \s+
-    (?P<text> .* )
-    """,
-    re.VERBOSE,
-)
-_AFTER_LATIN_REFERENCE = re.compile(
-    r"""
-    \s*
-    (?P<ref>
-        (?: \d [ ]? )?                          # the number of a book, as in "1 Sam",
-        (?: [A-Za-z] [A-Za-z.' ]{0,40} )?       # its name,
-        \d [!-'*-;A-Za-z–]*                     # and a locator, which has no bracket or space
-    )
-    (?: \)? \s+                                 # a space,
-      | [,;] (?= [א-ת\[\]] )                    # or a spreadsheet's separator right before text
-    )
-    (?P<text> .* )
-    """,
-    re.VERBOSE,
-)
-
-_QUOTED_CELL = re.compile('"(?P<content>(?:[^"]++|"")*+)"')
-"""A cell with gershayim as a spreadsheet saves it: within quotes, and with its own doubled."""
-
-
-class _ReferencedLine(NamedTuple):
-    ref: str
-    text: str
+_FIRST_SECTION = re.compile(r"\W(?:1|[iI]|א)\W*$")
+_MOST_TITLE_LINES = 3
+_MOST_WORDS_IN_A_TITLE = 8
+_SIGN_OF_DAMAGE = re.compile(r"[\[\]<>{}◦…]|\. ?\.")
 
 
 def read(path: Path, options: Options) -> Document:
     content = read_text(path, options.encoding)
+    options.account.holds(content)
     return from_lines(_LINE_END.split(content), options)
 
 
-def from_lines(file_lines: Iterable[str], options: Options) -> Document:
-    """Sorts lines into text, headings and remarks, and reads the text."""
-    text_lines: dict[int, str] = {}
-    heading_above: dict[int, str] = {}
-    headings = Headings()
-    has_header = False
-    for number, line in enumerate(file_lines, start=1):
+def from_lines(
+    file_lines: Iterable[str], options: Options, script: MainScript | None = None
+) -> Document:
+    """Sorts lines into text, headings and remarks, and reads the text.
+
+    The caller says what the file holds. `script` is given if the caller has had to tell it.
+    """
+    html = HtmlLines(options.account)
+    as_in_file = dict(enumerate(file_lines, start=1))
+    lines = {}
+    for number, line in as_in_file.items():
         check_length(line, number)
-        if section_kind(line):
-            headings.add(line)
-        elif not is_remark(line):
-            text_lines[number] = line
-            heading_above[number] = str(headings)
+        lines[number] = html.plain(line, number)
+    return _SortedLines(lines, options, script).document(as_in_file)
+
+
+class _SortedLines:
+    """The lines of one file, by their numbers."""
+
+    def __init__(self, lines: dict[int, str], options: Options, script: MainScript | None) -> None:
+        self._options = options
+        self._account = options.account
+        self._rules = convention(options.convention or "printed")
+        self._script = script or main_script(lines.values(), options.language)
+        self._text: dict[int, str] = {}
+        self._headings: dict[int, str] = {}
+        self._has_header = False
+        for number, line in lines.items():
+            self._sort(number, line)
+
+    def _sort(self, number: int, line: str) -> None:
+        rules = self._rules
+        if line.strip().lower() == HEADER:
+            self._has_header = True
+            self._account.markup(line)
+        elif section_kind(line) or is_label(line, rules) or is_notes_heading(line, rules):
+            self._headings[number] = line
+        elif names_a_book(line):
+            self._account.left_out(line, TITLES, number)
+        elif not is_remark(line, self._script):
+            self._text[number] = line
         elif _is_title(line):
-            headings.add(line)
-        elif line.strip().lower() == HEADER:
-            has_header = True
-    return document_of(_with_references(text_lines, has_header), options, heading_above)
+            self._headings[number] = line
+        elif LATIN_LETTER.search(line):
+            self._account.left_out(line, LATIN_NOTES, number)
 
+    def document(self, as_in_file: dict[int, str]) -> Document:
+        finder = ReferenceFinder(
+            self._script, self._has_header, self._rules.numbers_some_lines, self._account
+        )
+        self._leave_out(hebrew_notes(self._text, self._headings, self._rules), HEBREW_NOTES)
+        self._leave_out(self._opening_titles(finder), TITLES)
+        if self._script.is_latin and not self._options.language and self._text:
+            number, line = next(iter(self._text.items()))
+            self._account.assumed(LATIN_WITNESS, line, number)
 
-def is_reference(label: str) -> bool:
-    """Whether what stands before a line's tab, or in a cell, looks like a reference."""
-    if len(HEBREW_LETTER.findall(label)) > MOST_LETTERS_IN_A_REFERENCE:
-        return False
-    return bool(_DIGIT_OR_LATIN_LETTER.search(label) or _HEBREW_REFERENCE.fullmatch(label))
+        heading_above = self._heading_above()
+        lines = finder.lines(self._text, heading_above)
+        for number, line in self._text.items():
+            if line != as_in_file[number]:
+                divided = finder.divide(as_in_file[number]) if lines.referenced else None
+                lines.sources[number] = divided.text if divided else as_in_file[number]
+        in_references = set(heading_above.values()) if headings_divide(lines, heading_above) else ()
+        self._account_for_headings(", ".join(in_references))
+        return document_of(lines, self._options, heading_above)
+
+    def _leave_out(self, numbers: Iterable[int], reason: str) -> None:
+        for number in sorted(numbers):
+            self._account.left_out(self._text.pop(number), reason, number)
+
+    def _opening_titles(self, finder: ReferenceFinder) -> list[int]:
+        """A few short lines above the first chapter, or above lines that all have references."""
+        numbers = list(self._text)
+        first_section = next(filter(self._is_section, self._headings), None)
+        if first_section and _FIRST_SECTION.search(self._headings[first_section]):
+            above = [number for number in numbers if number < first_section]
+            if self._may_be_titles(above) and not any(map(finder.divide, self._texts(above))):
+                return above
+
+        above = []
+        for number in numbers[: _MOST_TITLE_LINES + 1]:
+            if finder.divide(self._text[number]):
+                break
+            above.append(number)
+        below = numbers[len(above) :]
+        if self._rules.numbers_some_lines or not self._may_be_titles(above):
+            return []
+        is_referenced = len(below) >= len(above) and all(map(finder.divide, self._texts(below)))
+        return above if is_referenced else []
+
+    def _is_section(self, number: int) -> bool:
+        return section_kind(self._headings[number]) is not None
+
+    def _texts(self, numbers: list[int]) -> list[str]:
+        return [self._text[number] for number in numbers]
+
+    def _may_be_titles(self, numbers: list[int]) -> bool:
+        if not 0 < len(numbers) <= _MOST_TITLE_LINES:
+            return False
+        return all(
+            len(line.split()) <= _MOST_WORDS_IN_A_TITLE and not _SIGN_OF_DAMAGE.search(line)
+            for line in self._texts(numbers)
+        )
+
+    def _heading_above(self) -> dict[int, str]:
+        """What each line of text stands under."""
+        headings = Headings()
+        heading_above = {}
+        heading = ""
+        for number in sorted(self._text | self._headings):
+            if number in self._text:
+                heading_above[number] = heading
+            else:
+                headings.add(self._headings[number])
+                heading = str(headings)
+        return heading_above
+
+    def _account_for_headings(self, in_references: str) -> None:
+        for number, line in self._headings.items():
+            if " ".join(line.split()).rstrip(":") in in_references:
+                self._account.markup(line)
+            elif NOT_LATIN.letter.search(line) or section_kind(line):
+                self._account.left_out(line, HEADINGS, number)
+            else:
+                self._account.left_out(line, LATIN_NOTES, number)
 
 
 def _is_title(remark: str) -> bool:
     """A tab after its first word makes a remark the names of columns, or an empty passage."""
     return bool(LATIN_LETTER.search(remark)) and "\t" not in remark.lstrip("\t")
-
-
-def _with_references(text_lines: dict[int, str], has_header: bool) -> Lines:
-    """If half of the lines begin with a reference, all must. Otherwise they are counted."""
-    divided = {number: _divide(line, has_header) for number, line in text_lines.items()}
-    with_reference = [line for line in divided.values() if line is not None]
-    if len(with_reference) < len(text_lines) / 2:
-        return _counted(text_lines)
-
-    lines = Lines(referenced=True)
-    for number, line in divided.items():
-        if line is None:
-            raise InputError(
-                "has no reference, though other lines have one; begin it with one and a tab", number
-            )
-        if "\t" in line.text.strip():
-            raise InputError(
-                "has a third column; a line is a reference, one tab and the text", number
-            )
-        lines.add(number, line.ref, line.text)
-    return lines
-
-
-def _counted(text_lines: dict[int, str]) -> Lines:
-    lines = Lines(referenced=False)
-    for count, (number, text) in enumerate(text_lines.items(), start=1):
-        lines.add(number, str(count), text)
-    return lines
-
-
-def _divide(line: str, has_header: bool) -> _ReferencedLine | None:
-    """The reference and the text, if the line begins with something like a reference."""
-    label, tab, text = line.partition("\t")
-    if tab:
-        label = visible(label[:_LONGEST_LABEL]).strip()
-        label = label.removeprefix('"').removesuffix('"')
-        if (has_header and label) or is_reference(label):
-            return _ReferencedLine(label, _unquoted(text))
-
-    hebrew = _AFTER_HEBREW_TITLE.fullmatch(line)
-    if hebrew and known_title(hebrew["title"]):
-        return _ReferencedLine(hebrew["title"] + hebrew["locator"], hebrew["text"])
-
-    latin = _AFTER_LATIN_REFERENCE.fullmatch(line.lstrip(_DIRECTION_MARKS))
-    if latin:
-        return _ReferencedLine(latin["ref"].rstrip("."), latin["text"])
-    return None
-
-
-def _unquoted(text: str) -> str:
-    if '""' not in text:
-        return text
-    quoted = _QUOTED_CELL.fullmatch(text.strip())
-    return quoted["content"].replace('""', '"') if quoted else text
 
 
 READER = Reader(claims=lambda path: has_suffix(path, ".txt", ".text"), read=read)

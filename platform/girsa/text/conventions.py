@@ -14,6 +14,7 @@ from typing import Any
 
 from girsa.errors import GirsaError
 from girsa.text.brackets import Bracket
+from girsa.text.variant_signs import VariantSign
 from girsa.text.word import ADDED, ASIDE, DELETED, DOUBTFUL, EXPANDED, RESTORED, SUPPLIED, SURPLUS
 
 MEANINGS = {
@@ -43,6 +44,13 @@ _KEY_TYPES: dict[str, type] = {
     "gap": str,
     "ignored": list,
     "dividers": list,
+    "symbols": list,
+    "variant_signs": list,
+    "labels": str,
+    "notes_heading": str,
+    "note_words": str,
+    "open_brackets_are_tears": bool,
+    "numbers_some_lines": bool,
     "stray_brackets_are_punctuation": bool,
     "writes": dict,
 }
@@ -69,6 +77,20 @@ class Convention:
     """An editor's remarks that are not text, such as vacat, in either case."""
     dividers: tuple[str, ...] = ()
     """Brackets that, without a partner, only show where a line ended."""
+    symbols: tuple[str, ...] = ()
+    """Brackets that, without a partner, are signs of the scribe's."""
+    variant_signs: tuple[VariantSign, ...] = ()
+    """Other ways of typing its signs."""
+    labels: str = ""
+    """A regular expression for headings in the script of the text, such as the word for margin."""
+    notes_heading: str = ""
+    """A regular expression for the beginning of a heading above an editor's notes."""
+    note_words: str = ""
+    """A regular expression for what only an editor's note has."""
+    open_brackets_are_tears: bool = False
+    """Whether editors leave a restoration open at a torn edge, and never run one over lines."""
+    numbers_some_lines: bool = False
+    """Whether a file may number some of its lines and not others."""
     stray_brackets_are_punctuation: bool = False
     """Whether a bracket without a partner is passed over, rather than taken for a tear."""
     writes: dict[str, str] = field(default_factory=dict, compare=False)
@@ -133,21 +155,36 @@ def _from_toml(name: str, content: str) -> Convention:
         _check_setting(key, value)
         fields[key] = tuple(value) if isinstance(value, list) else value
     fields["brackets"] = _brackets(fields.get("brackets", {}))
+    fields["variant_signs"] = tuple(map(_variant, fields.get("variant_signs", ())))
     loaded = Convention(name, **fields)
+    for pattern in (loaded.labels, loaded.notes_heading, loaded.note_words):
+        re.compile(pattern)
     if loaded.signs.search(_PLAIN_TEXT):
         raise ValueError("one of its signs matches plain text, or nothing at all")
     return loaded
 
 
-def _check_setting(key: str, value: object) -> None:
+def _check_setting(key: str, value: Any) -> None:
     if key not in _KEY_TYPES:
         raise ValueError(f"it has the key {key!r}; the keys are {', '.join(_KEY_TYPES)}")
     expected = _KEY_TYPES[key]
     if not isinstance(value, expected):
         type_name = "table" if expected is dict else expected.__name__
         raise ValueError(f"{key} must be a {type_name}")
-    if isinstance(value, list) and not all(isinstance(sign, str) for sign in value):
+    is_list_of_signs = isinstance(value, list) and key != "variant_signs"
+    if is_list_of_signs and not all(isinstance(sign, str) for sign in value):
         raise ValueError(f"{key} must be a list of signs in quotes")
+
+
+def _variant(settings: object) -> VariantSign:
+    if not isinstance(settings, dict) or not {"typed", "read_as"} <= settings.keys():
+        raise ValueError("each of the variant_signs needs the keys typed and read_as")
+    patterns = {
+        key: re.compile(settings[key]) for key in ("typed", "in_files_with") if key in settings
+    }
+    variant = VariantSign(**settings | patterns)
+    variant.typed.sub(variant.read_as, "")  # Checks the groups that the replacement names.
+    return variant
 
 
 def _brackets(pairs_by_meaning: dict[str, Any]) -> tuple[Bracket, ...]:

@@ -6,12 +6,13 @@ from girsa.text.account import Account
 from girsa.text.brackets import Bracket
 from girsa.text.builder import WordBuilder
 from girsa.text.conventions import Convention
-from girsa.text.letters import WORD_CHARACTERS, bare
+from girsa.text.letters import LETTER, WORD_CHARACTERS, bare
 from girsa.text.markup_tokens import MarkupKind, MarkupToken, tokenise
 from girsa.text.strays import balanced
+from girsa.text.variant_signs import in_standard_signs
 from girsa.text.word import ASIDE, EXPANDED, RESTORED, Word
 
-ASIDES = "what an editor put in parentheses, such as citations and rejected readings"
+ASIDES = "what an editor put in parentheses, such as citations, glosses and rejected readings"
 
 _WRITING = re.compile(f"[{WORD_CHARACTERS}]")
 _ESTIMATE = re.compile(r"\d{1,3}")
@@ -26,6 +27,13 @@ def parse(line: str, convention: Convention, account: Account | None = None) -> 
     The account is told of each letter that is in no word, and of each stray sign. Without one,
     a sign whose meaning cannot be told raises an InputError.
     """
+    if convention.variant_signs:
+        line = in_standard_signs({0: line}, convention.variant_signs, account or Account())[0]
+    return parse_standard_signs(line, convention, account)
+
+
+def parse_standard_signs(line: str, convention: Convention, account: Account | None) -> list[Word]:
+    """`parse`, for a line that has none of the convention's variant signs left."""
     builder = WordBuilder(convention.doubt)
     if convention.signs.search(line):
         reader = _MarkupReader(builder, account or Account())
@@ -65,7 +73,8 @@ class _MarkupReader:
         """Signs such as `vacat` and `ca. 5` have letters too. An expansion is kept in a field."""
         marks = self._builder.marks
         if token.kind is MarkupKind.TEXT and marks & ASIDE:
-            self._account.left_out(token.text, ASIDES)
+            if LETTER.search(token.text):
+                self._account.left_out(token.text, ASIDES)
         elif token.kind is not MarkupKind.TEXT or marks & EXPANDED:
             self._account.markup(token.text)
 

@@ -20,10 +20,12 @@ WHOLE_LINES_RESTORED = (
     "whole lines between an opening and a closing bracket are restored; "
     "if they are ink, close the bracket on its own line"
 )
+WHOLE_LINES_INTACT = "whole lines between two that are torn are ink"
 
 # How many lines after its opening a bracket may close. Two that are further apart are strays.
 _LONGEST_REACH = 30
-_LONGEST_REACH_OF_ASIDE = 1
+_SHORT_REACH = 1
+"""Of a bracket that often stands alone: one of an aside, or one that is also a symbol."""
 
 
 class _LooseEnds(NamedTuple):
@@ -43,6 +45,9 @@ def closed_on_each_line(
             first, *between, _ = covered
             if bracket.mark == RESTORED and between:
                 # They look just like intact lines between two torn ones.
+                if convention.open_brackets_are_tears and _are_tears(lines, covered, bracket):
+                    account.assumed(WHOLE_LINES_INTACT, lines[first], first)
+                    continue
                 account.assumed(WHOLE_LINES_RESTORED, lines[first], first)
             for earlier, later in pairwise(covered):
                 closed[earlier] = f"{closed[earlier]} {bracket.closing}"
@@ -50,11 +55,22 @@ def closed_on_each_line(
     return closed
 
 
+def _are_tears(lines: dict[int, str], covered: list[int], bracket: Bracket) -> bool:
+    """Whether one of the two brackets cuts a word, or the file has other torn lines."""
+    before_opening, _, _ = lines[covered[0]].rpartition(bracket.opening)
+    _, _, after_closing = lines[covered[-1]].partition(bracket.closing)
+    if LETTER.match(before_opening[-1:]) or LETTER.match(after_closing):
+        return True
+    others = [line for number, line in lines.items() if number not in covered]
+    return any(line.count(bracket.opening) != line.count(bracket.closing) for line in others)
+
+
 def _lines_covered(
     lines: dict[int, str], convention: Convention, bracket: Bracket
 ) -> Iterator[list[int]]:
     """For each time that the bracket runs on, the numbers of the lines that it touches."""
-    reach = _LONGEST_REACH_OF_ASIDE if bracket.mark == ASIDE else _LONGEST_REACH
+    is_often_alone = bracket.mark == ASIDE or bracket.closing in convention.symbols
+    reach = _SHORT_REACH if is_often_alone else _LONGEST_REACH
     numbers = list(lines)
     opened_at = None
     for index, (number, line) in enumerate(lines.items()):

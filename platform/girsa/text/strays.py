@@ -100,7 +100,9 @@ class _StrayBrackets:
         if not (faces_edge or is_printed or bracket.mark == RESTORED):
             self._refuse_if_typed(index)
 
-        if is_printed and bracket.mark & CONJECTURED:
+        if self._is_symbol(index):
+            self._drop(index)
+        elif is_printed and bracket.mark & CONJECTURED:
             self._extend(index, reach, bracket, until=_END_OF_SENTENCE)
         elif is_printed:
             self._drop(index, leaving=" ")
@@ -109,14 +111,23 @@ class _StrayBrackets:
             self._close_after(index, reach, bracket)
         elif bracket.mark & CONJECTURED:
             self._extend(index, reach, bracket)
-        elif bracket.mark & (EXPANDED | ASIDE):
+        elif bracket.mark == ASIDE and reach.step > 0:
+            self._extend(index, reach, bracket._replace(mark=SUPPLIED))
+        elif bracket.mark == EXPANDED:
             self._extend(index, reach, bracket._replace(mark=SUPPLIED), until=_END_OF_WORD)
-        elif faces_edge and bracket.mark != SURPLUS:
+        elif faces_edge and bracket.mark not in (SURPLUS, ASIDE):
             self._assume(REACHES_THE_EDGE, index)
             self._close_after(index, reach, bracket)
         else:
             self._refuse_if_typed(index)
             self._drop(index)
+
+    def _is_symbol(self, index: int) -> bool:
+        """A symbol does not open a word, as a bracket does."""
+        stray = self._tokens[index]
+        following = self._tokens[index + 1].text if index + 1 < len(self._tokens) else ""
+        opens_a_word = stray.kind is MarkupKind.OPENING and LETTER.match(following)
+        return stray.text in self._convention.symbols and not opens_a_word
 
     def _reach(self, index: int) -> range:
         """The tokens that a stray faces, nearest first, up to the next bracket of its kind."""
