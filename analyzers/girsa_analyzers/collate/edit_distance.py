@@ -1,4 +1,4 @@
-"""An edit distance between words, in which the changes that Hebrew scribes often make are cheap."""
+"""An edit distance between words, in which the changes that scribes often make are cheap."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,13 @@ from numpy.typing import NDArray
 from girsa.compiled import compiled
 from girsa.text.abbreviations import PREFIX_LETTERS
 from girsa.text.letter_codes import ABBREVIATION, WIDTH, Codes, code
-from girsa.text.spelling import LOOK_ALIKES, SOUND_ALIKES
+from girsa.text.spelling import LOOK_ALIKES, SOUND_ALIKES, in_both_orders
+from girsa_analyzers.collate.alphabets import (
+    CODE_COUNT,
+    FIRST_OTHER_CODE,
+    FIXED_CODES,
+    OTHER_SCRIPTS,
+)
 from girsa_analyzers.collate.forms import VAV, YOD
 
 Scratch = NDArray[np.float32]
@@ -18,7 +24,6 @@ _ALEF = code("א")
 _HE = code("ה")
 _KAF = code("כ")
 _MEM = code("מ")
-_CODE_COUNT = 32
 
 # Where in a word a letter is added.
 _AT_START = 0
@@ -31,13 +36,16 @@ _LENGTH_PADDING = 0.4
 
 
 def _codes(letters: Iterable[str]) -> list[int]:
-    return [code(letter) for letter in letters]
+    return [FIXED_CODES[letter] for letter in letters]
 
 
 def _substitution_costs() -> NDArray[np.float32]:
     """By the codes of the two letters."""
-    costs = np.ones((_CODE_COUNT, _CODE_COUNT), np.float32)
-    for letter, other in map(_codes, LOOK_ALIKES | SOUND_ALIKES):
+    costs = np.ones((CODE_COUNT, CODE_COUNT), np.float32)
+    confusable = LOOK_ALIKES | SOUND_ALIKES
+    for script in OTHER_SCRIPTS:
+        confusable |= in_both_orders(script.look_alikes + script.sound_alikes)
+    for letter, other in map(_codes, confusable):
         costs[letter, other] = 0.7
     # These stand for each other in spellings and endings.
     for letter, other in map(_codes, ("וי", "אה", "מנ")):
@@ -49,7 +57,7 @@ def _substitution_costs() -> NDArray[np.float32]:
 
 def _insertion_costs() -> NDArray[np.float32]:
     """By the part of the word, and the code of the letter. Affixes and vowel letters are cheap."""
-    costs = np.ones((3, _CODE_COUNT), np.float32)
+    costs = np.ones((3, CODE_COUNT), np.float32)
     costs[_AT_START, _codes(PREFIX_LETTERS + "יתאנ")] = 0.55
     costs[_AT_START, VAV] = 0.3
     costs[_INSIDE, _codes("אה")] = 0.5
@@ -57,8 +65,10 @@ def _insertion_costs() -> NDArray[np.float32]:
     costs[_IN_ENDING, _codes("אה")] = 0.5
     costs[_IN_ENDING, _codes("מנכת")] = 0.6
     costs[_IN_ENDING, _codes("וי")] = 0.4
+    for script in OTHER_SCRIPTS:
+        costs[:, _codes(script.vowel_letters)] = 0.6
     # The signs of abbreviation and damage are no letters, and cost nothing.
-    costs[:, ABBREVIATION:] = 0
+    costs[:, ABBREVIATION:FIRST_OTHER_CODE] = 0
     return costs
 
 

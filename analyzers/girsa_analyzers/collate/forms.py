@@ -1,6 +1,7 @@
 """The distinct words of a collation, as arrays that compiled code can compare."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,11 @@ from numpy.typing import NDArray
 from girsa.compiled import compiled
 from girsa.text import letter_codes
 from girsa.text.abbreviations import PREFIX_LETTERS, expansions
-from girsa.text.letter_codes import ABBREVIATION, ANY_LETTER, WIDTH, Codes, code
-from girsa.text.letters import normalise
-from girsa.text.spelling import number_words, numeral_value
-from girsa.text.word import GAP, LOST
+from girsa.text.letter_codes import ABBREVIATION, ANY_LETTER, FOREIGN, WIDTH, Codes, code
+from girsa.text.letters import GERESH, GERSHAYIM, normalise, skeleton
+from girsa.text.spelling import levelled, number_words, numeral_value
+from girsa.text.word import GAP, LOST, is_damaged, surviving
+from girsa_analyzers.collate.alphabets import encode_in_own_letters
 
 # How much of a word can be read.
 WHOLE = 0
@@ -30,6 +32,7 @@ AFTER = 1
 
 # Bits of `Forms.sign_sets`.
 ABBREVIATION_BIT = 1 << ABBREVIATION
+_FOREIGN_BIT = 1 << FOREIGN
 _LETTER_BITS = ABBREVIATION_BIT - 1
 _FIRST_UNREAD_BIT = 1 << ANY_LETTER
 
@@ -54,13 +57,14 @@ class Forms(NamedTuple):
     keys: NDArray[np.int64]
     """A hash that is the same for the same reading."""
     sign_sets: NDArray[np.uint32]
-    """A bit for each code that the word has."""
+    """A bit for each code that the word has. The letters of other scripts share that of FOREIGN."""
     meanings: NDArray[np.int64]
     """For an abbreviation or numeral, the skeletons of the words that may begin its full form."""
 
 
 def describe(inks: Sequence[str]) -> Forms:
     forms = _forms_of(letter_codes.encode_ink(inks))
+    _describe_other_words(forms, inks)
     is_whole = forms.legibility == WHOLE
     for form in np.flatnonzero(~is_whole).tolist():
         forms.edges[form, BEFORE] = _EDGE_OF_SIGN.get(inks[form][0], CLOSED_EDGE)
@@ -71,6 +75,27 @@ def describe(inks: Sequence[str]) -> Forms:
         if words:
             forms.meanings[form, : len(words)] = _skeletons(letter_codes.encode(words))
     return forms
+
+
+def _describe_other_words(forms: Forms, inks: Sequence[str]) -> None:
+    """Those that Hebrew's codes cannot tell apart: words of other scripts, and very long ones."""
+    has_foreign_letter = (forms.sign_sets & _FOREIGN_BIT) != 0
+    fills_its_row = forms.codes[:, WIDTH - 2] != 0
+    others = np.flatnonzero(has_foreign_letter | fills_its_row).tolist()
+    if not others:
+        return
+    forms.codes[others] = encode_in_own_letters([inks[form] for form in others])
+    for form in others:
+        ink = inks[form]
+        is_abbreviated = GERESH in ink or GERSHAYIM in ink
+        forms.keys[form] = _hash_of(normalise(ink) + (GERESH if is_abbreviated else ""))
+        forms.skeletons[form] = _hash_of(skeleton(levelled(ink)))
+        if is_damaged(ink) and surviving(ink):
+            forms.legibility[form] = PARTIAL
+
+
+def _hash_of(letters: str) -> int:
+    return int.from_bytes(blake2b(letters.encode(), digest_size=7).digest())
 
 
 def _first_words(abbreviation: str) -> list[str]:

@@ -93,4 +93,4 @@ def _words(side: Side, kinds: list[int]) -> Iterator[tuple[int, str]]:
         if kinds[pair] == DIFFERENT:
             yield token, side.reading(pair)
         else:
-            yield token, row.shown(token)
+            yield token, row.unpointed(token)

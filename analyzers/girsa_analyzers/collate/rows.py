@@ -2,13 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from girsa import Witness, Word
 from girsa.corpus.texts import Place, StoredPassage
+from girsa.text.language import UNDETERMINED
 from girsa.text.references import division_order
-from girsa.text.word import ADDED, ADDED_LATER, DELETED, DELETED_LATER, Layer
+from girsa.text.scripts import HEBREW_SCRIPT, Script, script_of, script_of_letter
+from girsa.text.word import ABSENT_FROM, ADDED, ADDED_LATER, DELETED, DELETED_LATER, SUPPLIED, Layer
+from girsa.text.writing import shown_signs
+
+_UNDAMAGED = ("extant", "uncertain")
 
 
 class _ExtraLayer(NamedTuple):
@@ -50,12 +56,39 @@ class Row:
     def place(self, token: int) -> Place:
         return self.passages[token].place(self.positions[token])
 
-    def shown(self, token: int) -> str:
+    @cached_property
+    def script(self) -> Script:
+        return script_of(" ".join(self.inks)) or HEBREW_SCRIPT
+
+    @property
+    def language(self) -> str:
+        """That of its witness or, if that is not known, the usual one of its script."""
+        if self.witness.language == UNDETERMINED:
+            return self.script.language
+        return self.witness.language
+
+    def unpointed(self, token: int) -> str:
         """The word without pointing or corrections or, if it is damaged, as the edition has it."""
         word = self.words[token]
-        if word.state in ("extant", "uncertain"):
+        if word.state in _UNDAMAGED:
             return self.inks[token]
         return word.text
+
+    def shown(self, token: int) -> str:
+        """The word as it is printed or, if it is damaged, as the edition has it."""
+        word = self.words[token]
+        if word.state in _UNDAMAGED:
+            return self.printed_ink(token)
+        return word.text
+
+    def printed_ink(self, token: int) -> str:
+        """Hebrew is printed unpointed. Other scripts keep their accents, dots and capitals."""
+        ink = self.inks[token]
+        word = self.words[token]
+        if script_of_letter(ink[0]) is HEBREW_SCRIPT or ink != word.ink(self.layer):
+            return ink
+        absent = ABSENT_FROM[self.layer] | SUPPLIED
+        return "".join(sign.shown for sign in shown_signs(word) if not sign.marks & absent)
 
     def passage_bounds(self) -> Iterator[tuple[int, int]]:
         """The first token of each passage, and the one after its last."""

@@ -1,7 +1,8 @@
-"""How alike two words are, from 0 to 1, to someone who knows how Hebrew scribes write."""
+"""How alike two words are, from 0 to 1, to someone who knows how scribes write."""
 
 from girsa.compiled import compiled
 from girsa.text.letter_codes import ABBREVIATION, Codes, fits
+from girsa_analyzers.collate.alphabets import FIRST_OTHER_CODE
 from girsa_analyzers.collate.edit_distance import Scratch, closeness, word_length
 from girsa_analyzers.collate.forms import ABBREVIATION_BIT, PARTIAL, UNREADABLE, WHOLE, Forms
 
@@ -61,7 +62,7 @@ def _of_partial_word(partial: Codes, other: Codes, other_is_whole: bool, scratch
     if other_is_whole and fits(partial, other):
         letter_count = 0
         for sign in partial:
-            if 0 < sign < ABBREVIATION:
+            if 0 < sign < ABBREVIATION or sign >= FIRST_OTHER_CODE:
                 letter_count += 1
         return min(_FITS + _FOR_EACH_FITTING_LETTER * letter_count, _BEST_FIT)
     least = _LEAST_WITH_WHOLE if other_is_whole else _LEAST_WITH_DAMAGED

@@ -26,8 +26,8 @@ SELECT s.work,  -- The work.
                         WHEN 'damaged' THEN 'unclassifiable'
                         ELSE x.alignment
        END AS category,
-           -- same, plus_minus, inversion, morphological, lexical or unclassifiable. Null for
-           -- differing words until `variants` has run.
+           -- same, plus_minus, inversion, morphological, lexical, unclassifiable or, outside the
+           -- Hebrew script, substitution. Null for differing words until `variants` has run.
        CASE WHEN coalesce(decided.value, c.category) = c.category THEN c.subcategory
        END AS subcategory,  -- The kind of morphological or lexical difference, where it is clear.
        CASE WHEN x.alignment <> 'different' OR decided.value IS NOT NULL THEN 1 ELSE c.probability

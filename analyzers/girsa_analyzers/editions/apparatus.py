@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from girsa.text.letters import fold_finals
+from girsa.text.letters import fold_finals, normalise
+from girsa.text.scripts import HEBREW_SCRIPT, script_of
 from girsa_analyzers.collate.rows import Row
 from girsa_analyzers.collate.workspace import NONE
 from girsa_analyzers.editions.variation import Reading, SlotSpan, WitnessAlongBase, variation_units
@@ -72,13 +73,13 @@ def _passage_ids(base: Row, tokens: range) -> set[int]:
 
 
 def _entry(base: Row, span: SlotSpan, witnesses: Iterable[WitnessAlongBase]) -> ApparatusEntry:
-    """Groups the witnesses by what they read, whatever their final letters.
+    """Groups the witnesses by what they read, whatever their final letters and accents.
 
     The row of another layer, such as A*, is cited only where it differs from its witness's own.
     """
     lemma = " ".join(base.shown(token) for token in span.tokens)
-    readings = {fold_finals(lemma): Reading(lemma, witnesses=[base.siglum])}
-    text_by_siglum = {base.siglum: fold_finals(lemma)}
+    readings = {_compared(lemma): Reading(lemma, witnesses=[base.siglum])}
+    text_by_siglum = {base.siglum: _compared(lemma)}
     lacunose = []
     for witness in sorted(witnesses, key=_citation_order):
         row = witness.row
@@ -87,7 +88,7 @@ def _entry(base: Row, span: SlotSpan, witnesses: Iterable[WitnessAlongBase]) -> 
             if not row.is_extra_layer:
                 lacunose.append(row.siglum)
             continue
-        text = fold_finals(reading.text)
+        text = _compared(reading.text)
         if row.is_extra_layer and text == text_by_siglum.get(row.witness.siglum):
             continue
         text_by_siglum[row.siglum] = text
@@ -95,6 +96,13 @@ def _entry(base: Row, span: SlotSpan, witnesses: Iterable[WitnessAlongBase]) -> 
         shared_reading.witnesses.append(row.siglum)
         shared_reading.categories |= reading.categories
     return ApparatusEntry(span.tokens, list(readings.values()), lacunose)
+
+
+def _compared(reading: str) -> str:
+    """Hebrew readings are unpointed already, and their marks of abbreviation count."""
+    if script_of(reading) is HEBREW_SCRIPT:
+        return fold_finals(reading)
+    return normalise(reading)
 
 
 def _citation_order(witness: WitnessAlongBase) -> tuple[bool, str]:

@@ -93,7 +93,7 @@ def _refuse_if_too_large(table: WordTable) -> None:
 
 
 class Synopsis(CollationExport):
-    """Every witness's word in every column, right to left."""
+    """Every witness's word in every column."""
 
     formats = ("html", "xlsx", "csv")
 
@@ -106,7 +106,8 @@ class Synopsis(CollationExport):
         sigla = synopsis_sigla(collation)
         rows = sheet_rows(synopsis_columns(collation), len(sigla))
         if format == "xlsx":
-            write_xlsx(file, ["ref", *sigla], rows, right_to_left=True)
+            right_to_left = collation.base.row.script.direction == "rtl"
+            write_xlsx(file, ["ref", *sigla], rows, right_to_left=right_to_left)
         else:
             write_table(file, format, ["ref", *sigla], rows)
 

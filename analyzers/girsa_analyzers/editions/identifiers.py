@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-_NOT_IN_A_NAME = re.compile("[^A-Za-z0-9א-ת]+")
+_NOT_IN_A_NAME = re.compile("[^A-Za-z0-9א-תΑ-ΡΣ-Ωα-ωܐܒ-ܬء-غف-ي]+")
 
 
 def identifiers(sigla: Iterable[str]) -> dict[str, str]:

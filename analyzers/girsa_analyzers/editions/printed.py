@@ -1,19 +1,16 @@
 """The apparatus as a Word document: each passage of the base, with its variants beneath."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import IO
 
 import docx
 from docx.document import Document
-from docx.oxml import OxmlElement
 from docx.shared import Pt
-from docx.text.paragraph import Paragraph
 
-from girsa.text.letters import HEBREW_LETTER
 from girsa_analyzers.collate.rows import Row
 from girsa_analyzers.editions.apparatus import ApparatusEntry
+from girsa_analyzers.editions.directed_paragraph import DirectedParagraph
 
 _LEGEND = (
     "After each passage stand the witnesses that have some of it. "
@@ -31,8 +28,6 @@ _LONGEST_LEMMA = 6
 _LONGEST_TITLE = 250
 """A document's properties cannot hold much more."""
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_LEFT_TO_RIGHT_MARK = "\u200e"
-_CONTROLS = re.compile("[\x00-\x1f]")
 
 
 def write_docx(
@@ -55,8 +50,8 @@ def write_docx(
         tokens = range(start, end)
         text = _add_passage(document, base, tokens, extant_sigla.get(passage.id, ()))
         if passage.id in entries_by_passage:
-            text.paragraph_format.keep_with_next = True
-            text.paragraph_format.space_after = Pt(2)
+            text.format.keep_with_next = True
+            text.format.space_after = Pt(2)
             _add_notes(document, base, tokens, entries_by_passage[passage.id])
     document.save(file)
 
@@ -73,44 +68,46 @@ def _new_document(title: str, method: str) -> Document:
     return document
 
 
-def _add_passage(document: Document, base: Row, tokens: range, sigla: Sequence[str]) -> Paragraph:
-    paragraph = _add_right_to_left_paragraph(document)
+def _add_passage(
+    document: Document, base: Row, tokens: range, sigla: Sequence[str]
+) -> DirectedParagraph:
+    paragraph = DirectedParagraph(document, base.script, base.language)
     text = " ".join(base.shown(token) for token in tokens)
-    _add_text(paragraph, base.passages[tokens.start].ref, _NOTE_SIZE, bold=True)
-    _add_text(paragraph, f"  {text}", _TEXT_SIZE)
+    paragraph.add(base.passages[tokens.start].ref, _NOTE_SIZE, bold=True)
+    paragraph.add(f"  {text}", _TEXT_SIZE)
     if sigla:
-        _add_text(paragraph, "  ", _SIGLA_SIZE)
-        _add_text(paragraph, " ".join(sigla), _SIGLA_SIZE)
+        paragraph.add("  ", _SIGLA_SIZE)
+        paragraph.add(" ".join(sigla), _SIGLA_SIZE)
     return paragraph
 
 
 def _add_notes(
     document: Document, base: Row, passage_tokens: range, entries: Sequence[ApparatusEntry]
 ) -> None:
-    paragraph = _add_right_to_left_paragraph(document)
+    paragraph = DirectedParagraph(document, base.script, base.language)
     for number, entry in enumerate(entries):
         separator = "  ‖  " if number else ""
         lemma = _lemma(base, entry.cited_tokens, passage_tokens)
-        _add_text(paragraph, f"{separator}{lemma} ]", _NOTE_SIZE, bold=True)
+        paragraph.add(f"{separator}{lemma} ]", _NOTE_SIZE, bold=True)
         _add_readings(paragraph, entry)
 
 
-def _add_readings(paragraph: Paragraph, entry: ApparatusEntry) -> None:
+def _add_readings(paragraph: DirectedParagraph, entry: ApparatusEntry) -> None:
     adds_before = entry.is_addition and entry.tokens.start == 0
     adds_after = entry.is_addition and not adds_before
     for number, reading in enumerate(entry.readings[1:]):
         separator = ";" if number else ""
         text = f"+ {reading.text}" if adds_after else reading.text
-        _add_text(paragraph, f"{separator} {text} ", _NOTE_SIZE)
+        paragraph.add(f"{separator} {text} ", _NOTE_SIZE)
         citation = " ".join(reading.witnesses)
         if adds_before:
             citation = f"pr. {citation}"
         if not reading.text:
             citation = f"om. {citation}"
-        _add_text(paragraph, citation, _SIGLA_SIZE)
+        paragraph.add(citation, _SIGLA_SIZE)
     if entry.lacunose:
-        _add_text(paragraph, "; ", _NOTE_SIZE)
-        _add_text(paragraph, f"lac. {' '.join(entry.lacunose)}", _SIGLA_SIZE)
+        paragraph.add("; ", _NOTE_SIZE)
+        paragraph.add(f"lac. {' '.join(entry.lacunose)}", _SIGLA_SIZE)
 
 
 def _lemma(base: Row, tokens: range, passage_tokens: range) -> str:
@@ -126,25 +123,3 @@ def _lemma(base: Row, tokens: range, passage_tokens: range) -> str:
     if len(occurrences) > 1:
         lemma += str(occurrences.index(tokens.start) + 1).translate(_SUPERSCRIPTS)
     return lemma
-
-
-def _add_right_to_left_paragraph(document: Document) -> Paragraph:
-    paragraph = document.add_paragraph()
-    # The library has no setting for the direction of a paragraph.
-    paragraph.paragraph_format.element.get_or_add_pPr().append(OxmlElement("w:bidi"))
-    return paragraph
-
-
-def _add_text(paragraph: Paragraph, text: str, size: int, bold: bool = False) -> None:
-    """Sigla run left to right between marks, so that their digits stay beside their letters."""
-    text = _CONTROLS.sub("", text)
-    is_left_to_right = re.search(r"\w", text) and not HEBREW_LETTER.search(text)
-    if is_left_to_right:
-        text = _LEFT_TO_RIGHT_MARK + text + _LEFT_TO_RIGHT_MARK
-    font = paragraph.add_run(text).font
-    font.size = Pt(size)
-    if bold:
-        font.bold = True
-        font.cs_bold = True  # Word has a setting of its own for scripts such as Hebrew
-    if not is_left_to_right:
-        font.rtl = True

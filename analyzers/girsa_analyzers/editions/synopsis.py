@@ -8,6 +8,7 @@ from typing import IO, NamedTuple
 
 from jinja2 import Environment, PackageLoader
 
+from girsa.text.scripts import HEBREW_SCRIPT
 from girsa_analyzers.collate.table import AlignedRow
 from girsa_analyzers.collate.workspace import NONE
 from girsa_analyzers.variants.classified_collation import ClassifiedCollation, Comparison
@@ -111,6 +112,9 @@ def write_html(file: IO[bytes], title: str, method: str, collation: ClassifiedCo
     page = _TEMPLATES.get_template("synopsis.html").stream(
         title=title,
         method=method,
+        has_substitutions=collation.base.row.script is not HEBREW_SCRIPT,
+        direction=collation.base.row.script.direction,
+        language=collation.base.row.language,
         sigla=synopsis_sigla(collation),
         lines=_lines(synopsis_columns(collation)),
     )

@@ -155,7 +155,8 @@ class WitnessAlongBase:
     def _words_of(self, pair: int) -> list[str]:
         """Words that agree are given as the base spells them, so that witnesses fall together."""
         if self._labels[pair] == _SAME:
-            return [self._pairs.first.reading(pair)]
+            base = self._pairs.first
+            return [" ".join(map(base.aligned.row.printed_ink, base.token_range(pair)))]
         return [self.row.shown(token) for token in self._pairs.second.token_range(pair)]
 
     def _runs_past(self, space: int) -> bool:

@@ -16,11 +16,13 @@ from girsa.corpus.index.openings import LETTER_BITS, OPENING_LENGTH, TOKEN_BITS,
 from girsa.corpus.index.tokens import CorpusIndex
 from girsa.text.letter_codes import LAST_LETTER, encode
 from girsa.text.letters import normalise
+from girsa.text.scripts import HEBREW_SCRIPT
 
 FEWEST_LETTERS = 14
 
 # Turns a count of consonants, which leaves out vav and yod, into a count of words.
-_CONSONANTS_PER_WORD = 3.1
+_CONSONANTS_PER_HEBREW_WORD = 3.1
+_SAMPLED_TOKENS = 10_000
 _LETTER_MASK = (1 << LETTER_BITS) - 1
 _TOKEN_MASK = (1 << TOKEN_BITS) - 1
 
@@ -83,13 +85,14 @@ def placements(index: CorpusIndex, stretches: Sequence[str]) -> list[Placement]:
     pieces = _pieces(stretches)
     if not pieces:
         return []
-    text_consonants = consonants(encode(list("".join(pieces))))
-    most_words = int(len(text_consonants) / _CONSONANTS_PER_WORD * _LENGTH_ALLOWANCE)
+    text_consonants = consonants(encode(list("".join(pieces)), index.script))
+    per_word = _consonants_per_word(index)
+    most_words = int(len(text_consonants) / per_word * _LENGTH_ALLOWANCE)
     tokens_before = 2 * _BIN + _WORDS_BEFORE_PER_PIECE * len(pieces)
     tokens_after = _BIN + most_words + _WORDS_AFTER_PER_PIECE * len(pieces)
 
     tried: list[Placement] = []
-    for start in _likely_starts(index, text_consonants):
+    for start in _likely_starts(index, text_consonants, per_word):
         if any(other.first - _BIN <= start <= other.last for other in tried):
             continue
         placement = _aligned(index, pieces, max(start - tokens_before, 0), start + tokens_after)
@@ -103,6 +106,14 @@ def placements(index: CorpusIndex, stretches: Sequence[str]) -> list[Placement]:
     return sorted(likely, key=lambda placement: (-placement.similarity, placement.first))
 
 
+def _consonants_per_word(index: CorpusIndex) -> float:
+    if index.script is HEBREW_SCRIPT:
+        return _CONSONANTS_PER_HEBREW_WORD
+    tokens = index.arrays.tokens
+    sample = tokens[:: len(tokens) // _SAMPLED_TOKENS + 1]
+    return max(len(consonants(index.arrays.form_codes[sample])) / len(sample), 1.0)
+
+
 def _pieces(stretches: Sequence[str]) -> list[str]:
     pieces = []
     for stretch in stretches:
@@ -112,9 +123,11 @@ def _pieces(stretches: Sequence[str]) -> list[str]:
     return pieces
 
 
-def _likely_starts(index: CorpusIndex, text_consonants: NDArray[np.uint8]) -> list[int]:
+def _likely_starts(
+    index: CorpusIndex, text_consonants: NDArray[np.uint8], per_word: float
+) -> list[int]:
     """The tokens near which the text may begin, from the one with most votes."""
-    starts, weights = _votes(index.openings, text_consonants)
+    starts, weights = _votes(index.openings, text_consonants, per_word)
     # A vote counts for the bin boundary on each side of it, so that no cluster is cut in two.
     voted_bins = np.concatenate([starts // _BIN, starts // _BIN + 1])
     bins, bin_of_vote = np.unique(voted_bins, return_inverse=True)
@@ -125,14 +138,14 @@ def _likely_starts(index: CorpusIndex, text_consonants: NDArray[np.uint8]) -> li
 
 @compiled
 def _votes(
-    openings: NDArray[np.int64], letters: NDArray[np.uint8]
+    openings: NDArray[np.int64], letters: NDArray[np.uint8], consonants_per_word: float
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """For each vote, the token at which the text would begin, and the vote's weight."""
     starts: list[int] = []
     weights: list[float] = []
     for offset in range(len(letters) - OPENING_LENGTH + 1):
         written = _as_opening(letters[offset : offset + OPENING_LENGTH])
-        words_before = int(offset / _CONSONANTS_PER_WORD)
+        words_before = int(offset / consonants_per_word)
         for opening in _with_one_letter_changed(written):
             first = np.searchsorted(openings, opening << TOKEN_BITS)
             nearby = openings[first : first + _MOST_PLACES + 1]

@@ -75,7 +75,7 @@ class RunningText:
         form_numbers = numbering()
         self._forms = np.array([form_numbers[ink] for ink in self.inks], np.int32)
         self._form_skeletons = [loose_spelling(form) for form in form_numbers]
-        self._form_codes = letter_codes.encode(list(form_numbers))
+        self._distinct_forms = list(form_numbers)
 
     def words_of(self, segment: int) -> slice:
         return slice(self.starts.item(segment), self.starts.item(segment + 1))
@@ -98,7 +98,7 @@ class RunningText:
         return Query(
             skeletons=skeletons,
             forms=self._forms,
-            codes=self._form_codes,
+            codes=letter_codes.encode(self._distinct_forms, index.script),
             weights=_surprise(index, skeletons),
             stretches=self._stretches,
             own_tokens=index.tokens_at(self._passage_ids, self._positions),

@@ -13,6 +13,7 @@ WEIGHTS = {
     ORTHOGRAPHICAL: 0.05,
     "morphological": 0.5,
     "lexical": 1.0,
+    "substitution": 1.0,
     "plus_minus": 1.0,
     "inversion": 1.0,
 }

@@ -11,10 +11,11 @@ from rapidfuzz.distance import Levenshtein
 
 from girsa.text.abbreviations import expansions
 from girsa.text.letters import GERESH, normalise
+from girsa.text.scripts import HEBREW_SCRIPT, script_of
 from girsa.text.spelling import spelled_alike
 from girsa_analyzers.collate.equivalence import equivalence
 from girsa_analyzers.morphology.lexicon import Lexicon
-from girsa_analyzers.variants import differences
+from girsa_analyzers.variants import differences, other_scripts
 from girsa_analyzers.variants.differences import Difference
 from girsa_analyzers.variants.model import VariantModel
 from girsa_analyzers.variants.pairs import LEXICAL, MORPHOLOGICAL, RELATIONS, ReadingPair, pair_key
@@ -56,14 +57,17 @@ class Classifier:
         return [verdict or next(by_model) for verdict in by_rule]
 
     def _by_rule(self, first: str, second: str) -> Verdict | None:
+        is_hebrew = script_of(first) is script_of(second) is HEBREW_SCRIPT
         if taught := self._taught.get(pair_key(first, second)):
             subcategory = taught.subcategory
-            if not subcategory:
+            if is_hebrew and not subcategory:
                 subcategory = self._difference(taught.category, first, second).subcategory
             reason = "labelled so in the training data"
             return Verdict(taught.category, subcategory, _CERTAIN, reason)
         if why_equivalent := equivalence(tuple(first.split()), tuple(second.split())):
             return Verdict(MORPHOLOGICAL, "orthographical", _CERTAIN, why_equivalent)
+        if not is_hebrew:
+            return _in_another_script(first, second)
         if spelled_alike(first, second):
             subcategory, reason = differences.morphological(first, second, self._lexicon)
             return Verdict(MORPHOLOGICAL, subcategory, _CERTAIN, reason)
@@ -90,6 +94,15 @@ class Classifier:
         if category == LEXICAL:
             return differences.lexical(first, second, self._relations)
         return Difference(subcategory=None, reason="")
+
+
+def _in_another_script(first: str, second: str) -> Verdict:
+    """Hebrew's affixes, lexicon and network know nothing of it."""
+    if spelled_alike(first, second):
+        reason = other_scripts.why_spelled_alike(first, second)
+        return Verdict(MORPHOLOGICAL, "orthographical", _CERTAIN, reason)
+    subcategory, reason = other_scripts.substitution(first, second)
+    return Verdict(other_scripts.SUBSTITUTION, subcategory, _CERTAIN, reason)
 
 
 def _spelled_out(first: str, second: str) -> ReadingPair:

@@ -19,7 +19,8 @@ from girsa.corpus.word_rows import ABSENT
 from girsa.db.database import Connection
 from girsa.text import letter_codes
 from girsa.text.abbreviations import expansions
-from girsa.text.letters import skeleton
+from girsa.text.letters import HEBREW_LETTER, skeleton
+from girsa.text.spelling import levelled
 from girsa.text.word import GAP, LOST, is_damaged
 
 UNREAD_FORM = 0
@@ -54,7 +55,8 @@ def loose_spelling(form: str) -> str:
         meanings = expansions(form)
         if meanings and " " not in meanings[0]:
             return skeleton(meanings[0])
-    return skeleton(form)
+    # The spellings of other scripts differ in other things than vav and yod.
+    return skeleton(form if HEBREW_LETTER.search(form) else levelled(form))
 
 
 def place_hash(work: str, ref: str) -> np.int64:
@@ -137,7 +139,7 @@ def _vocabulary(seen: list[str], words: NDArray[np.int32]) -> NamedArrays:
     skeleton_ids = numbering()
     form_skeletons = np.array([skeleton_ids[loose_spelling(form)] for form in forms], np.int32)
 
-    codes = letter_codes.encode(forms)
+    codes = letter_codes.encode(forms, letter_codes.script_of_vocabulary(forms))
     codes[UNREAD_FORM, 0] = letter_codes.ANYTHING
     usual_forms = _usual_forms(codes)
     usual_counts = np.bincount(usual_forms, weights=form_counts, minlength=len(forms))

@@ -21,6 +21,8 @@ from girsa.corpus.index.building import UNREAD_FORM, IndexedWitness, loose_spell
 from girsa.corpus.index.cache import index_folder
 from girsa.corpus.texts import Place
 from girsa.db.database import Database
+from girsa.text.letter_codes import script_of_vocabulary
+from girsa.text.scripts import Script
 
 Integers = NDArray[np.int32]
 
@@ -131,6 +133,11 @@ class CorpusIndex:
     def forms(self) -> list[str]:
         """The spelling of each form."""
         return self._forms.tobytes().decode().split("\n")
+
+    @cached_property
+    def script(self) -> Script:
+        """The script whose letters `form_codes` numbers."""
+        return script_of_vocabulary(self.forms)
 
     @cached_property
     def skeleton_ids(self) -> dict[str, int]:
