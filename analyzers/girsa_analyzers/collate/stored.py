@@ -17,6 +17,7 @@ PAIR_FILTERS = {
     "more than spelling": f"{_IS_A_VARIANT} AND subcategory IS DISTINCT FROM 'orthographical'",
     "lexical": "category = 'lexical'",
     "morphological": "category = 'morphological'",
+    "substitution": "category = 'substitution'",
     "plus_minus": "category = 'plus_minus'",
     "inversion": "category = 'inversion'",
 }

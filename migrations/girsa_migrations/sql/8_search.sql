@@ -39,6 +39,12 @@ DECLARE
     half int := length(normalised) / 2;
 BEGIN
     IF mode = 'regex' THEN
+        -- An escape stays as it is, since \W means something else than \w.
+        SELECT string_agg(
+                   CASE WHEN starts_with(part[1], '\') THEN part[1] ELSE normalise(part[1]) END,
+                   '' ORDER BY number)
+        INTO normalised
+        FROM regexp_matches(word, '\\[A-Za-z]|\\\\?|[^\\]+', 'g') WITH ORDINALITY AS m(part, number);
         RETURN QUERY SELECT key FROM store.term WHERE key ~ ('^(?:' || normalised || ')$');
     ELSIF mode = 'wildcard' OR word ~ '[*?]' THEN
         -- The wildcards * and ? become those of LIKE, whose own special characters are dropped.
@@ -164,7 +170,16 @@ DECLARE
             END,
             CASE mode
                 WHEN 'regex' THEN '\s+'
-                ELSE '[\s\u00a0,.:;!()׃׀|/…־–—-]+'
+                ELSE '[-\s\u00a0,.:;!()׃׀|/…־–—«»·•'
+                     '\u037e\u0387'  -- Greek
+                     '\u0589\u10fb'  -- Armenian and Georgian
+                     '\u060c\u061b\u061f\u06d4'  -- Arabic
+                     '\u0700-\u070d'  -- Syriac
+                     '\u0830-\u083e'  -- Samaritan
+                     '\u0964\u0965'  -- the scripts of India
+                     '\u1360-\u1368'  -- Ethiopic
+                     '\u2cf9-\u2cff\u2e00-\u2e5d'  -- Coptic, and the points of papyri
+                     '\U0001091f]+'  -- Phoenician
             END) word
         WHERE normalise(word) ~ CASE mode WHEN 'regex' THEN '.' ELSE '[[:alpha:]*?◦]' END);
     query_length int := cardinality(query_words);

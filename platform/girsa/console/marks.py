@@ -1,15 +1,19 @@
-"""A word as HTML, with ink, doubt, restoration and corrections told apart."""
+"""A word as HTML, with ink, doubt, restoration and corrections told apart, in its own direction."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from markupsafe import Markup, escape
 
-from girsa.text.writing import DOUBT_MARKS
+from girsa.text.letters import MARKS
+from girsa.text.scripts import HEBREW_SCRIPT, Direction, Script, script_of
+from girsa.text.word import Word
+from girsa.text.writing import marks_of_doubt, without_doubt_marks
 
 _SIGNS = re.compile(
     rf"""(?P<bracket> \{{\{{ | \}}\}} | [][{{}}<>^] )
-       | (?P<doubtful> [^\W\d] [\u0300-\u036f\u0591-\u05c7]* [{DOUBT_MARKS}] )  # with its points
+       | (?P<pointed> [^\W\d] [{MARKS}]+ )
        | .""",
     re.VERBOSE,
 )
@@ -23,10 +27,13 @@ _CLASS_OF_OPENING = {
 _CIRCLETS = "\u05af\u030a"
 
 
-def _doubtful(letter: str) -> str:
-    """The style sheet draws the mark, since a font that lacks it loses the letter too."""
-    shape = " circlet" if letter[-1] in _CIRCLETS else ""
-    return f'<span class="doubtful{shape}">{escape(letter.rstrip(DOUBT_MARKS))}</span>'
+def _pointed(letter: str) -> str:
+    """The style sheet draws a mark of doubt, since a font that lacks it loses the letter too."""
+    doubt = set(letter).intersection(marks_of_doubt(letter[0]))
+    if not doubt:
+        return escape(letter)
+    shape = " circlet" if doubt.intersection(_CIRCLETS) else ""
+    return f'<span class="doubtful{shape}">{escape(without_doubt_marks(letter))}</span>'
 
 
 @lru_cache(maxsize=1 << 16)
@@ -43,9 +50,26 @@ def marked(text: str) -> Markup:
         elif bracket and open_brackets:
             open_brackets.pop()
             parts.append(f"{escape(bracket)}</span>")
-        elif sign["doubtful"]:
-            parts.append(_doubtful(sign["doubtful"]))
+        elif sign["pointed"]:
+            parts.append(_pointed(sign["pointed"]))
         else:
             parts.append(escape(sign[0]))
     parts.extend("</span>" for _ in open_brackets)
     return Markup("".join(parts))
+
+
+def _script_to_show(text: str | Iterable[Word]) -> Script:
+    """A text without letters, such as a gap, is laid out as Hebrew is."""
+    if not isinstance(text, str):
+        text = " ".join(word.signs for word in text)
+    return script_of(text) or HEBREW_SCRIPT
+
+
+def direction(text: str | Iterable[Word]) -> Direction:
+    return _script_to_show(text).direction
+
+
+def script_attributes(text: str | Iterable[Word]) -> Markup:
+    """`dir` and `lang` for the element that holds a text. Its font follows from `lang`."""
+    script = _script_to_show(text)
+    return Markup('dir="{}" lang="{}"').format(script.direction, script.language)

@@ -18,7 +18,7 @@ from jinja2 import (
 from markupsafe import Markup
 
 from girsa.console.extension import Fragment
-from girsa.console.marks import marked
+from girsa.console.marks import direction, marked, script_attributes
 from girsa.console.site import csrf_token
 from girsa.exports.tables import as_text
 
@@ -47,6 +47,8 @@ def template_environment(folders: Mapping[str, Path]) -> Environment:
     )
     environment.filters |= {
         "marked": marked,
+        "direction": direction,
+        "script_attributes": script_attributes,
         "text": as_text,
         "number": lambda count: f"{count:,}",
         "percent": percent,

@@ -1,6 +1,7 @@
 """Writes words in a convention: the reverse of `markup`."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from girsa.text.brackets import Bracket, change_brackets
 from girsa.text.conventions import LOST_WORD, MEANINGS, Convention
 from girsa.text.letters import FINALS
 from girsa.text.markup import parse
+from girsa.text.scripts import script_of_letter
 from girsa.text.word import (
     ADDED,
     ADDITIONS,
@@ -30,7 +32,6 @@ from girsa.text.word import (
 DOUBT_MARKS = "\u0307\u05af\u030a\u0323"
 """The dots and circlets that editors put above or below a doubtful letter."""
 
-_WITHOUT_DOUBT_MARKS = str.maketrans("", "", DOUBT_MARKS)
 _SHOWN_BRACKET = re.compile(r"[\[\]{}^<>]")
 """Any character of the brackets that `Word.text` has."""
 _OUTERMOST_FIRST = (DELETED, ADDED, SURPLUS, SUPPLIED, RESTORED, DOUBTFUL)
@@ -68,12 +69,29 @@ def _as_first_hand(marks: int) -> int:
     return marks
 
 
+def marks_of_doubt(letter: str, points: str = DOUBT_MARKS) -> str:
+    """Those of the points that can mean doubt on a letter, since its script does not spell so."""
+    script = script_of_letter(letter)
+    return "".join(point for point in points if not script or point not in script.never_doubt)
+
+
+def without_doubt_marks(shown: str) -> str:
+    """One sign with its points, less any mark of doubt, even one that is built into the letter."""
+    doubt = marks_of_doubt(shown[:1])
+    kept = ""
+    for character in shown:
+        parts = unicodedata.normalize("NFD", character)
+        other_parts = "".join(part for part in parts if part not in doubt)
+        kept += character if other_parts == parts else unicodedata.normalize("NFC", other_parts)
+    return kept
+
+
 def shown_signs(word: Word) -> list[Sign]:
     """Each sign of a word with its pointing, less any mark of doubt, and with its marks."""
     signs = []
     for (sign, marks), shown in zip(word.marked_signs(), _pointed_signs(word), strict=True):
         if marks & DOUBTFUL:
-            shown = shown.translate(_WITHOUT_DOUBT_MARKS)
+            shown = without_doubt_marks(shown)
         signs.append(Sign(sign, shown, marks))
     return signs
 
@@ -128,7 +146,7 @@ def _write_word(word: Word, convention: Convention) -> str:
             marks &= ~RESTORED
         if marks & DOUBTFUL and has_doubt_point:
             marks &= ~DOUBTFUL
-            shown += convention.doubt[0]
+            shown += marks_of_doubt(sign, convention.doubt)[:1]
         wanted = _brackets_for(marks, bracket_for, convention)
 
         if estimate and GAP in (previous, sign):

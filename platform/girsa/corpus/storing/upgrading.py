@@ -13,6 +13,7 @@ from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.grounds import stored_ground
 from girsa.corpus.reviews.anchors import fill_in_excerpts
 from girsa.corpus.reviews.following import follow_words
+from girsa.corpus.storing.other_scripts import renew_other_scripts
 from girsa.corpus.storing.running_text import join_files
 from girsa.db.database import Connection
 from girsa.text.references import Title, title
@@ -22,6 +23,7 @@ _FORMATS_OF_SEVERAL_WITNESSES = ["table", "docx", "collatex"]
 
 def catch_up(connection: Connection) -> None:
     """Call it within the migration's transaction, once the schema and the views are the latest."""
+    renew_other_scripts(connection)
     _reconstruct_naming_options(connection)
     _join_all_files(connection)
     fill_in_excerpts(connection)
