@@ -3,8 +3,7 @@
 LINES = """1:1\tἈλλ᾽ εἶδον τὸν Λόγον· καὶ ὁ θεὸς ἐστιν
 1:2\tܘܐܡ̣ܪ ܠܟܘܠܗܘܢ ܡ̈ܠܟܐ܂ ܫܠܡܐ
 1:3\tقَالَ الأمير، ﻻ تذهب إلى المدينة
-1:4\tIn Cælum ascendit
-1:5\tወይቤ፡ንጉሥ።
+1:4\tወይቤ፡ንጉሥ።
 """
 QUERIES = [
     ("words", "αλλα ιδον", "Ἀλλ᾽ εἶδον"),
@@ -28,8 +27,8 @@ QUERIES = [
 
 
 def test_every_mode_finds_words_of_every_script(girsa, write, rows):
-    report = girsa.import_files(write("a.txt", LINES), work="W", convention="printed")
-    assert not report.errors
+    for path in (write("a.txt", LINES), write("b.txt", "1:1\tIn Cælum ascendit")):
+        assert not girsa.import_files(path, work="W", convention="printed").errors
     for mode, query, match in QUERIES:
         found = rows("SELECT match FROM search(%s, %s)", query, mode)
         assert found == ([(match,)] if match else []), query

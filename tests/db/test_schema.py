@@ -72,7 +72,8 @@ def test_they_agree_on_every_character(rows):
 def test_loose_spelling_and_its_sql_twin_agree(rows):
     keys = normalise(
         "כיא ליי הואה ידכה מלכה להמה אומרין כולן אדון ראוש שמאי עקיבא ויויו לו ו "
-        "εἶδον κρίσει ἐστιν οὐδὲν ἀλλ᾽ ΘΣ ἐνγύς ܘܟܘܠܗ ܕܐܝܣܪܐܝܠ مدينة على Caelum michi adfero שלוםv"
+        "εἶδον κρίσει ἐστιν οὐδὲν ἀλλ᾽ ΘΣ ἐνγύς ܘܟܘܠܗ ܕܐܝܣܪܐܝܠ مدينة على Caelum michi adfero "
+        "שלוםv ወዐጽፉሰ ܡܖ̈ܐ dno"
     ).split()
     assert rows("SELECT skeleton(levelled(k)) FROM unnest(%s::text[]) k", keys) == [
         (loose(key),) for key in keys

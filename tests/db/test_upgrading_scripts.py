@@ -10,9 +10,9 @@ from girsa_analyzers.collate.topics import review_pair
 MIGRATION = import_module("girsa_migrations.versions.0016_scripts")
 
 # The ink of each word now, and as it was stored.
-FORMER_INK = {"λογος": "Λόγος", "nota": "Nota", "ܐܡܪ": "ܐܶܡܰܪ", "πολ?": "πόλ?"}
+FORMER_INK = {"λογος": "Λόγος", "νοτα": "Νότα", "ܐܡܪ": "ܐܶܡܰܪ", "πολ?": "πόλ?"}
 AS_THEY_WERE = r"""
-    UPDATE store.word SET (letters, text) = (text, NULL) WHERE text IN ('Λόγος', 'Nota', 'ܐܶܡܰܪ');
+    UPDATE store.word SET (letters, text) = (text, NULL) WHERE text IN ('Λόγος', 'Νότα', 'ܐܶܡܰܪ');
     UPDATE store.word SET letters = 'πόλις' WHERE letters = 'πολις';
     UPDATE store.word SET (state, marks) = ('uncertain', '{0,1}') WHERE letters = 'ܠܗ';
     UPDATE store.term SET key = 'Λόγος' WHERE key = 'λογοσ'"""
@@ -38,8 +38,8 @@ def test_they_are_found_and_only_their_own_collations_go_void(add, connection, r
     add("A", "1:1\tκαὶ ὁ Λόγος ἦν πόλ[ις]\n1:2\tܐܶܡܰܪ ܠܗ̇", work="Greek")
     add("B", "1:1\tκαὶ ὁ νόμος ἦν πόλ[ις]\n1:2\tܐܶܡܰܪ ܠܗ̇", work="Greek")
     add("A", "1:1\tויאמר המלך אל עבדיו לכו העירה", work="Hebrew")
-    add("B", "1:1\tויאמר המלך אל Nota לכו העירה", work="Hebrew")
-    run_here("variants")
+    add("B", "1:1\tויאמר המלך אל Νότα לכו העירה", work="Hebrew")
+    run_here("variants", {"base": "A"})
     spots = spots_at(connection, "Hebrew", "B", "1:1", 4)
     review_pair(connection, spots, None, "unclassifiable", Signature("me", None))
     queries = [

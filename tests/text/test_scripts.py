@@ -108,7 +108,17 @@ def test_a_gap_in_a_long_greek_word_does_not_divide_it():
 
 
 @pytest.mark.parametrize(
-    "pair", ["εἶδον ιδον", "ἐστίν ἐστι", "ἀφ᾽ ἀπό", "ΘΣ θεός", "ܟܘܠܗ ܟܠܗ", "cælum celum", "على علي"]
+    "pair",
+    [
+        "εἶδον ιδον",
+        "ἐστίν ἐστι",
+        "ἀφ᾽ ἀπό",
+        "ΘΣ θεός",
+        "ܟܘܠܗ ܟܠܗ",
+        "cælum celum",
+        "على علي",
+        "ኃደገ ኀደገ",
+    ],
 )
 def test_spellings_of_one_word_are_alike(pair):
     assert spelled_alike(*pair.split())
@@ -124,7 +134,7 @@ def test_different_words_are_not_spellings(pair):
 def test_the_data_names_plain_letters_only():
     for script in SCRIPTS.values():
         pairs = script.look_alikes + script.sound_alikes
-        letters = script.alphabet + script.vowel_letters + "".join(pairs)
+        letters = script.alphabet + script.vowel_letters + "".join(pairs + script.exchanged)
         assert unpointed(letters) == letters
         assert {script_of(letter) for letter in letters} <= {script}
         assert {len(pair) for pair in pairs} <= {2}

@@ -9,7 +9,7 @@ import psycopg
 from psycopg import sql
 
 from girsa.text.letters import ALPHABET, FINALS_TABLE, key_table
-from girsa.text.spelling import LEVELLING, OTHER_LEVELLING, SHORT_FORMS
+from girsa.text.spelling import EXCHANGED_LETTERS, LEVELLING, OTHER_LEVELLING, SHORT_FORMS
 
 _ARGUMENT = sql.SQL("$1")
 _MEDIAL_VAV_OR_YOD = "(?<=.)[וי](?=.)"
@@ -36,7 +36,7 @@ def install_normaliser(connection: psycopg.Connection[Any]) -> None:
     connection.execute(_FULL_NORMALISER.format(json.dumps(key_table(), ensure_ascii=False)))
     functions = {
         "normalise": _normalised(),
-        "fold_finals": _translated(FINALS_TABLE),
+        "fold_finals": _translated(_ARGUMENT, FINALS_TABLE),
         "levelled": _levelled(),
         "skeleton": _rewritten(_ARGUMENT, [(_MEDIAL_VAV_OR_YOD, "")]),
     }
@@ -50,7 +50,7 @@ def _normalised() -> sql.Composable:
     # Listed first, the commonest characters are found at once.
     unchanged = {character: character for character in " " + ALPHABET}
     return sql.SQL("CASE WHEN $1 ~ {} THEN store.normalise_any_script($1) ELSE {} END").format(
-        _UNUSUAL_IN_HEBREW, _translated(unchanged | usual)
+        _UNUSUAL_IN_HEBREW, _translated(_ARGUMENT, unchanged | usual)
     )
 
 
@@ -58,13 +58,12 @@ def _levelled() -> sql.Composable:
     short_forms = json.dumps(SHORT_FORMS, ensure_ascii=False)
     in_full = sql.SQL("coalesce({}::jsonb ->> $1, $1)").format(short_forms)
     by_other_rules = sql.SQL("CASE WHEN $1 ~ '[^א-ת]' THEN {} ELSE $1 END").format(
-        _rewritten(in_full, OTHER_LEVELLING)
+        _rewritten(_translated(in_full, EXCHANGED_LETTERS), OTHER_LEVELLING)
     )
     return _rewritten(by_other_rules, LEVELLING)
 
 
-def _translated(table: Mapping[str, str]) -> sql.Composable:
-    expression: sql.Composable = _ARGUMENT
+def _translated(expression: sql.Composable, table: Mapping[str, str]) -> sql.Composable:
     for character, letters in table.items():
         if len(letters) > 1:
             expression = sql.SQL("replace({}, {}, {})").format(expression, character, letters)

@@ -41,6 +41,7 @@ class Script:
     look_alikes: list[str] = field(default_factory=list, repr=False)
     sound_alikes: list[str] = field(default_factory=list, repr=False)
     short_forms: dict[str, str] = field(default_factory=dict, repr=False)
+    exchanged: list[str] = field(default_factory=list, repr=False)
     spellings: list[list[str]] = field(default_factory=list, repr=False)
 
     @cached_property

@@ -73,6 +73,14 @@ SHORT_FORMS = {
     short: full for script in SCRIPTS.values() for short, full in script.short_forms.items()
 }
 """Elided and contracted words of the other scripts, each with the word in full."""
+EXCHANGED_LETTERS = {
+    letter: group[0]
+    for script in SCRIPTS.values()
+    for group in script.exchanged
+    for letter in group[1:]
+}
+"""Letters of the other scripts that are written for each other, each with the one that stays."""
+_WITHOUT_EXCHANGES = str.maketrans(EXCHANGED_LETTERS)
 _OTHER_LEVELLING_RULES = [(re.compile(old), new) for old, new in OTHER_LEVELLING]
 _NO_HEBREW_LETTER = re.compile("[^א-ת]")
 
@@ -93,7 +101,7 @@ def levelled(word: str) -> str:
     """The search key with the habits of scribal schools taken out, vowel letters still in."""
     key = normalise(word)
     if _NO_HEBREW_LETTER.search(key):
-        key = SHORT_FORMS.get(key, key)
+        key = SHORT_FORMS.get(key, key).translate(_WITHOUT_EXCHANGES)
         for pattern, replacement in _OTHER_LEVELLING_RULES:
             key = pattern.sub(replacement, key)
     for pattern, replacement in _LEVELLING_RULES:
