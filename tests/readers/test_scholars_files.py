@@ -56,7 +56,7 @@ def test_a_table_gives_the_same_witnesses_however_it_was_saved(write, witnesses,
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("ref,text,B\n1,שמע ישראל,שמע נא", "Hebrew in the columns text, B"),
+        ("ref,text,B\n1,שמע ישראל,שמע נא", "text in the columns text, B"),
         ("ref,text\n1/2/2026,שמע ישראל", "turned the reference"),
         ('ref\ttext\n1\t"שמע ישראל\n2\tיהוה אחד"\n3\tאמן', "line 3: .*quotation mark"),
         ("ref,A,B\n1,שמע,נא\nref,B,C\n2,שמע,נא", "line 3: is a second header"),

@@ -5,9 +5,8 @@ from enum import IntEnum, auto
 
 from girsa.readers.headings import is_remark
 from girsa.readers.line_references import is_reference
-from girsa.readers.main_script import LATIN_LETTER
+from girsa.readers.main_script import LATIN_LETTER, NOT_LATIN, MainScript
 from girsa.readers.rows import column_name
-from girsa.text.letters import HEBREW_LETTER
 from girsa.text.references import work_of
 
 
@@ -96,9 +95,9 @@ def names_remarks(cell: str) -> bool:
     return bool(_REMARK_NAMES.fullmatch(column_name(cell)))
 
 
-def is_text(cell: str) -> bool:
-    """Whether a cell has two Hebrew letters or more, or stands for text that is lost."""
-    if len(HEBREW_LETTER.findall(cell)) > 1:
+def is_text(cell: str, script: MainScript = NOT_LATIN) -> bool:
+    """Whether a cell has two letters or more of the main script, or stands for lost text."""
+    if script.letters_in(cell) > 1:
         return True
     return bool(_SIGN_OF_LOSS.search(cell)) and not is_remark(cell)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from girsa.errors import InputError
+from girsa.readers.alignment_tables import are_single_words
 from girsa.readers.cells import (
     ReferencePart,
     is_place,
@@ -15,12 +16,15 @@ from girsa.readers.cells import (
 )
 from girsa.readers.headings import is_remark
 from girsa.readers.line_references import MOST_LETTERS_IN_A_REFERENCE
+from girsa.readers.main_script import NOT_LATIN, MainScript
 from girsa.readers.rows import SheetRow, column_name
-from girsa.text.letters import HEBREW_LETTER
 from girsa.text.references import work_of
 
 _LOWEST_PARTS = {ReferencePart.WHOLE, ReferencePart.VERSE, ReferencePart.LINE}
 """A table that has one of these needs nothing more to tell its passages apart."""
+
+_RUNNING_PARTS = {ReferencePart.WHOLE, ReferencePart.NUMBER, ReferencePart.ID}
+_FEWEST_COUNTED_WORDS = 5
 
 
 class TableLayout(NamedTuple):
@@ -35,6 +39,8 @@ class TableLayout(NamedTuple):
     """Whether each column of text is a witness, with its siglum in the header."""
     several_witnesses: bool
     """Whether the header names more than one, even if some have no text."""
+    has_word_in_each_row: bool
+    """Whether the rows only align the words of running texts, and so are no passages."""
     description: str
     """What each column was taken for, in words for the user."""
 
@@ -45,22 +51,19 @@ class _SheetColumn:
     header: str
     cells: list[str]
     """Those below the header that are not empty."""
-
-    @property
-    def has_text(self) -> bool:
-        return any(map(is_text, self.cells))
+    has_text: bool
 
     @property
     def label(self) -> str:
         return self.header or f"column {self.index + 1}"
 
 
-def layout_of(header: list[str], rows: list[SheetRow]) -> TableLayout:
+def layout_of(header: list[str], rows: list[SheetRow], script: MainScript) -> TableLayout:
     """Tells the columns by their names and by what they hold. Refuses what could mean two things.
 
     Every row must have a cell for each of the header's.
     """
-    columns = _columns(header, rows)
+    columns = _columns(header, rows, script)
     parts = _named_parts(columns)
     undecided = [
         column
@@ -76,28 +79,36 @@ def layout_of(header: list[str], rows: list[SheetRow]) -> TableLayout:
         parts[column] = ReferencePart.NUMBER
         undecided.remove(column)
     texts = [column for column in undecided if column.has_text]
+    if script.is_latin and named_text:
+        # Any column has Latin letters, so only the name tells the text.
+        texts = [column for column in texts if column in named_text]
     _check_texts(texts, header, has_siglum_column=siglum is not None)
 
     reference = _reference_columns(parts)
     is_called_text = texts == named_text[:1]
     sigla_in_header = siglum is None and not is_called_text
     has_empty_witness = sigla_in_header and any(map(_is_empty_witness, columns))
+    has_word_in_each_row = sigla_in_header and _only_align_words(texts, reference, parts)
+    if has_word_in_each_row:
+        reference = []
     return TableLayout(
         reference_columns=[column.index for column in reference],
         text_columns=[column.index for column in texts],
         siglum_column=siglum.index if siglum else None,
         sigla_in_header=sigla_in_header,
         several_witnesses=len(texts) > 1 or has_empty_witness,
+        has_word_in_each_row=has_word_in_each_row,
         description=_description(columns, reference, siglum, texts),
     )
 
 
-def _columns(header: list[str], rows: list[SheetRow]) -> list[_SheetColumn]:
+def _columns(header: list[str], rows: list[SheetRow], script: MainScript) -> list[_SheetColumn]:
     body = [row.cells for row in rows if not row.is_heading]
     columns = []
     for index, name in enumerate(header):
         filled = [cells[index] for cells in body if cells[index]]
-        columns.append(_SheetColumn(index, name, filled))
+        has_text = any(is_text(cell, script) for cell in filled)
+        columns.append(_SheetColumn(index, name, filled, has_text))
     return columns
 
 
@@ -120,11 +131,11 @@ def _cells_agree(cells: list[str], part: ReferencePart) -> bool:
 
 
 def _is_short_enough_for_a_name(cell: str) -> bool:
-    return len(HEBREW_LETTER.findall(cell)) <= MOST_LETTERS_IN_A_REFERENCE
+    return NOT_LATIN.letters_in(cell) <= MOST_LETTERS_IN_A_REFERENCE
 
 
 def _siglum_column(columns: list[_SheetColumn], has_named_text: bool) -> _SheetColumn | None:
-    """A column called MS that holds Hebrew is itself a witness, unless another is called text."""
+    """A column called MS that holds text is itself a witness, unless another is called text."""
     for column in columns:
         if names_sigla(column.header) and (has_named_text or not column.has_text):
             return column
@@ -149,7 +160,7 @@ def _unnamed_numbers(
 
 def _check_texts(texts: list[_SheetColumn], header: list[str], has_siglum_column: bool) -> None:
     if not texts:
-        raise InputError("has no column of Hebrew text")
+        raise InputError("has no column of text")
     for column in texts:
         if not column.header or column.header in header[: column.index]:
             raise InputError(
@@ -159,7 +170,7 @@ def _check_texts(texts: list[_SheetColumn], header: list[str], has_siglum_column
     if expects_one_text and len(texts) > 1:
         listed = ", ".join(column.header for column in texts)
         raise InputError(
-            f"has Hebrew in the columns {listed}; put a siglum above each witness, or else `notes`"
+            f"has text in the columns {listed}; put a siglum above each witness, or else `notes`"
         )
 
 
@@ -187,6 +198,24 @@ def _parts_to_join(parts: dict[_SheetColumn, ReferencePart]) -> set[ReferencePar
     return (present - running_numbers) or present
 
 
+def _only_align_words(
+    texts: list[_SheetColumn],
+    reference: list[_SheetColumn],
+    parts: dict[_SheetColumn, ReferencePart],
+) -> bool:
+    """Whether cells are single words, with no reference but perhaps the number of each row."""
+    if len(texts) < 2 or not are_single_words([cell for text in texts for cell in text.cells]):
+        return False
+    return all(parts[column] in _RUNNING_PARTS and _counts_rows(column) for column in reference)
+
+
+def _counts_rows(column: _SheetColumn) -> bool:
+    cells = column.cells
+    if len(cells) < _FEWEST_COUNTED_WORDS or not all(map(str.isdecimal, cells)):
+        return False
+    return len(set(cells)) == len(cells)
+
+
 def _is_empty_witness(column: _SheetColumn) -> bool:
     """Whether a column has what may be a siglum above it, and nothing in it."""
     if column.cells or not column_name(column.header):
@@ -200,7 +229,7 @@ def _description(
     siglum: _SheetColumn | None,
     texts: list[_SheetColumn],
 ) -> str:
-    """Such as "Reference: chapter, verse. Text: A, B. Left out: notes."."""
+    """Such as "Reference: chapter, verse. Text: A, B. Left out: notes"."""
     sigla = [siglum] if siglum else []
     used = [*reference, *sigla, *texts]
     left_out = [column for column in columns if column.cells and column not in used]
@@ -209,5 +238,5 @@ def _description(
     for use, members in by_use.items():
         if members:
             labels = ", ".join(column.label for column in members)
-            sentences.append(f"{use}: {labels}.")
-    return " ".join(sentences)
+            sentences.append(f"{use}: {labels}")
+    return ". ".join(sentences)

@@ -56,8 +56,6 @@ class Document:
     witness: str | None = None
     one_of_several: bool = False
     """Whether the file names other witnesses too, even ones without text."""
-    columns: str | None = None
-    """For a table, what each column was taken for, in words."""
     kind: str = "manuscript"
     """Either that or "edition"."""
     language: str | None = None

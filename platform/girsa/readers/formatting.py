@@ -14,12 +14,16 @@ from girsa.readers.main_script import LATIN, NOT_LATIN, MainScript
 from girsa.text.account import Account
 from girsa.text.brackets import Bracket
 from girsa.text.conventions import Convention
-from girsa.text.word import ADDED, DELETED
+from girsa.text.word import ADDED, DELETED, RESTORED
 
 RAISED_MARKERS = "raised numbers and letters that mark verses and notes"
 
 _STRUCK = Bracket(DELETED, "⟪", "⟫")
 _RAISED = Bracket(ADDED, "⸌", "⸍")
+_LOST = Bracket(RESTORED, "⟬", "⟭")
+LACUNA = _LOST.around("")
+"""A gap, for a table that shows one in its own way."""
+
 _TAB_OR_NEW_LINE = re.compile(r"([\t\n])")
 
 
@@ -88,10 +92,10 @@ def _bracketed(piece: FormattedText) -> str:
 
 
 def has_signs(text: str) -> bool:
-    """Whether text has any of the brackets that `with_signs` writes."""
-    return _STRUCK.opening in text or _RAISED.opening in text
+    """Whether text has any of the brackets of this module."""
+    return _STRUCK.opening in text or _RAISED.opening in text or LACUNA in text
 
 
 def with_formatting(convention: Convention) -> Convention:
     """The same convention, reading those brackets too."""
-    return replace(convention, brackets=(*convention.brackets, _STRUCK, _RAISED))
+    return replace(convention, brackets=(*convention.brackets, _STRUCK, _RAISED, _LOST))

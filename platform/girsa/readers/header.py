@@ -20,20 +20,25 @@ class HeadedTable(NamedTuple):
     header: list[str]
     rows: list[SheetRow]
     """The rows below the header, after any headings such as "Frg. 2" that stand above it."""
+    header_row: SheetRow | None
+    """None if the header was made up."""
+    titles: list[SheetRow]
+    """The other rows above the table."""
 
 
 def find_header(rows: list[SheetRow]) -> HeadedTable:
-    """Rows above the header are titles, and are left out."""
     top = _top_of_table(rows)
     first_row = rows[top]
     below = rows[top + 1 :]
     headings = [row for row in rows[:top] if section_kind("".join(row.cells))]
+    titles = [row for row in rows[:top] if not section_kind("".join(row.cells))]
 
-    if _names_columns(first_row) or _has_only_sigla(first_row, below):
+    has_sigla = _has_only_sigla(first_row, below) or _differs_where_others_agree(first_row, below)
+    if _names_columns(first_row) or has_sigla:
         header = [visible(cell) for cell in first_row.cells]
-        return HeadedTable(header, [*headings, *below])
+        return HeadedTable(header, [*headings, *below], first_row, titles)
     if len(first_row.filled) == 2 and is_reference(first_row.filled[0]):
-        return HeadedTable(_ref_and_text(first_row), [*headings, first_row, *below])
+        return HeadedTable(_ref_and_text(first_row), [*headings, first_row, *below], None, titles)
     raise InputError(
         "needs a header row, with ref above the references and a siglum above each text",
         first_row.line,
@@ -76,6 +81,19 @@ def _has_only_sigla(row: SheetRow, below: list[SheetRow]) -> bool:
         return True
     are_short = all(len(cell.split()) <= _MOST_WORDS_IN_A_SIGLUM for cell in row.cells)
     return are_short and any(is_place(lower.cells[0]) for lower in below[:_ROWS_THAT_VOUCH])
+
+
+def _differs_where_others_agree(row: SheetRow, below: list[SheetRow]) -> bool:
+    """Above aligned words, sigla may look like anything. But no two of them are alike."""
+    sigla = row.filled
+    are_references = all(is_place(lower.cells[0]) for lower in below[:_ROWS_THAT_VOUCH])
+    if len(set(sigla)) < len(sigla) or are_references:
+        return False
+    if any(len(siglum.split()) > _MOST_WORDS_IN_A_SIGLUM for siglum in sigla):
+        return False
+    sample = below[:_LOWEST_HEADER]
+    agreeing = sum(len(set(lower.filled)) < len(lower.filled) for lower in sample)
+    return agreeing >= max(_ROWS_THAT_VOUCH, len(sample) / 3)
 
 
 def _ref_and_text(row: SheetRow) -> list[str]:

@@ -7,6 +7,7 @@ from girsa.text.letters import visible
 from girsa.text.references import known_title
 
 TITLES = "titles"
+HEADINGS = "headings that are no part of a reference"
 
 HEBREW_NUMERAL = r"""(?x:
     (?= [א-ת] )
@@ -23,8 +24,8 @@ HEBREW_NUMERAL = r"""(?x:
 _SECTION_HEADING = re.compile(
     rf"""
       (?P<hebrew> קטע | טור | עמוד | דף | פרק ) [ ] (?: \d+ \w? | {HEBREW_NUMERAL} )
-    | (?P<english> fr | co | ch | fo )          # a fragment, column, chapter or folio,
-      (?: a?g | agment | l | lumn | ap | apter | lio )? \.? [ ]?    # in full or abbreviated,
+    | (?P<english> fr | co | ch | cap | fo )    # a fragment, column, chapter or folio,
+      (?: a?g | agment | l | lumn | ap | apter | ut | lio )? \.? [ ]?    # in full or abbreviated,
       (?: \d+ \w? | [ivxl]+ )                   # and its number
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -34,6 +35,8 @@ _LONGEST_HEADING_IN_A_REFERENCE = 60
 _BLANK_LINE_REMARKS = ("vacat", "vac")
 
 _NAME_OF_A_BOOK = re.compile(r"(?P<kind>ספר|מסכת|מגילת|משנה מסכת) (?P<name>\S+(?: \S+)?)")
+_MARKED_TITLE = re.compile(r"\s*(?:[$~^@!]|#{1,6}) +(?P<title>(?:[^\s^]+\s*){1,8}+)")
+"""As in Markdown and in the files of electronic libraries, which begin it with a sign."""
 _NOTE_OF_LACK = re.compile(r"\W*(?:om|omits?|omitted|deest|desunt|missing|lac|lacuna|n/a)\W*", re.I)
 """What an editor writes in place of a passage. Even a witness in Latin script does not say it."""
 _SIGN_OF_LOSS = re.compile(r"[\[\]<>◦…]|\.\.")
@@ -46,6 +49,12 @@ def is_remark(line: str, script: MainScript = NOT_LATIN) -> bool:
     if script.is_latin and _NOTE_OF_LACK.fullmatch(line.split("\t")[-1]):
         return True
     return not script.letter.search(line) and not _is_all_lost(line)
+
+
+def marked_title(line: str) -> str | None:
+    """The title of a line such as `# פרק א`."""
+    marked = _MARKED_TITLE.fullmatch(line)
+    return marked["title"] if marked else None
 
 
 def names_a_book(line: str) -> bool:

@@ -79,7 +79,9 @@ def document_of(
 
     texts = lines.texts
     if not machine_read:
-        texts = {number: without_codes(text, account, number) for number, text in texts.items()}
+        texts = {
+            number: without_codes(text, rules, account, number) for number, text in texts.items()
+        }
     texts = in_standard_signs(texts, rules.variant_signs, account)
 
     passages: list[Passage] = []
@@ -131,7 +133,7 @@ def _convention_for(lines: Lines, options: Options, machine_read: bool) -> Conve
     elif machine_read:
         rules = _for_machine_read(lines, options.account)
     else:
-        _check_no_editorial_signs(lines)
+        check_no_editorial_signs(lines.texts)
         rules = convention("printed")
     if any(map(has_signs, lines.texts.values())):
         return with_formatting(rules)
@@ -163,8 +165,9 @@ def _check_convention_fits(lines: Lines, rules: Convention) -> None:
         raise InputError(f"the {rules.name} convention gives no meaning to {sign!r}", number)
 
 
-def _check_no_editorial_signs(lines: Lines) -> None:
-    for number, text in lines.texts.items():
+def check_no_editorial_signs(texts: dict[int, str]) -> None:
+    """For lines, by their numbers, whose convention has not been named."""
+    for number, text in texts.items():
         if sign := _EDITORIAL_SIGN.search(_VERSE_NUMBER.sub("", text)):
             raise InputError(
                 f"has editorial signs such as {sign.group()!r}, whose meaning differs between "

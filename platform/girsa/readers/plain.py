@@ -12,7 +12,15 @@ from girsa.readers.editors_notes import (
     is_label,
     is_notes_heading,
 )
-from girsa.readers.headings import TITLES, Headings, is_remark, names_a_book, section_kind
+from girsa.readers.headings import (
+    HEADINGS,
+    TITLES,
+    Headings,
+    is_remark,
+    marked_title,
+    names_a_book,
+    section_kind,
+)
 from girsa.readers.line_references import ReferenceFinder
 from girsa.readers.lines import document_of, headings_divide
 from girsa.readers.main_script import LATIN_LETTER, NOT_LATIN, MainScript, main_script
@@ -22,10 +30,12 @@ from girsa.text.conventions import convention
 HEADER = "ref\ttext"
 """A first line which says that whatever stands before a tab is a reference."""
 
-HEADINGS = "headings that are no part of a reference"
+COMMENT_LINES = "lines of comments and settings"
 LATIN_WITNESS = "the lines in Latin script are text, since the file has hardly any other"
 
 _LINE_END = re.compile("[\n\v\f\N{LINE SEPARATOR}\N{PARAGRAPH SEPARATOR}]")
+_COMMENT = re.compile(r"\s*(?://\s|&[A-Za-z]+=)")
+_HEADER = re.compile(rf"\s*{HEADER}\s*", re.IGNORECASE)
 _FIRST_SECTION = re.compile(r"\W(?:1|[iI]|א)\W*$")
 _MOST_TITLE_LINES = 3
 _MOST_WORDS_IN_A_TITLE = 8
@@ -70,12 +80,19 @@ class _SortedLines:
 
     def _sort(self, number: int, line: str) -> None:
         rules = self._rules
-        if line.strip().lower() == HEADER:
+        # Elsewhere these signs may be an editor's.
+        is_printed = rules.name == "printed"
+        title = marked_title(line) if is_printed else None
+        if _HEADER.fullmatch(line):
             self._has_header = True
             self._account.markup(line)
         elif section_kind(line) or is_label(line, rules) or is_notes_heading(line, rules):
             self._headings[number] = line
-        elif names_a_book(line):
+        elif is_printed and _COMMENT.match(line):
+            self._account.left_out(line, COMMENT_LINES, number)
+        elif title and section_kind(title):
+            self._headings[number] = title
+        elif title or names_a_book(line):
             self._account.left_out(line, TITLES, number)
         elif not is_remark(line, self._script):
             self._text[number] = line

@@ -9,6 +9,7 @@ from girsa.errors import InputError
 from girsa.readers.document import LONGEST_PASSAGE, read_text
 from girsa.readers.rows import SheetRow
 from girsa.readers.workbook import workbook_rows
+from girsa.text.account import Account
 
 _DELIMITERS = ("\t", ";", ",")
 """The first is preferred where several fit equally well."""
@@ -18,12 +19,16 @@ _SAMPLE_CHARACTERS = 100_000
 _SAMPLE_LINES = 200
 
 
-def sheet_rows(path: Path, encoding: str | None = None) -> list[SheetRow]:
-    """The rows that are not blank."""
+def sheet_rows(
+    path: Path, encoding: str | None = None, account: Account | None = None
+) -> list[SheetRow]:
+    """The rows that are not blank. The account is told what the file holds."""
+    account = account or Account()
     if path.suffix.lower() == ".xlsx":
-        rows = workbook_rows(path)
+        rows = workbook_rows(path, account)
     else:
         text = read_text(path, encoding)
+        account.holds(text)
         rows = _delimited_rows(text, _delimiter_of(text))
     return [row for row in rows if not row.is_blank]
 

@@ -1,67 +1,115 @@
 """Tables: a reference and its text in each row, or a column for each witness.
 
-`header` finds the header and `columns` tells what each column holds. This module reads the rows.
+`header` finds the header, `columns` tells what each column holds, and `table_rows` reads the rest.
 """
 
 import re
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.cells import is_place, part_named
-from girsa.readers.columns import TableLayout, layout_of
-from girsa.readers.document import Document, Options, Reader, check_length, has_suffix
+from girsa.readers.alignment_tables import (
+    WITNESS_IN_EACH_ROW,
+    WORD_IN_EACH_ROW,
+    has_witness_in_each_row,
+    turned,
+)
+from girsa.readers.cells import is_place, names_remarks
+from girsa.readers.columns import layout_of
+from girsa.readers.document import Document, Options, Reader, has_suffix
 from girsa.readers.header import find_header, repeats_header
-from girsa.readers.headings import Headings, is_remark
-from girsa.readers.lines import Lines, document_of, of_one_work
-from girsa.readers.rows import AMBIGUOUS, SheetRow
+from girsa.readers.headings import HEADINGS, TITLES
+from girsa.readers.lines import check_no_editorial_signs, document_of, headings_divide, of_one_work
+from girsa.readers.main_script import main_script
+from girsa.readers.rows import SheetRow
 from girsa.readers.sheets import sheet_rows
-from girsa.text.letters import visible
-from girsa.text.references import known_title
+from girsa.readers.table_rows import RowReader
+from girsa.text.account import Account
 
-_TIME_OF_DAY = re.compile(r"(?P<hours>\d+):(?P<minutes>\d\d)(?::00)?(?: AM)?")
-"""What a spreadsheet makes of 1:2, and from which that can be read back."""
-_SPOILED_REFERENCE = re.compile(
+_FAILED_FORMULA = re.compile(
     r"""
-      \d+ : \d\d (?: : \d\d )? [ ] PM           # 1:02 PM
-    | \d+ - [A-Z][a-z]{2} (?: - \d+ )?          # 1-Feb
-    | \d\d? [./] \d\d? [./] 20\d\d              # 1/2/2026
-    | 20\d\d - \d\d - \d\d                      # 2026-02-01
+      \# (?: DIV/0! | N/A | NAME\? | NULL! | NUM! | REF! | VALUE! | SPILL! | CALC! | ERROR! )
+    | Err: \d{3}                                        # LibreOffice's errors
+    | = (?: [A-Z.]+ \( | \$? [A-Z]{1,3} \$? \d ) .*     # a formula in place of its result
     """,
     re.VERBOSE,
 )
-"""What a spreadsheet makes of other references, and from which they cannot be read back."""
-_LACKING = "חסר"
-"""A Hebrew word, which editors also write where a witness lacks a passage."""
-_LONGEST_NUMERAL = 2
-"""A first part of a reference that has more letters than this is the name of a book."""
 
 
 def read(path: Path, options: Options) -> list[Document]:
-    rows = sheet_rows(path, options.encoding)
+    rows = sheet_rows(path, options.encoding, options.account)
     return of_one_work(documents_of(rows, options), path)
 
 
 def documents_of(rows: list[SheetRow], options: Options) -> list[Document]:
-    """One for each witness that has text in the table."""
+    """One for each witness that has text in the table. The caller says what the file holds."""
     if not rows:
         return []
-    header, rows = find_header(rows)
-    rows = [_as_wide_as(header, row) for row in rows]
-    rows = [row for row in rows if not repeats_header(row.cells, header)]
-    layout = layout_of(header, rows)
+    account = options.account
+    script = main_script((" ".join(row.cells) for row in rows), options.language)
+    if has_witness_in_each_row(rows, script):
+        account.assumed(WITNESS_IN_EACH_ROW)
+        rows = turned(rows)
+    header, rows = _header_and_body(rows, account)
+    layout = layout_of(header, rows, script)
+    account.assumed(f"the use of each column. {layout.description}")
+    if layout.has_word_in_each_row:
+        account.assumed(WORD_IN_EACH_ROW)
+        if not options.convention:
+            # Once the rows are joined, the message could not give the line.
+            for column in layout.text_columns:
+                check_no_editorial_signs({row.line: row.cells[column] for row in rows})
 
-    reader = _RowReader(header, layout)
+    reader = RowReader(header, layout, script, account)
     for count, row in enumerate(rows, start=1):
         reader.read(row, count)
+    _account_for_headings(reader, account)
 
     documents = []
     for siglum, lines in reader.witnesses.items():
         document = document_of(lines, options, reader.heading_above)
         document.witness = siglum or None
         document.one_of_several = layout.several_witnesses
-        document.columns = layout.description
         documents.append(document)
     return documents
+
+
+def _header_and_body(rows: list[SheetRow], account: Account) -> tuple[list[str], list[SheetRow]]:
+    """Each row of the body is as wide as the header, and is not the header again."""
+    table = find_header(rows)
+    for title in table.titles:
+        account.left_out(" ".join(title.filled), TITLES, title.line)
+    if table.header_row:
+        _check_no_failed_formula(table.header_row, table.header)
+        account.markup("".join(table.header_row.cells))
+
+    body = []
+    for row in table.rows:
+        row = _as_wide_as(table.header, row)
+        _check_no_failed_formula(row, table.header)
+        if repeats_header(row.cells, table.header):
+            account.markup("".join(row.cells))
+        else:
+            body.append(row)
+    return table.header, body
+
+
+def _check_no_failed_formula(row: SheetRow, header: list[str]) -> None:
+    for name, cell in zip(header, row.cells, strict=True):
+        if _FAILED_FORMULA.fullmatch(cell) and not names_remarks(name):
+            raise InputError(
+                f"has {cell:.40} in place of the result of a formula; mend it, or type the value",
+                row.line,
+            )
+
+
+def _account_for_headings(reader: RowReader, account: Account) -> None:
+    witnesses = reader.witnesses.values()
+    are_in_references = any(headings_divide(lines, reader.heading_above) for lines in witnesses)
+    for row in reader.heading_rows:
+        if are_in_references:
+            account.markup(row.filled[0])
+        else:
+            account.left_out(row.filled[0], HEADINGS, row.line)
 
 
 def joined(tables: list[list[SheetRow]]) -> list[SheetRow]:
@@ -90,130 +138,6 @@ def _as_wide_as(header: list[str], row: SheetRow) -> SheetRow:
         )
     padding = [""] * (len(header) - len(row.cells))
     return SheetRow(row.line, row.cells + padding)
-
-
-class _RowReader:
-    """Shares out the rows of a table among its witnesses, from the top down.
-
-    An empty or merged cell of the reference or the siglum repeats the one above it.
-    """
-
-    def __init__(self, header: list[str], layout: TableLayout) -> None:
-        self.witnesses: dict[str, Lines] = {}
-        """By siglum, which is empty for the one witness of a table that names none."""
-        self.heading_above: dict[int, str] = {}
-        """By line."""
-        self._header = header
-        self._layout = layout
-        self._headings = Headings()
-        self._reference_parts = [""] * len(layout.reference_columns)
-        self._siglum = ""
-        self._passage_starts: dict[int, int] = {}
-        """For each column of text, the line on which its text under this reference began."""
-
-    def read(self, row: SheetRow, count: int) -> None:
-        """`count` is the row's place below the header, which serves if there is no reference."""
-        if self._is_heading(row):
-            self._headings.add(row.filled[0])
-            self._passage_starts.clear()
-            return
-        texts = [row.cells[column] for column in self._layout.text_columns if row.cells[column]]
-        self._check_not_a_header(row, texts)
-        _check_no_note_of_lack(texts, row.line)
-
-        self._follow_reference(row)
-        if self._layout.siglum_column is not None:
-            self._siglum = row.cells[self._layout.siglum_column] or self._siglum
-        for column in self._layout.text_columns:
-            if not is_remark(row.cells[column]):
-                self._add_text(row, column, self._reference(row.line) or str(count))
-
-    def _is_heading(self, row: SheetRow) -> bool:
-        """In the column of fragments or chapters, "Frg. 2" is part of the reference already."""
-        outer_columns = self._layout.reference_columns[:-1]
-        return row.is_heading and not any(row.cells[column] for column in outer_columns)
-
-    def _check_not_a_header(self, row: SheetRow, texts: list[str]) -> None:
-        are_distinct = len(set(texts)) == len(texts)
-        are_sigla = len(texts) > 1 and are_distinct and all(text in self._header for text in texts)
-        reference_cells = [row.cells[column] for column in self._layout.reference_columns]
-        if are_sigla or (texts and any(map(part_named, reference_cells))):
-            raise InputError(
-                "is a second header, unlike the first; save each table as a file of its own",
-                row.line,
-            )
-
-    def _follow_reference(self, row: SheetRow) -> None:
-        """Takes the parts of the reference that have changed. Each empties those below it."""
-        parts = self._reference_parts
-        for level, column in enumerate(self._layout.reference_columns):
-            cell = row.cells[column]
-            if cell and cell != parts[level]:
-                parts[level] = cell
-                for lower in range(level + 1, len(parts)):
-                    parts[lower] = ""
-                self._passage_starts.clear()
-
-    def _reference(self, line: int) -> str:
-        parts = self._reference_parts
-        if parts and not parts[-1]:
-            raise InputError("has text but no reference", line)
-        return _joined_reference([_as_typed(part, line) for part in parts if part])
-
-    def _add_text(self, row: SheetRow, column: int, ref: str) -> None:
-        layout = self._layout
-        referenced = bool(layout.reference_columns)
-        siglum = self._header[column] if layout.sigla_in_header else self._siglum
-        if siglum not in self.witnesses:
-            self.witnesses[siglum] = Lines(referenced)
-        lines = self.witnesses[siglum]
-
-        start = row.line
-        if layout.sigla_in_header and referenced:
-            # A synopsis may give each word a row, so the rows of one reference are one passage.
-            start = self._passage_starts.setdefault(column, row.line)
-        words = lines.texts.get(start, "").split() + row.cells[column].split()
-        text = " ".join(words)
-        check_length(text, row.line)
-        lines.add(start, ref, text)
-        self.heading_above[start] = str(self._headings)
-
-
-def _check_no_note_of_lack(texts: list[str], line: int) -> None:
-    """Where other witnesses have text without that word, the word alone may be an editor's note."""
-    others = [text for text in texts if text != _LACKING]
-    if _LACKING in texts and others and not any(_LACKING in text for text in others):
-        raise InputError(
-            "a cell has only חסר, which may be a note; leave it empty, or give the word a vowel",
-            line,
-        )
-
-
-def _as_typed(cell: str, line: int) -> str:
-    """Part of a reference as it was before a spreadsheet took it for a time."""
-    if cell.startswith(AMBIGUOUS) or _SPOILED_REFERENCE.fullmatch(cell):
-        raise InputError(
-            f"a spreadsheet has turned the reference into {cell.lstrip(AMBIGUOUS)}; "
-            "format the column as text",
-            line,
-        )
-    if time := _TIME_OF_DAY.fullmatch(cell):
-        return f"{int(time['hours'])}:{int(time['minutes'])}"
-    return visible(cell)
-
-
-def _joined_reference(parts: list[str]) -> str:
-    """A space follows the name of a book, and colons part the rest."""
-    if len(parts) > 1 and _is_name(parts[0]):
-        name, *levels = parts
-        return f"{name} {':'.join(levels)}"
-    return ":".join(parts)
-
-
-def _is_name(part: str) -> bool:
-    if known_title(part):
-        return True
-    return len(part) > _LONGEST_NUMERAL and not part[0].isdigit()
 
 
 READER = Reader(claims=lambda path: has_suffix(path, ".csv", ".tsv", ".xlsx"), read=read)

@@ -7,8 +7,9 @@ from html.entities import html5
 
 from girsa.readers.formatting import FormattedText, with_signs
 from girsa.readers.headings import TITLES
-from girsa.readers.main_script import LATIN_LETTER, NOT_LATIN
+from girsa.readers.main_script import LATIN, LATIN_LETTER, NOT_LATIN
 from girsa.text.account import Account
+from girsa.text.conventions import Convention
 from girsa.text.letters import FINALS
 
 NOT_SHOWN = "footnotes, scripts and comments in HTML"
@@ -49,7 +50,9 @@ _ENTITY = re.compile(r"&(?P<name>[A-Za-z]\w{1,30};)|&#\d{1,7};|&#[xX][0-9A-Fa-f]
 _STRUCK_TAGS = {"s", "del", "strike"}
 _RAISED_TAGS = {"sup", "sub", "ins"}
 
-_CODE_SIGN = re.compile(r"[$@#%\d]")
+_CODE_SIGN = re.compile(r"[$@#%{0-9]")
+_SECTION_SIGN = re.compile(r"\{[פס]\}")
+"""Shows where a section of the Bible ends."""
 _CODE_IN_A_WORD = re.compile(
     rf"""
     (?<= [^\W\d_{FINALS}] | [\u0591-\u05bd\u05c1\u05c2] )
@@ -79,7 +82,8 @@ class HtmlLines:
             return line
         line = _NOT_SHOWN.sub(lambda hidden: self._leave_out(hidden[0], NOT_SHOWN, number), line)
         line = _TITLE.sub(lambda title: self._leave_out(title[0], TITLES, number), line)
-        return with_signs(self._stretches(line), self._account, number)
+        script = LATIN if is_all_latin else NOT_LATIN
+        return with_signs(self._stretches(line), self._account, number, script)
 
     def _character(self, entity: re.Match[str]) -> str:
         if entity["name"] and entity["name"] not in html5:
@@ -117,10 +121,13 @@ class HtmlLines:
         )
 
 
-def without_codes(text: str, account: Account, number: int) -> str:
+def without_codes(text: str, rules: Convention, account: Account, number: int) -> str:
     """Joins the letters on both sides of a code such as `$2`, unless the first is a final one."""
     if not _CODE_SIGN.search(text):
         return text
+    if rules.stray_brackets_are_punctuation:
+        account.markup("".join(_SECTION_SIGN.findall(text)))
+        text = _SECTION_SIGN.sub(" ", text)
     for code in _CODE_IN_A_WORD.findall(text):
         account.left_out(code, CODES, number)
     return _CODE_IN_A_WORD.sub("", text)

@@ -1,7 +1,7 @@
-"""Word documents: read as a table if they have one with Hebrew, and otherwise as a text file."""
+"""Word documents: read as a table if they have one with text, and otherwise as a text file."""
 
 import io
-import logging
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,18 +11,20 @@ from girsa.errors import InputError
 from girsa.readers import plain, table
 from girsa.readers.archives import check_archive
 from girsa.readers.document import Document, Options, Reader, has_suffix
-from girsa.readers.headings import section_kind
+from girsa.readers.editors_notes import LATIN_NOTES
+from girsa.readers.headings import TITLES, section_kind
 from girsa.readers.lines import of_one_work
+from girsa.readers.main_script import LATIN_LETTER, MainScript, main_script
 from girsa.readers.rows import MergedCell, SheetRow, check_merged
-from girsa.readers.word_paragraphs import ParagraphReader, is_title
-from girsa.text.letters import HEBREW_LETTER, visible
-
-log = logging.getLogger(__name__)
+from girsa.readers.word_paragraphs import ParagraphReader
+from girsa.readers.word_parts import account_for_parts, writing_in
+from girsa.text.account import Account
+from girsa.text.letters import visible
 
 # Paths into the document's XML, in which txbxContent is a text box.
 _PARAGRAPHS = ".//w:p[not(ancestor::w:tbl or ancestor::w:txbxContent)]"
 _TABLES = ".//w:tbl[not(ancestor::w:txbxContent)]"
-_TEXT_IN_BOXES = ".//w:txbxContent//w:t/text()"
+_LINES_AND_ROWS = f"{_PARAGRAPHS} | {_TABLES}/w:tr"
 _TRACKED_CHANGES = ".//w:ins[w:r] | .//w:del[w:r] | .//w:moveFrom | .//w:moveTo"
 
 _MOST_COLUMNS = 63
@@ -36,22 +38,25 @@ class _LooseParagraph(NamedTuple):
     tables_before: int
 
 
-class _TablesAndRest(NamedTuple):
-    tables: list[list[SheetRow]]
-    """Those that have Hebrew, each beginning with the headings that stand above it."""
-    loose_paragraphs: list[_LooseParagraph]
+class _WordParagraph(NamedTuple):
+    text: str
+    is_title: bool
+
+
+type _Block = _WordParagraph | list[SheetRow]
+"""A paragraph or a table."""
 
 
 def read(path: Path, options: Options) -> list[Document]:
     check_archive(path, "docx")
+    account = options.account
     try:
         document = docx.Document(io.BytesIO(path.read_bytes()))
         body = document.element.body
         _check_no_tracked_changes(body)
-        paragraphs = ParagraphReader(document)
-        lines = _lines(body, paragraphs)
-        tables, loose_paragraphs = _tables(body, paragraphs)
-        text_in_boxes = "".join(body.xpath(_TEXT_IN_BOXES))
+        account_for_parts(document, account)
+        script = main_script(map(writing_in, body.xpath(_LINES_AND_ROWS)), options.language)
+        blocks = list(_blocks(body, ParagraphReader(document, script, account)))
     except InputError:
         raise
     except Exception as error:
@@ -59,18 +64,11 @@ def read(path: Path, options: Options) -> list[Document]:
         message = f"not a Word document that can be read: {error}"
         raise InputError(message.splitlines()[0]) from None
 
-    if paragraphs.ignored_formatting:
-        log.warning(
-            "%s: %s is read as plain ink. If it means more, use the convention's signs.",
-            path,
-            " and ".join(sorted(paragraphs.ignored_formatting)),
-        )
-    if HEBREW_LETTER.search(text_in_boxes):
-        log.warning("%s: left out what stands in text boxes.", path)
-
-    if not tables:
-        return [plain.from_lines(lines, options)]
-    _check_loose_paragraphs(loose_paragraphs, len(tables), path)
+    blocks = _without_tables_of_remarks(blocks, script, account)
+    paragraphs = [block for block in blocks if isinstance(block, _WordParagraph)]
+    if len(paragraphs) == len(blocks):
+        return [plain.from_lines(_lines(paragraphs, script, account), options, script)]
+    tables = _tables(blocks, script, account)
     return of_one_work(table.documents_of(table.joined(tables), options), path)
 
 
@@ -81,55 +79,28 @@ def _check_no_tracked_changes(body: Any) -> None:
         )
 
 
-def _lines(body: Any, paragraphs: ParagraphReader) -> list[str]:
-    """The lines outside tables, less Hebrew titles, which would be taken for text.
-
-    A title in Latin script stays, since it divides fragments as it does in a text file.
-    """
-    lines = []
-    for paragraph in body.xpath(_PARAGRAPHS):
-        for line in paragraphs.text(paragraph).split("\n"):
-            is_hebrew_title = is_title(paragraph) and HEBREW_LETTER.search(line)
-            if not is_hebrew_title or section_kind(line):
-                lines.append(line)
-    return lines
-
-
-def _tables(body: Any, paragraphs: ParagraphReader) -> _TablesAndRest:
-    tables: list[list[SheetRow]] = []
-    loose_paragraphs: list[_LooseParagraph] = []
-    if not body.xpath(_TABLES):
-        return _TablesAndRest(tables, loose_paragraphs)
-
-    headings: list[SheetRow] = []
+def _blocks(body: Any, paragraphs: ParagraphReader) -> Iterator[_Block]:
+    line = 1
     for element in body.xpath(f"{_PARAGRAPHS} | {_TABLES}"):
         if element.tag.endswith("}tbl"):
-            rows = _rows(element, paragraphs)
-            if _has_hebrew(rows):
-                tables.append(headings + rows)
-                headings = []
-            continue
-        text = paragraphs.text(element).strip()
-        is_opening_title = not tables and is_title(element)
-        if section_kind(text):
-            # Rows get their lines when the tables are joined.
-            headings.append(SheetRow(line=0, cells=[text]))
-        elif visible(text) and not is_opening_title:
-            loose_paragraphs.append(_LooseParagraph(text, tables_before=len(tables)))
-    return _TablesAndRest(tables, loose_paragraphs)
+            yield _rows(element, paragraphs)
+        else:
+            text = paragraphs.text(element, line)
+            yield _WordParagraph(text, paragraphs.is_title(element))
+            line += text.count("\n") + 1
 
 
 def _rows(table_element: Any, paragraphs: ParagraphReader) -> list[SheetRow]:
     """A merged cell stands in the column that it begins in, and leaves the others empty."""
     rows = []
     merged_cells = []
-    for line, row_element in enumerate(table_element.tr_lst, start=1):
+    for line, row_element in enumerate(_children(table_element, "tr"), start=1):
         cells = _empty_cells(min(row_element.grid_before, _MOST_COLUMNS))
-        for cell in row_element.tc_lst:
+        for cell in _children(row_element, "tc"):
             width = min(cell.grid_span, _MOST_COLUMNS)
             if width > 1:
                 merged_cells.append(MergedCell(line, column=len(cells)))
-            texts = [paragraphs.text(paragraph) for paragraph in cell.xpath("./w:p")]
+            texts = [paragraphs.text(paragraph, line) for paragraph in _children(cell, "p")]
             cells.append(" ".join(texts).strip())
             cells += _empty_cells(width - 1)
         row = SheetRow(line, cells)
@@ -139,28 +110,91 @@ def _rows(table_element: Any, paragraphs: ParagraphReader) -> list[SheetRow]:
     return rows
 
 
+def _children(element: Any, tag: str) -> Any:
+    """Those within a content control too."""
+    return element.xpath(f"./w:{tag} | ./w:sdt/w:sdtContent/w:{tag}")
+
+
 def _empty_cells(count: int) -> list[str]:
     return [""] * count
 
 
-def _has_hebrew(rows: list[SheetRow]) -> bool:
-    return any(HEBREW_LETTER.search(cell) for row in rows for cell in row.cells)
+def _without_tables_of_remarks(
+    blocks: list[_Block], script: MainScript, account: Account
+) -> list[_Block]:
+    kept = []
+    for block in blocks:
+        if isinstance(block, list):
+            writing = " ".join(cell for row in block for cell in row.filled)
+            if not script.letter.search(writing):
+                _leave_out_remark(writing, account)
+                continue
+        kept.append(block)
+    return kept
 
 
-def _check_loose_paragraphs(loose: list[_LooseParagraph], table_count: int, path: Path) -> None:
-    """Beside tables there may be one Hebrew title above, and other scripts above and below."""
+def _leave_out_remark(remark: str, account: Account) -> None:
+    if LATIN_LETTER.search(remark):
+        account.left_out(remark, LATIN_NOTES)
+
+
+def _lines(paragraphs: list[_WordParagraph], script: MainScript, account: Account) -> list[str]:
+    """A title in the main script would be taken for text, so its line is left empty.
+
+    Other titles stay, since they divide fragments as they do in a text file.
+    """
+    lines: list[str] = []
+    for paragraph in paragraphs:
+        for line in paragraph.text.split("\n"):
+            if paragraph.is_title and script.letter.search(line) and not section_kind(line):
+                account.left_out(line, TITLES, len(lines) + 1)
+                lines.append("")
+            else:
+                lines.append(line)
+    return lines
+
+
+def _tables(blocks: list[_Block], script: MainScript, account: Account) -> list[list[SheetRow]]:
+    """Each table, beginning with the headings that stand above it."""
+    tables: list[list[SheetRow]] = []
+    loose_paragraphs: list[_LooseParagraph] = []
+    headings: list[SheetRow] = []
+    for block in blocks:
+        if isinstance(block, list):
+            tables.append(headings + block)
+            headings = []
+            continue
+        text = block.text.strip()
+        if section_kind(text):
+            # Rows get their lines when the tables are joined.
+            headings.append(SheetRow(line=0, cells=[text]))
+        elif block.is_title and not tables and text:
+            account.left_out(text, TITLES)
+        elif visible(text):
+            loose_paragraphs.append(_LooseParagraph(text, tables_before=len(tables)))
+    tables[-1] += headings
+    _leave_out_loose(loose_paragraphs, len(tables), script, account)
+    return tables
+
+
+def _leave_out_loose(
+    loose: list[_LooseParagraph], table_count: int, script: MainScript, account: Account
+) -> None:
+    """Beside tables there may be one title above, and remarks above and below."""
     if any(0 < paragraph.tables_before < table_count for paragraph in loose):
         raise InputError(
             "has text between its tables that is no heading such as Frg. 2; "
             "save each table on its own"
         )
-    hebrew = [paragraph for paragraph in loose if HEBREW_LETTER.search(paragraph.text)]
-    if not hebrew:
-        return
-    title, *others = hebrew
-    if others or title.tables_before > 0:
-        raise InputError("has Hebrew text both in a table and outside it; keep one of the two")
-    log.warning("%s: left out the title %.60s", path, title.text)
+    has_title = False
+    for paragraph in loose:
+        if not script.letter.search(paragraph.text):
+            _leave_out_remark(paragraph.text, account)
+        elif has_title or paragraph.tables_before > 0:
+            raise InputError("has text both in a table and outside it; keep one of the two")
+        else:
+            account.left_out(paragraph.text, TITLES)
+            has_title = True
 
 
 READER = Reader(claims=lambda path: has_suffix(path, ".docx"), read=read)

@@ -134,9 +134,16 @@ class _StrayBrackets:
         stray = self._tokens[index]
         step = 1 if stray.kind is MarkupKind.OPENING else -1
         end = index + step
-        while 0 <= end < len(self._tokens) and self._tokens[end].bracket != stray.bracket:
+        while 0 <= end < len(self._tokens) and not self._ends_reach(self._tokens[end], stray):
             end += step
         return range(index + step, end, step)
+
+    def _ends_reach(self, token: MarkupToken, stray: MarkupToken) -> bool:
+        """Where no line is torn, a stray of another kind that faces this one is its misprint."""
+        if token.bracket == stray.bracket:
+            return True
+        is_facing_stray = bool(token.bracket) and not token.paired and token.kind != stray.kind
+        return is_facing_stray and self._convention.stray_brackets_are_punctuation
 
     def _extend(
         self, index: int, reach: range, bracket: Bracket, until: re.Pattern[str] | None = None

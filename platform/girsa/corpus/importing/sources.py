@@ -1,6 +1,5 @@
 """Stores one file, as a further file of its witness or as a new version of an old one."""
 
-import logging
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -31,8 +30,6 @@ from girsa.text.references import Title, reference
 
 MOST_WITHDRAWN = 50
 """An import asks before it withdraws more passages of a file than this, or more than half."""
-
-log = logging.getLogger(__name__)
 
 
 class Allowed(NamedTuple):
@@ -126,8 +123,6 @@ class FileImporter:
             _refuse_to_withdraw_much(pending)
 
         changes = {witness.witness_id: witness.version.store() for witness in pending}
-        if documents and documents[0].columns:
-            log.info("%s: %s", entry.path.name, documents[0].columns)
         words = sum(len(passage.words) for document in documents for passage in document.passages)
         return ImportedFile(words, changes, notes)
 
