@@ -7,6 +7,7 @@ from pydantic import Field
 from girsa import Context, Export, GirsaError, Work
 from girsa.analysis.context import ready
 from girsa.exports.tables import write_table, write_xlsx
+from girsa.readers.tei_girsa import COLLATED, WITHOUT_SPELLING
 from girsa_analyzers.collate.analyzer import Collate
 from girsa_analyzers.collate.table import WordTable
 from girsa_analyzers.editions.apparatus import apparatus_entries, extant_sigla
@@ -71,7 +72,7 @@ class CollationExport(Export):
     def method(self, collation: ClassifiedCollation) -> str:
         """A sentence on how the export was made, by which it can be cited."""
         return (
-            f"Collated by Girsa (collate {Collate.version}, variants {Variants.version}, "
+            f"{COLLATED} (collate {Collate.version}, variants {Variants.version}, "
             f"classifier: {self._classifier_name()}) against {collation.base.siglum}, "
             f"on the {self.parameters.layer} layer, "
             f"at corpus revision {self.context.corpus_revision[:12]}."
@@ -129,12 +130,11 @@ class Apparatus(CollationExport):
         entries = apparatus_entries(base, comparisons, self.parameters.spelling)
         method = self.method(collation)
         if not self.parameters.spelling:
-            method += " Differences of spelling are left out."
+            method += f" {WITHOUT_SPELLING}"
         if format == "docx":
             write_docx(file, work.title, method, base, extant_sigla(base, comparisons), entries)
         else:
-            other_sigla = [other.siglum for other in collation.others]
-            write_tei(file, work.title, method, base, other_sigla, entries)
+            write_tei(file, work.title, method, base, comparisons, entries)
 
 
 class CollateX(CollationExport):

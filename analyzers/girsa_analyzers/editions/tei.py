@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import IO
 
 from girsa.corpus.texts import StoredPassage
-from girsa.readers.xml import XML_ID, XML_LANG, Element
+from girsa.readers.tei_girsa import WITH_LACUNAE
+from girsa.readers.xml import XML_ID, XML_LANG, Element, append_text
 from girsa.text.word import ABSENT_FROM, RESTORED, SUPPLIED, UNREAD, is_damaged
 from girsa_analyzers.collate.rows import Row
 from girsa_analyzers.editions.apparatus import ApparatusEntry
@@ -12,11 +13,11 @@ from girsa_analyzers.editions.identifiers import identifiers
 from girsa_analyzers.editions.tei_elements import (
     add_child,
     add_gap,
-    add_text,
     tei_root,
     write_document,
 )
-from girsa_analyzers.variants.classified_collation import ORTHOGRAPHICAL
+from girsa_analyzers.editions.tei_lacunae import LacunaMarker
+from girsa_analyzers.variants.classified_collation import ORTHOGRAPHICAL, Comparison
 
 
 def write_tei(
@@ -24,44 +25,54 @@ def write_tei(
     title: str,
     method: str,
     base: Row,
-    other_sigla: Sequence[str],
+    comparisons: Sequence[Comparison],
     entries: Iterable[ApparatusEntry],
 ) -> None:
-    names = identifiers([base.siglum, *other_sigla])
+    """`comparisons` are those of each other row with the base."""
+    rows = [base, *(comparison.second.row for comparison in comparisons)]
+    names = identifiers([row.siglum for row in rows])
     root = tei_root()
-    _add_header(root, title, method, names)
+    _add_header(root, title, method, rows, names)
     body = add_child(add_child(root, "text"), "body")
     body.set(XML_LANG, base.witness.language)
 
-    blocks = _PassageBlocks(body, base)
+    lacunae = LacunaMarker(base, comparisons, names)
+    blocks = _PassageBlocks(body, base, lacunae)
     next_token = 0
     for number, entry in enumerate(entries, 1):
         blocks.add_words(range(next_token, entry.tokens.start))
-        _add_entry(blocks.block_of(entry.cited_tokens.start), number, entry, names)
+        block = blocks.block_of(entry.cited_tokens.start)
+        lacunae.mark_before_entry(block, entry)
+        _add_entry(block, number, entry, names)
         next_token = entry.tokens.stop
     blocks.add_words(range(next_token, len(base.inks)))
     write_document(file, root)
 
 
-def _add_header(root: Element, title: str, method: str, names: Mapping[str, str]) -> None:
+def _add_header(
+    root: Element, title: str, method: str, rows: Sequence[Row], names: Mapping[str, str]
+) -> None:
     header = add_child(root, "teiHeader")
     description = add_child(header, "fileDesc")
     add_child(add_child(description, "titleStmt"), "title", title)
     add_child(add_child(description, "publicationStmt"), "p", method)
     witnesses = add_child(add_child(description, "sourceDesc"), "listWit")
-    for siglum, name in names.items():
-        witness = add_child(witnesses, "witness")
-        witness.set(XML_ID, name)
-        add_child(witness, "abbr", siglum, type="siglum")
+    for row in rows:
+        is_edition = row.witness.kind == "edition"
+        witness = add_child(witnesses, "witness", type="edition" if is_edition else None)
+        witness.set(XML_ID, names[row.siglum])
+        add_child(witness, "abbr", row.siglum, type="siglum")
     encoding = add_child(header, "encodingDesc")
+    add_child(add_child(encoding, "editorialDecl"), "p", WITH_LACUNAE)
     add_child(encoding, "variantEncoding", method="parallel-segmentation", location="internal")
 
 
 class _PassageBlocks:
     """Opens an `ab` for each passage of the base, as the writing reaches it."""
 
-    def __init__(self, body: Element, base: Row) -> None:
+    def __init__(self, body: Element, base: Row, lacunae: LacunaMarker) -> None:
         self._body = body
+        self._lacunae = lacunae
         self._base = base
         self._passage: StoredPassage | None = None
         self._block = body
@@ -77,12 +88,13 @@ class _PassageBlocks:
     def add_words(self, tokens: range) -> None:
         for token in tokens:
             block = self.block_of(token)
+            self._lacunae.mark_before_word(block, token)
             ink = self._base.inks[token]
             if is_damaged(ink):
                 _add_damaged_word(block, self._base, token)
             else:
-                add_text(block, ink)
-            add_text(block, " ")
+                append_text(block, ink)
+            append_text(block, " ")
 
 
 def _add_damaged_word(block: Element, base: Row, token: int) -> None:
@@ -99,9 +111,9 @@ def _add_damaged_word(block: Element, base: Row, token: int) -> None:
         elif marks & RESTORED:
             if restoration is None:
                 restoration = add_child(block, "supplied", reason="lost")
-            add_text(restoration, sign)
+            append_text(restoration, sign)
         else:
-            add_text(block, sign)
+            append_text(block, sign)
             restoration = None
 
 

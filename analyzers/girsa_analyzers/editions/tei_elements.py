@@ -33,15 +33,6 @@ def add_child(
     return element
 
 
-def add_text(parent: Element, text: str) -> None:
-    """Appends text after whatever the element has so far."""
-    last_child = next(parent.iterchildren(reversed=True), None)
-    if last_child is None:
-        parent.text = (parent.text or "") + text
-    else:
-        last_child.tail = (last_child.tail or "") + text
-
-
 def add_gap(parent: Element, sign: str, marks: int, extent: int | None) -> None:
     """Appends a `gap` for one of the signs for what cannot be read."""
     reason = "lost" if marks & RESTORED else "illegible"

@@ -6,9 +6,9 @@ from typing import IO, Any, NamedTuple
 
 from girsa import Word
 from girsa.corpus.texts import StoredPassage
-from girsa.readers.tei import EXPORTED
-from girsa.readers.tei_text import is_first_hand
-from girsa.readers.xml import XML_LANG, Element
+from girsa.readers.tei_header import EXPORTED
+from girsa.readers.tei_marks import UNNAMED_CORRECTOR, is_first_hand
+from girsa.readers.xml import XML_ID, XML_LANG, Element, append_text
 from girsa.text.word import (
     ADDED,
     ADDED_LATER,
@@ -23,10 +23,10 @@ from girsa.text.word import (
     UNREAD,
 )
 from girsa.text.writing import shown_signs
+from girsa_analyzers.editions.identifiers import identifiers
 from girsa_analyzers.editions.tei_elements import (
     add_child,
     add_gap,
-    add_text,
     tei_root,
     write_document,
 )
@@ -74,7 +74,8 @@ def write_transcription(
             _add_word(block, word)
         for review in reviews.get(passage.id, ()):
             _add_review(block, review)
-        add_text(body, "\n")
+        append_text(body, "\n")
+    _declare_hands(root)
     write_document(file, root)
 
 
@@ -98,6 +99,30 @@ def _add_header(root: Element, record: Mapping[str, Any]) -> None:
     if record["date"]:
         origin = add_child(add_child(manuscript, "history"), "origin")
         add_child(origin, "origDate", record["date"])
+
+
+def _declare_hands(root: Element) -> None:
+    """Describes each hand that the text names, and points to that. Its name is kept as `n`."""
+    pointers = [
+        (element, attribute)
+        for element in root.iter("{*}add", "{*}del", "{*}handShift")
+        for attribute in ("hand", "new")
+        if attribute in element.attrib
+    ]
+    hands = [element.get(attribute, "").removeprefix("#") for element, attribute in pointers]
+    ids = identifiers(dict.fromkeys(hands))
+    if not ids:
+        return
+    for (element, attribute), hand in zip(pointers, hands, strict=True):
+        element.set(attribute, f"#{ids[hand]}")
+
+    identifier = next(root.iter("{*}msIdentifier"))
+    description = add_child(identifier, "physDesc")
+    identifier.addnext(description)
+    notes = add_child(description, "handDesc", hands=str(len(ids)))
+    for hand, hand_id in ids.items():
+        role = "The scribe" if is_first_hand(hand) else "Another hand"
+        add_child(notes, "handNote", role, n=hand).set(XML_ID, hand_id)
 
 
 @dataclass
@@ -134,7 +159,7 @@ def _add_word(block: Element, word: Word) -> None:
         _add_w(block, word)
     if word.qere is not None:
         add_child(block, "note", word.qere, type="qere")
-    add_text(block, " ")
+    append_text(block, " ")
 
 
 def _add_w(parent: Element, word: Word) -> None:
@@ -144,7 +169,7 @@ def _add_w(parent: Element, word: Word) -> None:
     if word.marks or word.state != "extant":
         _add_marked_signs(element, word)
     else:
-        add_text(element, word.text)
+        append_text(element, word.text)
 
 
 def _add_marked_signs(word_element: Element, word: Word) -> None:
@@ -167,7 +192,7 @@ def _add_marked_signs(word_element: Element, word: Word) -> None:
         if is_unread:
             add_gap(open_elements[-1], sign, marks, word.extent)
         else:
-            add_text(open_elements[-1], text)
+            append_text(open_elements[-1], text)
 
 
 def _hand_of_mark(word: Word, mark: int) -> str | None:
@@ -177,7 +202,7 @@ def _hand_of_mark(word: Word, mark: int) -> str | None:
     is_by_first_hand = not mark & (ADDED_LATER | DELETED_LATER)
     if word.hand and is_first_hand(word.hand) == is_by_first_hand:
         return f"#{word.hand}"
-    return None if is_by_first_hand else "#later"
+    return None if is_by_first_hand else f"#{UNNAMED_CORRECTOR}"
 
 
 def _add_review(block: Element, review: Mapping[str, Any]) -> None:

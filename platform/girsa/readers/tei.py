@@ -1,116 +1,108 @@
-"""TEI and EpiDoc files: what a file says about itself, and the document that it makes.
+"""TEI and EpiDoc files, and CollateX's XML: a transcription of one witness, or an apparatus.
 
-`tei_body` divides the body into passages, and `tei_text` reads the words within each.
+`tei_body` divides a body into passages, and `tei_text` reads the words within each.
+`tei_apparatus` first makes a body for each of its witnesses.
 """
 
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Manuscript, Options, Reader
+from girsa.readers import tei_header
+from girsa.readers.document import Document, Options, Reader
+from girsa.readers.lines import of_one_work
+from girsa.readers.tei_apparatus import witness_documents
 from girsa.readers.tei_body import BodyWalker
+from girsa.readers.tei_girsa import is_girsas_apparatus, mark_up_readings
+from girsa.readers.tei_meanings import text_beside
+from girsa.readers.tei_method import entries_of_witnesses, is_collatex
 from girsa.readers.tei_text import ElementReader
 from girsa.readers.xml import (
-    XML_LANG,
     Element,
+    all_text,
     has_root,
     name_of,
+    outermost,
     parse_fragment,
     parse_xml,
     text_of,
 )
-from girsa.text.references import known_title
+from girsa.text.account import Account
+from girsa.text.references import work_of
 
-EXPORTED = "Exported from Girsa"
-"""The authority of a file whose title and siglum can be taken as they are."""
+_OUTSIDE_THE_BODY = {
+    "front": "what stands before or after the body of the text",
+    "back": "what stands before or after the body of the text",
+    "sourceDoc": "a second transcription, in sourceDoc",
+}
 
 
-def read(path: Path, options: Options) -> Document:
+def read(path: Path, options: Options) -> Document | list[Document]:
     root = parse_xml(path)
-    bodies = root.findall(".//{*}text/{*}body")
-    if not bodies:
-        raise InputError("not a TEI transcription: it has no text with a body")
-    walker = BodyWalker()
+    bodies = _bodies(root)
+    tei_header.restore_names_of_hands(root)
+    tei_header.spell_out_glyphs(root)
+    if is_girsas_apparatus(root):
+        mark_up_readings(root)
+    options.account.holds(all_text(root))
+    _account_for_part(root, bodies, options.account)
+
+    document = tei_header.described(root, bodies[0])
+    if entries := entries_of_witnesses(root, bodies):
+        documents = witness_documents(root, bodies, entries, document, options.account)
+        for witness in documents:
+            if witness.passages:
+                witness.work = witness.work or work_of(witness.passages[0].ref)
+        return of_one_work(documents, path)
+
+    walker = BodyWalker(options.account)
     for body in bodies:
         walker.walk(body)
-    passages = walker.finish()
-
-    document = Document(
-        passages,
-        referenced=walker.referenced,
-        language=_language(root, bodies[0]),
-        licence=text_of(root.find(".//{*}availability")),
-        credit=_credit(root),
-        manuscript=_manuscript(root),
-    )
-    _identify(document, root)
+    document.passages = walker.finish()
+    document.referenced = walker.referenced
     return document
 
 
 def quoted_positions(source: str) -> set[int]:
     """The words of a stored passage that its edition marks as quoted."""
-    reader = ElementReader()
+    reader = ElementReader(Account())
     reader.read(parse_fragment(source))
     return reader.quoted
 
 
-def _identify(document: Document, root: Element) -> None:
-    """Sets the work, siglum and kind, as far as the header can be trusted to give them.
+def _bodies(root: Element) -> list[Element]:
+    if is_collatex(root):
+        return [root]
+    bodies = [
+        body
+        for body in root.iterfind(".//{*}text/{*}body")
+        if next(body.iterancestors("{*}body", "{*}front", "{*}back"), None) is None
+    ]
+    if any(map(text_of, root.iterfind("{*}sourceDoc"))) and not any(map(text_of, bodies)):
+        raise InputError("its text is in a sourceDoc, and only that of a body can be read")
+    if not bodies:
+        raise InputError("not a TEI transcription: it has no text with a body")
+    return bodies
 
-    Other people's titles mostly describe the manuscript or the project, so one counts only if the
-    catalogue knows it.
-    """
-    titles = _texts(root.findall("{*}teiHeader//{*}title"))
-    is_exported = text_of(root.find(".//{*}publicationStmt/{*}authority")) == EXPORTED
-    if not is_exported:
-        document.work = next(filter(known_title, titles), None)
+
+def _account_for_part(part: Element, bodies: list[Element], account: Account) -> None:
+    """Front and back matter is left out. All else outside the bodies describes the text."""
+    if part in bodies:
         return
-    if titles:
-        document.work = titles[0]
-    description = root.find(".//{*}msDesc")
-    if description is not None:
-        document.witness = description.get("n")
-    if root.find("{*}text[@type='edition']") is not None:
-        document.kind = "edition"
+    if reason := _OUTSIDE_THE_BODY.get(name_of(part)):
+        descriptions = outermost(part, "listWit")
+        account.markup("".join(map(all_text, descriptions)))
+        text = text_beside(part, descriptions)
+        if any(map(str.isalpha, text)):
+            account.left_out(text, reason, part.sourceline)
+        return
+    account.markup(part.text or "")
+    for child in part:
+        _account_for_part(child, bodies, account)
+        account.markup(child.tail or "")
 
 
-def _language(root: Element, body: Element) -> str | None:
-    """The language of the manuscript's description, or else of the body, its text or edition."""
-    for description in root.iter("{*}textLang"):
-        if language := description.get("mainLang"):
-            return language
-    texts = body.iterancestors("{*}text")
-    editions = body.iterfind("{*}div[@type='edition']")
-    for element in (body, *texts, *editions):
-        if language := element.get(XML_LANG):
-            return language
-    return None
+def _claims(path: Path) -> bool:
+    return has_root(path, "TEI", "teiCorpus", "TEI.2", "apparatus")
 
 
-def _credit(root: Element) -> str | None:
-    """Everyone whom the title statement holds responsible, once each."""
-    people = root.findall(".//{*}titleStmt/{*}principal")
-    people += root.findall(".//{*}titleStmt/{*}editor")
-    for statement in root.iterfind(".//{*}titleStmt/{*}respStmt"):
-        people += [part for part in statement if name_of(part) != "resp"]
-    names = dict.fromkeys(_texts(people))
-    return "; ".join(names) or None
-
-
-def _manuscript(root: Element) -> Manuscript:
-    town = text_of(root.find(".//{*}msIdentifier/{*}settlement"))
-    library = text_of(root.find(".//{*}msIdentifier/{*}repository"))
-    images = (page.get("facs", "") for page in root.iter("{*}pb"))
-    return Manuscript(
-        library=", ".join(part for part in (town, library) if part) or None,
-        shelfmarks=tuple(_texts(root.findall(".//{*}msIdentifier/{*}idno"))),
-        date=text_of(root.find(".//{*}origDate")) or text_of(root.find(".//{*}origin/{*}date")),
-        image=next((image for image in images if image.startswith("http")), None),
-    )
-
-
-def _texts(elements: list[Element]) -> list[str]:
-    """The text of each element that has any."""
-    return [text for text in map(text_of, elements) if text]
-
-
-READER = Reader(claims=lambda path: has_root(path, "TEI", "teiCorpus", "TEI.2"), read=read)
+READER = Reader(claims=_claims, read=read)

@@ -1,59 +1,57 @@
-"""How the body of a TEI file divides into passages, and what their references are."""
+"""How the body of a TEI file divides into passages."""
 
-import re
+from html import escape
 
 from girsa.readers.document import Passage
 from girsa.readers.tei_meanings import PASSAGE_ELEMENTS, is_paratext
+from girsa.readers.tei_references import Numbering, level_of, reference_in_id
+from girsa.readers.tei_spacing import TextNode
 from girsa.readers.tei_text import ElementReader
-from girsa.readers.xml import XML_ID, Element, name_of, source_of, text_of
+from girsa.readers.xml import Element, name_of, source_of
+from girsa.text.account import Account
+
+UNNUMBERED = "words that have no reference of their own belong with the passage before"
 
 _PASSAGE_TAGS = ["{*}" + name for name in PASSAGE_ELEMENTS]
-_NOT_THE_TEXT = {"translation", "commentary", "apparatus", "bibliography"}
-"""Types of division."""
-
-_NUMBERED_ID = re.compile(
-    r"""
-    [^.]+                           # the witness, as in S01719.4.2.8.2,
-    (?: \. [A-Za-z] [^.]* )*        # any words that qualify it,
-    \. (?P<numbers> \d .* )         # and the place
-    """,
-    re.VERBOSE,
-)
-_FULL_REFERENCE = re.compile(
-    r"""
-    \S* [^\W\d] .*      # a name with a letter in its first word, as in "1Sam 3:4",
-    [ .] \d             # and then a number
-    """,
-    re.VERBOSE,
-)
 
 
 class BodyWalker:
     """Goes through bodies in order, and collects their passages.
 
-    Words that stand between passages become a passage of their own, without a reference.
+    A passage is an element, or a verse that runs from its milestone to the next. Words that stand
+    between passages become a passage of their own.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, account: Account) -> None:
         self.referenced = False
         """Whether any passage so far has a reference."""
+        self._account = account
         self._passages: list[Passage] = []
-        self._reader = ElementReader()
+        self._reader = ElementReader(account)
+        self._numbering = Numbering()
         self._source: list[str] = []
         """The markup of the passage that is being read."""
+        self._enclosing_ref: str | None = None
+        """The reference of the paragraph that is being walked, for words before its first verse."""
 
     def walk(self, container: Element) -> None:
-        self._read_text(container.text)
-        for child in container:
-            self._visit(child)
-            self._read_text(child.tail)
+        name = name_of(container)
+        previous = None
+        text = container.text
+        with self._reader.within(container, name):
+            for child in container:
+                self._read_text(TextNode(text or "", name, previous, child))
+                self._visit(child)
+                previous = child
+                text = child.tail
+            self._read_text(TextNode(text or "", name, previous, None))
 
     def finish(self) -> list[Passage]:
         """All the passages. If none has a reference, they are counted.
 
         Otherwise one without a reference takes that of the passage before.
         """
-        self._end_passage(ref=None)
+        self._end_loose_text()
         passages = []
         ref = "0"
         for count, passage in enumerate(self._passages, start=1):
@@ -61,35 +59,81 @@ class BodyWalker:
                 ref = str(count)
             elif passage.ref:
                 ref = passage.ref
+            else:
+                self._account.assumed(UNNUMBERED, " ".join(word.text for word in passage.words))
             passages.append(passage._replace(ref=ref))
         return passages
 
     def _visit(self, element: Element) -> None:
         name = name_of(element)
-        is_division = name.startswith("div")
-        if is_division and _is_passed_over(element):
-            return
-        if name in PASSAGE_ELEMENTS or (is_division and not _holds_passages(element)):
-            self._end_passage(ref=None)
+        if name == "milestone" and (level := level_of(element)):
+            self._end_loose_text()
+            self._numbering.follow(element, level)
+            self._reader.read(element)
+        elif is_paratext(element, name) or name in ("app", "choice"):
             self._read_element(element)
-            self._end_passage(_reference(element))
-        elif _holds_passages(element) and not is_paratext(element, name):
-            with self._reader.within(element, name):
-                self.walk(element)
+        elif name.startswith("div"):
+            self._visit_division(element)
+        elif name in PASSAGE_ELEMENTS:
+            self._visit_passage(element)
+        elif _holds_passages(element) or _holds_milestones(element):
+            self.walk(element)
         else:
             self._read_element(element)
+
+    def _visit_division(self, division: Element) -> None:
+        """A numbered division ends the verse before it. Any other may only be a column."""
+        if division.get("n"):
+            self._end_verse()
+        if _holds_passages(division):
+            self._reader.builder.split()
+            self.walk(division)
+            self._reader.builder.split()
+        else:
+            self._visit_passage(division)
+        if division.get("n"):
+            self._end_verse()
+
+    def _visit_passage(self, element: Element) -> None:
+        """Milestones outrank the numbers of paragraphs and lines, but not a reference in an id."""
+        has_milestones = self._numbering.verse or _holds_milestones(element)
+        if reference_in_id(element) or not has_milestones:
+            self._end_verse()
+            self._read_element(element)
+            self._end_passage(self._numbering.reference(element))
+            return
+        if not self._numbering.verse:
+            self._end_loose_text()
+        self._part_words()
+        self._enclosing_ref = self._numbering.reference(element)
+        self.walk(element)
+        self._part_words()
+        if not self._numbering.verse:
+            self._end_loose_text()
+        self._enclosing_ref = None
+
+    def _part_words(self) -> None:
+        self._reader.builder.split()
+        self._source.append(" ")
 
     def _read_element(self, element: Element) -> None:
         self._reader.read(element)
         self._source.append(source_of(element))
 
-    def _read_text(self, text: str | None) -> None:
-        if text:
-            self._reader.builder.write(text)
-            self._source.append(text)
+    def _read_text(self, node: TextNode) -> None:
+        if node.text:
+            self._reader.write(node)
+            self._source.append(escape(node.text, quote=False))
+
+    def _end_verse(self) -> None:
+        self._end_loose_text()
+        self._numbering.verse = None
+
+    def _end_loose_text(self) -> None:
+        self._end_passage(self._numbering.outside_passages() or self._enclosing_ref)
 
     def _end_passage(self, ref: str | None) -> None:
-        words = self._reader.builder.take()
+        words = self._reader.take()
         if words:
             self._passages.append(Passage(ref or "", "".join(self._source).strip(), words))
             if ref is not None:
@@ -101,34 +145,5 @@ def _holds_passages(element: Element) -> bool:
     return next(element.iterdescendants(*_PASSAGE_TAGS), None) is not None
 
 
-def _is_passed_over(division: Element) -> bool:
-    """EpiDoc may give a text twice, and then the diplomatic one lacks the division into words."""
-    if division.get("subtype") != "diplomatic":
-        return division.get("type") in _NOT_THE_TEXT
-    siblings = [*division.itersiblings(), *division.itersiblings(preceding=True)]
-    return any(other.get("subtype") == "transcription" and text_of(other) for other in siblings)
-
-
-def _reference(passage: Element) -> str | None:
-    """The numeric end of the `xml:id`, or else the `n` of the passage and of its divisions."""
-    if numbered := _NUMBERED_ID.fullmatch(passage.get(XML_ID, "")):
-        return numbered["numbers"].replace(".", ":")
-    label = passage.get("n")
-    if not label:
-        return None
-    if _FULL_REFERENCE.match(label):
-        return label
-    outermost, *inner = [*_division_labels(passage), label]
-    if outermost[0].isdigit():
-        return ":".join([outermost, *inner])
-    return f"{outermost} {':'.join(inner)}".strip()
-
-
-def _division_labels(passage: Element) -> list[str]:
-    """The `n` of each division or group of lines around a passage, the outermost first."""
-    labels: list[str] = []
-    for ancestor in passage.iterancestors():
-        label = ancestor.get("n")
-        if label and name_of(ancestor).startswith(("div", "lg")):
-            labels.insert(0, label)
-    return labels
+def _holds_milestones(element: Element) -> bool:
+    return any(map(level_of, element.iterdescendants("{*}milestone")))

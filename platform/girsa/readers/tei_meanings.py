@@ -1,13 +1,18 @@
 """What single TEI elements mean, as far as that can be told without the text around them."""
 
-from girsa.readers.xml import Element, name_of, text_of
-from girsa.text.letters import HEBREW_LETTER
+import re
+
+from girsa.readers import tei_vocabulary as vocabulary
+from girsa.readers.xml import Element, all_text, name_of, text_of
+from girsa.text.letters import bare
 
 PASSAGE_ELEMENTS = ("ab", "p", "l")
 
-_NOTES = {"note", "gloss", "desc", "certainty", "bibl", "figure"}
-_PAGE_FURNITURE = {"head", "trailer", "label", "fw", "metamark", "listTranspose"}
-_PARATEXT = _NOTES | _PAGE_FURNITURE
+EDITORS_FORMS = "an editor's corrections and other readings of what the scribe wrote"
+
+_NOT_PART_OF_A_TYPE = re.compile(r"[\s._-]")
+_LONGEST_GLYPH = 2
+"""More Latin letters than this in a `g` are the name of a symbol, such as "cross"."""
 _LINE_FILLERS = ("fill", "typemark")
 """Reasons of a `surplus`."""
 _NOT_DAMAGE = {"talmud", "maimonides", "commentary", "sampling", "editorial", "irrelevant"}
@@ -24,16 +29,70 @@ MOST_DIGITS = 9
 
 def is_paratext(element: Element, name: str) -> bool:
     """Whether an element, whose name is given, holds no part of the witness's text."""
+    return why_left_out(element, name) is not None
+
+
+def why_left_out(element: Element, name: str) -> str | None:
+    """What the report calls an element that holds no part of the witness's text."""
     if name == "surplus":
-        return element.get("reason") in _LINE_FILLERS or _ends_line(element)
+        is_filler = element.get("reason") in _LINE_FILLERS or _ends_line(element)
+        return "letters that only fill up a line" if is_filler else None
     if name in ("corr", "reg"):
         # Where the file gives what the scribe wrote, the editor's form is not needed.
-        return any(name_of(sibling) in ("sic", "orig") for sibling in element.iterfind("../*"))
+        siblings = map(name_of, element.iterfind("../*"))
+        return EDITORS_FORMS if {"sic", "orig"}.intersection(siblings) else None
     if name == "add":
-        return element.get("type") == "comm"
+        return vocabulary.WHY_LEFT_OUT["gloss"] if element.get("type") == "comm" else None
     if name == "del":
-        return is_by_editor(element)
-    return name in _PARATEXT
+        return "what the editor deletes" if is_by_editor(element) else None
+    if name in PASSAGE_ELEMENTS or name.startswith("div"):
+        return _why_block_is_left_out(element)
+    return vocabulary.WHY_LEFT_OUT.get(name)
+
+
+def _why_block_is_left_out(block: Element) -> str | None:
+    if block.get("subtype") == "diplomatic":
+        # EpiDoc may give a text twice, and then the diplomatic one lacks the division into words.
+        siblings = block.iterfind("../*[@subtype='transcription']")
+        return "a second, diplomatic transcription" if any(map(text_of, siblings)) else None
+    kind = block.get("type", "").lower()
+    if kind in vocabulary.NOT_THE_TEXT or kind in vocabulary.PARATEXT_TYPES:
+        return f"parts of the type {kind!r}"
+    return None
+
+
+def is_known(name: str) -> bool:
+    """Whether Girsa knows an element that has ordinary text in it."""
+    return name in vocabulary.PHRASES or name in vocabulary.BLOCKS
+
+
+def kind_of_reading(reading: Element) -> str | None:
+    """What the `type` of a reading says: one of the names under `readings` in data/tei.toml."""
+    for name in (reading.get("type", ""), *reading.get("type", "").split()):
+        if kind := vocabulary.KIND_OF_READING.get(_NOT_PART_OF_A_TYPE.sub("", name).lower()):
+            return kind
+    return None
+
+
+def readings_of(entry: Element) -> list[Element]:
+    """The `lem` and `rdg` elements of an `app`, however they are grouped."""
+    readings = []
+    for child in entry:
+        if name_of(child) == "rdgGrp":
+            readings += readings_of(child)
+        elif name_of(child) in ("lem", "rdg"):
+            readings.append(child)
+    return readings
+
+
+def text_beside(element: Element, parts: list[Element]) -> str:
+    """The text of an element that is in none of these, which lie within it."""
+    if element in parts:
+        return ""
+    texts = [element.text or ""]
+    for child in element:
+        texts += [text_beside(child, parts), child.tail or ""]
+    return " ".join(texts)
 
 
 def _ends_line(element: Element) -> bool:
@@ -53,7 +112,9 @@ def only_parts_words(element: Element, name: str) -> bool:
     if name in ("ref", "ptr"):
         return len(element) == 0 and not element.text
     if name == "g":
-        return not HEBREW_LETTER.search(element.text or "")
+        glyph = bare(all_text(element).strip())
+        is_name = glyph.isascii() and len(glyph) > _LONGEST_GLYPH
+        return is_name or not any(map(str.isalpha, glyph))
     return name in ("pc", "space")
 
 

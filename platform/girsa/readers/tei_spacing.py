@@ -6,9 +6,9 @@ Many files have been re-indented, which puts new lines between the elements of o
 import re
 from typing import NamedTuple
 
-from girsa.readers.xml import Element, name_of, text_of
+from girsa.readers.xml import Element, all_text, name_of, text_of
 from girsa.text.builder import WordBuilder
-from girsa.text.letters import GERSHAYIM, unpointed
+from girsa.text.letters import GERSHAYIM, bare, unpointed
 
 _ALWAYS_ONE_WORD = {"w", "abbr", "am", "c", "choice", "subst", "app"}
 _WHOLE_WORDS = {"w", "choice", "seg"}
@@ -27,6 +27,8 @@ _MAY_BE_INDENTED = {
 }
 """Elements that often lie within a word, so that a new line in one is seldom a space."""
 _DAMAGED_PIECES = {"supplied", "unclear"}
+
+_LONGEST_PART_OF_A_WORD = 2
 
 _TWO_WORDS = re.compile(r"\S\s+\S")
 _WHITE_SPACE = re.compile(r"\s")
@@ -47,6 +49,35 @@ class TextNode(NamedTuple):
 def continues_word(milestone: Element | None) -> bool:
     """Whether a line or page break says that it falls within a word."""
     return milestone is not None and milestone.get("break") == "no"
+
+
+def lies_within_a_word(element: Element, in_w: bool) -> bool:
+    """Whether an element of uncertain reach goes on with the letters beside it.
+
+    One that has a letter or two does, as an initial would. Within a `w` so does any that is
+    empty or has text beside it, but not one of several that fill the `w` between them.
+    """
+    letters = bare(all_text(element).strip())
+    if 0 < len(letters) <= _LONGEST_PART_OF_A_WORD and touches_letters(element):
+        return True
+    if name_of(element) == "app":
+        return touches_letters(element)
+    return in_w and (not letters or touches_letters(element) or _is_only_child(element))
+
+
+def touches_letters(element: Element) -> bool:
+    """Whether plain text runs right up to an element, or on from it."""
+    neighbour = element.getprevious()
+    parent = element.getparent()
+    if neighbour is not None:
+        before = neighbour.tail
+    else:
+        before = None if parent is None else parent.text
+    return bare(before or "")[-1:].isalpha() or (element.tail or "")[:1].isalpha()
+
+
+def _is_only_child(element: Element) -> bool:
+    return element.getprevious() is None and element.getnext() is None
 
 
 def is_one_word(element: Element, name: str) -> bool:

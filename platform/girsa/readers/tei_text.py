@@ -1,6 +1,6 @@
 """The words within a TEI passage: damage, corrections, abbreviations and lines.
 
-docs/importing.md lists what each element is read as.
+docs/xml-formats.md lists what each element is read as.
 """
 
 import re
@@ -8,34 +8,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from girsa.readers import tei_meanings as meanings
+from girsa.readers.tei_choices import WrittenForm, forms_on_page, repeats_its_word
 from girsa.readers.tei_foliation import Foliation
-from girsa.readers.tei_spacing import TextNode, continues_word, is_one_word, without_layout
-from girsa.readers.xml import XML_ID, XML_LANG, Element, name_of, text_of
+from girsa.readers.tei_marks import hand_of, language_of, mark_of, mark_of_correction
+from girsa.readers.tei_spacing import (
+    TextNode,
+    continues_word,
+    is_one_word,
+    lies_within_a_word,
+    without_layout,
+)
+from girsa.readers.tei_vocabulary import BLOCKS
+from girsa.readers.typed_brackets import TypedBrackets
+from girsa.readers.xml import XML_ID, Element, all_text, name_of, text_of
 from girsa.text.abbreviations import PREFIX_LETTERS
+from girsa.text.account import Account
 from girsa.text.builder import WordBuilder
-from girsa.text.language import HEBREW, language_code
 from girsa.text.letters import unpointed
-from girsa.text.word import (
-    ADDED,
-    ADDED_LATER,
-    DELETED,
-    DELETED_LATER,
-    DOUBTFUL,
-    EXPANDED,
-    RESTORED,
-    SUPPLIED,
-    SURPLUS,
-)
+from girsa.text.word import EXPANDED, RESTORED, Word
 
-_FIRST_HAND = re.compile(
-    r"""
-    (?: .* \. )?                                        # the witness's id, as in S01719.h1,
-    (?: h1 | 1h | m1 | hand1 | scribe | main )?         # and a name for its scribe, or none
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
 _TWO_HEBREW_LETTERS = re.compile("[א-ת]{2}")
-_PLAIN_MARKS = {"unclear": DOUBTFUL, "surplus": SURPLUS, "ex": EXPANDED}
 _UNFINISHED_PARTS = ("I", "M")
 """A `w` that is the initial or a medial part of a word."""
 
@@ -43,8 +35,10 @@ _UNFINISHED_PARTS = ("I", "M")
 class ElementReader:
     """Reads elements in document order, and writes their words to its `builder`."""
 
-    def __init__(self) -> None:
+    def __init__(self, account: Account) -> None:
         self.builder = WordBuilder()
+        self._account = account
+        self._brackets = TypedBrackets(self.builder, account)
         self.quoted: set[int] = set()
         """The positions of words within quote elements, while the builder holds them."""
         self._foliation = Foliation()
@@ -56,32 +50,53 @@ class ElementReader:
     def read(self, element: Element) -> None:
         """Reads an element with all that it holds, but not the text that follows it."""
         name = name_of(element)
-        if name in ("lb", "pb", "cb"):
-            self._read_milestone(element, name)
-        elif meanings.is_paratext(element, name):
-            self._pass_over(element, name)
-        elif meanings.only_parts_words(element, name):
-            self.builder.split()
-        elif name in meanings.PASSAGE_ELEMENTS:
+        if self._read_sign(element, name):
+            if len(element) or element.text:
+                self._account.markup(all_text(element))
+        elif reason := meanings.why_left_out(element, name):
+            self._pass_over(element, name, reason)
+        elif name in BLOCKS:
             self.builder.split()
             self._read_content(element, name)
+            self.builder.split()
+        elif meanings.offers_alternatives(element, name):
+            self._read_alternatives(element, name)
+        elif meanings.is_unread(element, name):
+            self._read_unread(element, name)
+        elif meanings.is_known(name):
+            self._read_phrase(element, name)
+        else:
+            self._read_unknown(element, name)
+
+    def take(self) -> list[Word]:
+        """Ends a passage, and gives its words."""
+        self._brackets.close()
+        return self.builder.take()
+
+    def _read_sign(self, element: Element, name: str) -> bool:
+        """Reads an element whose content, if any, is not letters of the text. Otherwise False."""
+        if name in ("lb", "pb", "cb"):
+            self._read_milestone(element, name)
+        elif name == "g" and self._in_w and not all_text(element):
+            # Within a word it is a letter, though the file does not say which.
+            self.builder.illegible()
+        elif meanings.only_parts_words(element, name):
             self.builder.split()
         elif name == "gap":
             self._read_gap(element)
         elif meanings.is_loose_expansion(element, name):
             self._expand_last_word(element)
-        elif meanings.offers_alternatives(element, name):
-            self._read_alternatives(element, name)
         elif name in ("addSpan", "delSpan"):
             self._open_span(element, name)
         elif name == "anchor":
             self._close_span(element)
         elif name == "handShift":
             self.builder.setting["hand"] = meanings.pointer(element, "new") or None
-        elif meanings.is_unread(element, name):
-            self._read_unread(element, name)
+        elif name in ("lacunaStart", "lacunaEnd"):
+            self.builder.gap()
         else:
-            self._read_phrase(element, name)
+            return name in ("witStart", "witEnd", "witDetail", "listWit")
+        return True
 
     @contextmanager
     def within(self, element: Element, name: str) -> Iterator[None]:
@@ -89,15 +104,15 @@ class ElementReader:
         builder = self.builder
         outer_hand = builder.hand
         if name in ("add", "del"):
-            builder.hand = meanings.pointer(element, "hand") or outer_hand
+            builder.hand = hand_of(element) or outer_hand
 
         outer_language = builder.setting.get("language")
-        language = _language_of(element, name)
+        language = language_of(element, name)
         if language:
             builder.setting["language"] = language
 
         # A mark that was on already must outlast this element.
-        new_mark = _mark_of(element, name) & ~builder.marks
+        new_mark = mark_of(element, name) & ~builder.marks
         builder.marks |= new_mark
 
         yield
@@ -117,28 +132,30 @@ class ElementReader:
             previous = None
             for child in element:
                 if text:
-                    self._write(TextNode(text, name, previous, child), in_one_word)
+                    self.write(TextNode(text, name, previous, child), in_one_word)
                 if child is not skip:
                     self.read(child)
                 text = child.tail
                 previous = child
             if text:
-                self._write(TextNode(text, name, previous, None), in_one_word)
+                self.write(TextNode(text, name, previous, None), in_one_word)
         self._in_w = was_in_w
 
-    def _write(self, node: TextNode, in_one_word: bool) -> None:
+    def write(self, node: TextNode, in_one_word: bool = False) -> None:
         if not node.text.isspace():
             self._foliation.has_text = True
         text = without_layout(node, in_one_word, self.builder)
+        if self.builder.marks & EXPANDED:
+            self._account.markup(text)
         if node.parent_name not in ("unclear", "damage"):
-            self.builder.write(text)
+            self._brackets.write(text)
             return
         # Here each question mark stands for a letter that cannot be read.
         first, *others = text.split("?")
-        self.builder.write(first)
+        self._brackets.write(first)
         for piece in others:
             self.builder.illegible()
-            self.builder.write(piece)
+            self._brackets.write(piece)
 
     def _read_phrase(self, element: Element, name: str) -> None:
         """Reads any element whose content is ordinary text."""
@@ -156,6 +173,21 @@ class ElementReader:
             # A `seg` of several words may have no space after its last.
             builder.split()
 
+    def _read_unknown(self, element: Element, name: str) -> None:
+        text = all_text(element)
+        if repeats_its_word(element):
+            reason = f"the unknown element <{name}>, where it repeats a word"
+            self._account.left_out(text, reason, element.sourceline)
+            return
+        reason = f"the unknown element <{name}> holds ordinary text"
+        self._account.assumed(reason, text, element.sourceline)
+        parts_words = not lies_within_a_word(element, self._in_w)
+        if parts_words:
+            self.builder.split()
+        self._read_content(element, name)
+        if parts_words:
+            self.builder.split()
+
     def _read_milestone(self, element: Element, name: str) -> None:
         if not continues_word(element) and not self._in_w:
             self.builder.split()
@@ -163,14 +195,19 @@ class ElementReader:
         self.builder.setting["folio"] = self._foliation.folio
         self.builder.setting["line"] = self._foliation.line
 
-    def _pass_over(self, paratext: Element, name: str) -> None:
+    def _pass_over(self, paratext: Element, name: str, reason: str) -> None:
         """A title is not read, but it is on the page, and takes up its lines."""
-        if name not in ("head", "trailer", "label"):
+        self._leave_out(all_text(paratext), reason, paratext)
+        if name not in ("head", "trailer", "label", *meanings.PASSAGE_ELEMENTS):
             return
         self.builder.split()
         self._foliation.has_text = True
         for milestone in paratext.iter("{*}lb", "{*}pb", "{*}cb"):
-            self.read(milestone)
+            self._read_milestone(milestone, name_of(milestone))
+
+    def _leave_out(self, text: str, reason: str, element: Element) -> None:
+        if any(map(str.isalpha, text)):
+            self._account.left_out(text, reason, element.sourceline)
 
     def _read_gap(self, gap: Element) -> None:
         builder = self.builder
@@ -180,7 +217,7 @@ class ElementReader:
         self._foliation.has_text = True
         quantity = meanings.size_in_letters(gap, "quantity")
         is_one_or_more = gap.get("atLeast") == "1" and "atMost" not in gap.attrib
-        if self._in_w and is_one_or_more:
+        if is_one_or_more and (self._in_w or gap.get("unit") == "character"):
             builder.lost_word()
         elif quantity and not gap.get("precision"):
             outer_marks = builder.marks
@@ -221,15 +258,12 @@ class ElementReader:
             builder.split()
 
         expansion = element.find("{*}expan")
-        last_start = builder.count
         if name in ("choice", "app"):
-            for index, form in enumerate(_forms_on_page(element)):
-                if index > 0:
-                    builder.split()
-                    last_start = builder.count
-                self.read(form)
+            last_start = self._read_forms(element, forms_on_page(element, name))
         else:
+            last_start = builder.count
             self._read_content(element, name, skip=expansion)
+            self._account.markup(text_of(expansion) or "")
 
         # An `expan` that holds its own `abbr` is read as text, with `ex` marking what is added.
         if expansion is None or expansion.find("{*}abbr") is not None:
@@ -239,57 +273,35 @@ class ElementReader:
             if not self._in_w and _TWO_HEBREW_LETTERS.match(element.tail or ""):
                 builder.split()
 
+    def _read_forms(self, choice: Element, forms: list[WrittenForm]) -> int:
+        """Returns the index of the word with which the last form begins."""
+        builder = self.builder
+        last_start = builder.count
+        in_a_word = name_of(choice) == "app" and lies_within_a_word(choice, self._in_w)
+        for index, form in enumerate(forms):
+            if index > 0 and not in_a_word:
+                builder.split()
+                last_start = builder.count
+            outer_hand = builder.hand
+            new_marks = form.marks & ~builder.marks
+            builder.hand = form.hand or outer_hand
+            builder.marks |= new_marks
+            self.read(form.element)
+            builder.marks &= ~new_marks
+            builder.hand = outer_hand
+
+        read = [form.element for form in forms]
+        expansions = [child for child in choice.iterfind("{*}expan") if child not in read]
+        self._account.markup("".join(map(all_text, expansions)))
+        others = meanings.text_beside(choice, read + expansions)
+        self._leave_out(others, meanings.EDITORS_FORMS, choice)
+        return last_start
+
     def _open_span(self, span: Element, name: str) -> None:
-        mark = _mark_of_correction(span, name)
+        mark = mark_of_correction(span, name)
         self._span_marks[meanings.pointer(span, "spanTo")] = mark
         self.builder.marks |= mark
 
     def _close_span(self, anchor: Element) -> None:
         mark = self._span_marks.pop(anchor.get(XML_ID, ""), 0)
         self.builder.marks &= ~mark
-
-
-def _forms_on_page(choice: Element) -> list[Element]:
-    """What is read of a `choice` or an `app`: its abbreviations, or else one of its forms."""
-    forms = [form for form in choice if not meanings.is_paratext(form, name_of(form))]
-    abbreviations = [form for form in forms if name_of(form) in ("choice", "abbr")]
-    if abbreviations:
-        return abbreviations
-    on_page = [form for form in forms if name_of(form) not in ("expan", "rdg")]
-    return (on_page or forms)[:1]
-
-
-def is_first_hand(hand: str) -> bool:
-    """Whether the id of a hand is one that editions give to a manuscript's own scribe."""
-    return bool(_FIRST_HAND.fullmatch(hand))
-
-
-def _mark_of(element: Element, name: str) -> int:
-    """The mark that an element puts on the letters within it, or 0."""
-    if name in ("add", "del"):
-        return _mark_of_correction(element, name)
-    if name == "supplied":
-        was_never_written = element.get("reason") in ("omitted", "subaudible")
-        return SUPPLIED if was_never_written else RESTORED
-    if name in ("corr", "reg") or (name == "expan" and len(element) == 0):
-        # These are read only where the file does not give what the scribe wrote.
-        return SUPPLIED
-    return _PLAIN_MARKS.get(name, 0)
-
-
-def _mark_of_correction(element: Element, name: str) -> int:
-    is_by_scribe = is_first_hand(meanings.pointer(element, "hand"))
-    if name in ("del", "delSpan"):
-        return DELETED if is_by_scribe else DELETED_LATER
-    if element.get("type") == "edit" or meanings.is_by_editor(element):
-        return SUPPLIED
-    return ADDED if is_by_scribe else ADDED_LATER
-
-
-def _language_of(element: Element, name: str) -> str | None:
-    """Editions tag Aramaic in Hebrew script as Hebrew, so that tag counts only on `foreign`."""
-    tag = element.get(XML_LANG)
-    if not tag:
-        return None
-    language = language_code(tag)
-    return language if language != HEBREW or name == "foreign" else None

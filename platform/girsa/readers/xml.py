@@ -68,15 +68,41 @@ def name_of(element: Element) -> str:
     return name
 
 
+def outermost(element: Element, *names: str) -> list[Element]:
+    """The elements of these names within one, without those that lie within another of them."""
+    found = []
+    for child in element:
+        if name_of(child) in names:
+            found.append(child)
+        else:
+            found += outermost(child, *names)
+    return found
+
+
+def all_text(element: Element) -> str:
+    """All the text within an element, as it stands."""
+    if len(element) == 0:
+        return element.text or ""
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
 def text_of(element: Element | None) -> str | None:
     """All the text within an element, with white space collapsed. None if there is none."""
     if element is None:
         return None
-    text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
-    return " ".join(text.split()) or None
+    return " ".join(all_text(element).split()) or None
 
 
 def source_of(element: Element) -> str:
     """An element as the file has it, without the namespace that lxml would declare on it."""
     markup = etree.tostring(element, encoding="unicode", with_tail=False)
     return _DEFAULT_NAMESPACE.sub("", markup, count=1)
+
+
+def append_text(parent: Element, text: str) -> None:
+    """Appends text after whatever the element has so far."""
+    last_child = next(parent.iterchildren(reversed=True), None)
+    if last_child is None:
+        parent.text = (parent.text or "") + text
+    else:
+        last_child.tail = (last_child.tail or "") + text
