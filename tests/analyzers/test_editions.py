@@ -13,6 +13,8 @@ from Bio.Nexus.Nexus import Nexus
 from lxml import etree
 
 from girsa import Girsa, GirsaError
+from girsa.readers import formats
+from girsa.readers.document import Options
 from girsa_analyzers.stemma.tree import splits
 
 TRADITION = {
@@ -86,6 +88,25 @@ def test_the_tei_keeps_the_base_text_with_its_restorations_and_teiphy_reads_it(
         capture_output=True,
     )
     assert "ntax=3 nchar=4" in (tmp_path / "t.nex").read_text()
+
+
+def test_the_tei_reads_back_as_its_witnesses_with_their_lacunae(export_tradition):
+    options = Options()
+    path = export_tradition("apparatus", "xml", base="A", hands="apart")
+    documents = formats.read(path, None, options).documents
+    assert {
+        document.witness: " ".join(filter(None, (word.ink() for word in passage.words)))
+        for document in documents
+        for passage in document.passages
+    } == {
+        "A": "ויאמר משה ואהרן אל כל בני ישראל ערב וידעתם כי יהוה הוציא אתכם מא? מצרים להנה",
+        "B": "ויאמר ואהרן משה אל כל בני ישראל ערב וידעתם כי הוציא אתכם … מצרים להנה",
+        "=C <b>": "ויאמר משה ואהרן אל כל עדת העם ערב הזה וידעתם … אתכם … מצרים להנה",
+    }
+    assert {document.work for document in documents} == {"W"}
+    (corrected,) = (document for document in documents if document.witness == "B")
+    assert "להמה" in [word.ink("uncorrected") for word in corrected.passages[0].words]
+    assert any("differences of spelling" in entry.reason for entry in options.account.entries)
 
 
 def test_the_printed_apparatus_is_right_to_left(export_tradition):

@@ -28,6 +28,8 @@ _TALMUDS = frozenset(_DATA["mishnah"]["works"])
 _MISHNAH_OPENINGS = frozenset(_DATA["mishnah"]["opening"])
 _MISHNAH_CLOSINGS = frozenset(_DATA["mishnah"]["closing"])
 _MISHNAH_MARKERS = _MISHNAH_OPENINGS | _MISHNAH_CLOSINGS
+_MISHNAH_HEADING: str = _DATA["mishnah"]["heading"]
+_GEMARA_HEADING: str = _DATA["mishnah"]["next_heading"]
 
 # An opening word further than this many words from the closing one did not open a Mishnah.
 _LONGEST_MISHNAH = 700
@@ -116,8 +118,33 @@ def _cut_into_blocks(words: list[str]) -> list[list[str]]:
 
 def _gemara(passages: Iterable[str], mishnah_phrases: set[int]) -> list[str]:
     """The words of a Talmud without its Mishnah, whether that is marked or not."""
+    passages = without_headed_mishnah(passages)
     kept = [ink for ink in passages if not _is_unmarked_mishnah(ink, mishnah_phrases)]
     return without_mishnah(_whole_words(kept))
+
+
+def without_headed_mishnah(passages: Iterable[str]) -> list[str]:
+    """Leaves out the passages from one headed as a Mishnah up to one headed as a Halakhah.
+
+    Both headings are everyday words, so they count only at the beginning of a passage.
+    """
+    kept: list[str] = []
+    opening = None
+    previous_heading = None
+    for passage in passages:
+        heading, _, rest = passage.partition(" ")
+        if heading == _MISHNAH_HEADING and (opening is None or heading != previous_heading):
+            opening = len(kept)
+        previous_heading = heading
+        if not _MISHNAH_CLOSINGS.isdisjoint(passage.split()):
+            opening = None
+        elif heading == _GEMARA_HEADING and opening is not None:
+            if len(" ".join(kept[opening:]).split()) <= _LONGEST_MISHNAH:
+                del kept[opening:]
+                passage = rest
+            opening = None
+        kept.append(passage)
+    return kept
 
 
 def _is_unmarked_mishnah(passage: str, mishnah_phrases: set[int]) -> bool:

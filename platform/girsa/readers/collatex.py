@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from girsa.errors import InputError
 from girsa.readers.document import Document, Options, Reader, check_length, has_suffix, read_json
+from girsa.readers.json_strings import strings_in
 from girsa.readers.lines import Lines, document_of, of_one_work
 
-_COLLATEX_KEY = re.compile(rb'"(witnesses|table)"\s*:\s*\[')
+_COLLATEX_KEY = re.compile(rb'"(witnesses|table|alignment)"\s*:\s*\[')
 _BYTES_LOOKED_AT = 1 << 16
 
 _SEAM = "\0"
@@ -35,9 +37,15 @@ def _claims(path: Path) -> bool:
 
 def read(path: Path, options: Options) -> list[Document]:
     content = read_json(path, options.encoding)
+    for string in strings_in(content):
+        options.account.holds(string)
     documents = []
     try:
-        for witness in _witnesses(content):
+        witnesses = list(_witnesses(content))
+        options.account.markup("".join(_descriptions(content)))
+        if not options.convention and any(map(_is_from_girsa, witnesses)):
+            options = replace(options, convention="djd")
+        for witness in witnesses:
             document = document_of(_lines(witness.tokens), options)
             document.witness = witness.siglum
             documents.append(document)
@@ -53,16 +61,48 @@ def read(path: Path, options: Options) -> list[Document]:
 
 
 def _witnesses(content: Any) -> Iterator[_TokenisedWitness]:
-    if content.get("table") is None:
-        return map(_witness_of_input, content["witnesses"])
-    return _witnesses_of_table(content["witnesses"], content["table"])
+    if content.get("table") is not None:
+        return _witnesses_of_table(content["witnesses"], content["table"])
+    return map(_witness_of_input, content.get("alignment") or content["witnesses"])
 
 
 def _witness_of_input(witness: Any) -> _TokenisedWitness:
-    """A witness has either tokens or plain content, of which each line is taken as one token."""
+    """A witness has either tokens or plain content, of which each line is taken as one token.
+
+    Older versions of CollateX, and Stemmaweb, write an `alignment` in this form too, with a null
+    for each word that the witness lacks.
+    """
     lines = witness.get("content", "").splitlines()
     line_tokens = [{"t": line, "break": number} for number, line in enumerate(lines)]
-    return _TokenisedWitness(str(witness["id"]), witness.get("tokens") or line_tokens)
+    tokens = [token for token in witness.get("tokens") or line_tokens if token is not None]
+    return _TokenisedWitness(str(witness["id"] if "id" in witness else witness["witness"]), tokens)
+
+
+def _descriptions(content: Any) -> Iterator[str]:
+    """The strings that are not text: sigla, settings, and all of a token but its `t`."""
+    for name, value in content.items():
+        if name == "table":
+            tokens = [token for row in value or () for cell in row for token in cell or ()]
+            yield from _descriptions_of_tokens(tokens)
+        elif name in ("witnesses", "alignment") and content.get("table") is None:
+            for witness in value:
+                text_field = "tokens" if witness.get("tokens") else "content"
+                yield from strings_in(witness | {text_field: None})
+                yield from _descriptions_of_tokens(witness.get("tokens") or [])
+        else:
+            yield from strings_in(value)
+
+
+def _descriptions_of_tokens(tokens: list[Any]) -> Iterator[str]:
+    for token in tokens:
+        if isinstance(token, dict):
+            yield from strings_in(token | {"t": None})
+
+
+def _is_from_girsa(witness: _TokenisedWitness) -> bool:
+    """Girsa writes damaged words in the djd notation."""
+    token = next(iter(witness.tokens), None)
+    return isinstance(token, dict) and {"ref", "position"} <= token.keys()
 
 
 def _witnesses_of_table(sigla: Any, table: Any) -> Iterator[_TokenisedWitness]:

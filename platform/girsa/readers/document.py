@@ -64,6 +64,8 @@ class Document:
     licence: str | None = None
     credit: str | None = None
     manuscript: Manuscript = field(default_factory=Manuscript)
+    former_witness: str | None = None
+    """The siglum that the file may have been stored under before, which it then keeps."""
 
 
 @dataclass(frozen=True)

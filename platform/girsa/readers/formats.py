@@ -112,7 +112,7 @@ def read(path: Path, format: str | None, options: Options) -> FileContent:
         raise InputError(str(error), path=path) from None
 
     documents = result if isinstance(result, list) else [result]
-    if len(documents) > 1:
+    if len({document.witness for document in documents}) > 1:
         for document in documents:
             document.one_of_several = True
     with_text = [document for document in documents if has_words(document)]

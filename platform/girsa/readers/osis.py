@@ -1,31 +1,32 @@
 """OSIS Bibles, with lemmas, morphology and the qere where they have them."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from girsa.errors import InputError
 from girsa.readers.document import Document, Options, Passage, Reader
-from girsa.readers.xml import XML_LANG, Element, has_root, name_of, parse_xml, source_of, text_of
-from girsa.text.builder import WordBuilder
-from girsa.text.letters import bare
+from girsa.readers.osis_verse import OpenVerse, is_paragraph_sign, without_verse_numbers
+from girsa.readers.xml import XML_LANG, Element, all_text, has_root, name_of, parse_xml, text_of
+from girsa.text.account import Account
 from girsa.text.references import work_of
-from girsa.text.word import Word
 
-_READ_WHOLE = {"w", "note", "title", "header", "figure"}
-"""Elements that are not walked into: a word, and what is no part of the running text."""
-_PARAGRAPH_SIGNS = {"x-samekh", "x-pe", "x-reversednun"}
-"""The types of the letters that stand for the divisions of the text, and are no words."""
-_BETWEEN_MORPHEMES = "/"
+OUTSIDE_VERSES = "what stands outside the verses"
+
+_WHY_LEFT_OUT = {"note": "notes", "title": "titles", "figure": "figures"}
+_BLOCKS = {"p", "l", "lg", "lb", "div", "list", "item", "row", "cell", "speaker"}
+"""Elements at whose edges a word ends."""
 
 
 def read(path: Path, options: Options) -> Document:
-    text = parse_xml(path).find("{*}osisText")
+    root = parse_xml(path)
+    text = root.find("{*}osisText")
     if text is None:
         raise InputError("not OSIS: it has no osisText")
-    walker = _VerseWalker()
-    walker.walk(text)
+    options.account.holds(all_text(root))
+    walker = _VerseWalker(options.account)
+    walker.walk(root)
     walker.end_verse()
-    passages = walker.passages
+    options.account.line = None
+    passages = without_verse_numbers(walker.passages, options.account)
     return Document(
         passages,
         work=work_of(passages[0].ref) if passages else None,
@@ -36,96 +37,45 @@ def read(path: Path, options: Options) -> Document:
     )
 
 
-class _Qere(NamedTuple):
-    """What is read in place of some words of a verse."""
-
-    letters: str
-    ketiv: list[int]
-    """The indexes of the words that it replaces. There are none if it is read but not written."""
-    words_before: int
-
-
-class _OpenVerse:
-    """The verse that is being read.
-
-    A verse either contains its text, or is a milestone with an `sID`, whose text follows it as far
-    as another with an `eID`.
-    """
-
-    def __init__(self, ref: str, element: Element) -> None:
-        self._ref = ref
-        self._is_milestone = "sID" in element.attrib
-        self._source = [] if self._is_milestone else [source_of(element)]
-        self._builder = WordBuilder()
-        self._ketiv: list[int] = []
-        """The indexes of the latest words, if they wait for a qere."""
-        self._qeres: list[_Qere] = []
-
-    def add_text(self, text: str) -> None:
-        if self._is_milestone:
-            self._source.append(text)
-        self._builder.write(text)
-
-    def add_element(self, name: str, element: Element) -> None:
-        """Takes a word or a qere. Any other element only parts the words around it."""
-        if self._is_milestone:
-            self._source.append(source_of(element))
-        self._builder.split()
-        if name == "w":
-            self._add_word(element)
-            return
-        reading = element.find("{*}rdg[@type='x-qere']")
-        if reading is not None:
-            self._add_qere(reading)
-
-    def _add_word(self, word: Element) -> None:
-        index = self._builder.count
-        self._builder.write(_text_of_word(word))
-        self._builder.annotate(index, lemma=word.get("lemma"), morphology=word.get("morph"))
-        self._builder.split()
-        if word.get("type") == "x-ketiv":
-            self._ketiv.append(index)
-        else:
-            self._ketiv = []
-
-    def _add_qere(self, reading: Element) -> None:
-        text = " ".join(_text_of_word(word) for word in reading.iter("{*}w"))
-        self._qeres.append(_Qere(bare(text), self._ketiv, words_before=self._builder.count))
-        self._ketiv = []
-
-    def finish(self) -> Passage | None:
-        """The verse as a passage, if it has any words."""
-        words = self._builder.take()
-        if not words:
-            return None
-        for qere in self._qeres:
-            if qere.ketiv:
-                _read_instead(words, qere)
-            else:
-                _read_beside(words, qere)
-        return Passage(self._ref, "".join(self._source).strip(), words)
-
-
 class _VerseWalker:
     """Goes through a text in order, and collects its verses. What is outside them is left out."""
 
-    def __init__(self) -> None:
+    def __init__(self, account: Account) -> None:
         self.passages: list[Passage] = []
-        self._verse: _OpenVerse | None = None
+        self._account = account
+        self._verse: OpenVerse | None = None
 
     def walk(self, element: Element) -> None:
         name = name_of(element)
+        verse = self._verse
+        if name == "w" and verse:
+            verse.add_word(element)
+        elif name == "header" or is_paragraph_sign(element):
+            self._account.markup(all_text(element))
+            if verse:
+                verse.pass_over(element)
+        elif verse and (qere := _qere_in(element, name)) is not None:
+            verse.add_qere(element, qere)
+        elif name in _WHY_LEFT_OUT and not (verse and _is_scripture(element, name)):
+            self._leave_out(all_text(element), _WHY_LEFT_OUT[name], element)
+            if verse:
+                verse.pass_over(element)
+        else:
+            self._walk_into(element, name)
+
+    def _walk_into(self, element: Element, name: str) -> None:
         if name == "verse":
             self.end_verse()
             self._begin_verse(element)
-        if name in _READ_WHOLE or element.get("type") in _PARAGRAPH_SIGNS:
-            if self._verse:
-                self._verse.add_element(name, element)
-            return
-        self._write(element.text)
+        parts_words = name in _BLOCKS or name == "title"
+        if parts_words:
+            self._write(" ", element)
+        self._write(element.text, element)
         for child in element:
             self.walk(child)
-            self._write(child.tail)
+            self._write(child.tail, child)
+        if parts_words:
+            self._write(" ", element)
         if name == "verse" and not element.get("sID"):
             self.end_verse()
 
@@ -135,7 +85,7 @@ class _VerseWalker:
         # Verses that a Bible has joined list all their references, and go under the first.
         refs = (element.get("osisID") or element.get("sID", "")).split()
         if refs:
-            self._verse = _OpenVerse(refs[0], element)
+            self._verse = OpenVerse(refs[0], element, self._account)
 
     def end_verse(self) -> None:
         passage = self._verse.finish() if self._verse else None
@@ -143,32 +93,24 @@ class _VerseWalker:
             self.passages.append(passage)
         self._verse = None
 
-    def _write(self, text: str | None) -> None:
+    def _write(self, text: str | None, near: Element) -> None:
         if text and self._verse:
             self._verse.add_text(text)
+        elif text:
+            self._leave_out(text, OUTSIDE_VERSES, near)
+
+    def _leave_out(self, text: str, reason: str, near: Element) -> None:
+        if any(map(str.isalpha, text)):
+            self._account.left_out(text, reason, near.sourceline)
 
 
-def _text_of_word(word: Element) -> str:
-    # Few words have markup within them, and `text_of` is slow.
-    text = text_of(word) if len(word) else word.text
-    return (text or "").replace(_BETWEEN_MORPHEMES, "")
+def _qere_in(element: Element, name: str) -> Element | None:
+    return element.find("{*}rdg[@type='x-qere']") if name == "note" else None
 
 
-def _read_instead(words: list[Word], qere: _Qere) -> None:
-    """Gives the whole qere to the first word of the ketiv, and nothing to be read to the others."""
-    for index in qere.ketiv:
-        if index < len(words):
-            letters = qere.letters if index == qere.ketiv[0] else ""
-            words[index] = words[index]._replace(qere=letters)
-
-
-def _read_beside(words: list[Word], qere: _Qere) -> None:
-    """A word that is read but not written joins the word before it, or else the verse's first."""
-    index = max(qere.words_before - 1, 0)
-    neighbour = words[index]
-    reading = neighbour.letters if neighbour.qere is None else neighbour.qere
-    both = f"{reading} {qere.letters}" if qere.words_before else f"{qere.letters} {reading}"
-    words[index] = neighbour._replace(qere=both)
+def _is_scripture(element: Element, name: str) -> bool:
+    """The title of a psalm is part of its verse."""
+    return name == "title" and element.get("canonical") == "true"
 
 
 READER = Reader(claims=lambda path: has_root(path, "osis"), read=read)

@@ -1,7 +1,6 @@
 """Sefaria's JSON exports, whose text is nested lists or, for a complex work, named parts."""
 
 import html
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,25 +15,13 @@ from girsa.readers.document import (
     has_suffix,
     read_json,
 )
+from girsa.readers.json_strings import strings_in
+from girsa.readers.sefaria_edition import MERGED, edition_of, field_of
+from girsa.readers.sefaria_html import words_of
+from girsa.text.account import Account
 from girsa.text.conventions import Convention, convention
-from girsa.text.markup import parse
+from girsa.text.references import known_title
 
-_FOOTNOTE = re.compile(
-    r"""
-      <sup\b [^<>]* > [^<]* </sup>          # its marker;
-    | <i[ ]class="footnote">                # or its text, which may hold
-      (?: [^<]
-        | < (?! /? i\b )                    # tags of other kinds
-        | <i\b [^<>]* > [^<]* </i>          # and italics of its own
-      )*+
-      </i>
-    """,
-    re.VERBOSE,
-)
-_TAG_BETWEEN_WORDS = re.compile(r"</?(?:br|p|div|li|td)\b[^<>]*>", re.IGNORECASE)
-_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
-_PARAGRAPH_SIGN = re.compile(r"\{[פסש]\}")
-"""Shows where a section of the Bible ends."""
 _SIDES = "ab"
 
 
@@ -55,39 +42,46 @@ def read(path: Path, options: Options) -> Document:
     export = read_json(path, options.encoding)
     if not isinstance(export, dict) or "text" not in export:
         raise InputError('not a Sefaria export: it has no "text"')
+    account = options.account
+    for string in strings_in(export):
+        account.holds(html.unescape(string))
+    for string in strings_in(export | {"text": None}):
+        account.markup(html.unescape(string))
+
     rules = convention(options.convention or "printed")
-    source = _field(export, "versionSource")
+    edition = edition_of(export, account)
     return Document(
-        list(_passages(export, rules)),
-        work=_field(export, "title"),
-        witness=_field(export, "versionTitle"),
+        list(_passages(export, rules, account)),
+        work=field_of(export, "title"),
+        witness=edition.siglum,
+        former_witness=MERGED if export.get("versionTitle") == MERGED else None,
         kind="edition",
-        language=_field(export, "actualLanguage") or _field(export, "language"),
+        language=_language(export),
         convention=rules.name,
-        licence=_field(export, "license"),
-        credit=f"Sefaria; {source}" if source else "Sefaria",
+        licence=edition.licence,
+        credit=edition.credit,
     )
 
 
-def _field(export: dict[str, Any], name: str) -> str | None:
-    value = export.get(name)
-    return str(value) if value else None
+def _language(export: dict[str, Any]) -> str | None:
+    return field_of(export, "actualLanguage") or field_of(export, "language")
 
 
-def _passages(export: dict[str, Any], rules: Convention) -> Iterator[Passage]:
+def _is_hebrew_bible(export: dict[str, Any]) -> bool:
+    book = known_title(field_of(export, "title") or "")
+    return book is not None and book.work == "Hebrew Bible" and _language(export) in (None, "he")
+
+
+def _passages(export: dict[str, Any], rules: Convention, account: Account) -> Iterator[Passage]:
     section_names = export.get("sectionNames")
     by_folio = isinstance(section_names, list) and section_names[:1] == ["Daf"]
+    is_bible = _is_hebrew_bible(export) and rules.name == "printed"
     for part in _named_parts(export["text"], export.get("schema"), titles=()):
         for indexes, source in _paragraphs(part.text, indexes=()):
             check_length(source)
-            if not source.strip():
-                continue
-            ref = f"{part.name} {_locator(indexes, by_folio)}".strip()
-            try:
-                words = parse(_without_html(source), rules)
-            except InputError as error:
-                raise InputError(f"at {ref}, {error.cause}") from None
-            yield Passage(ref, source, words)
+            if source.strip():
+                ref = f"{part.name} {_locator(indexes, by_folio)}".strip()
+                yield Passage(ref, source, words_of(source, rules, is_bible, account))
 
 
 def _named_parts(text: Any, schema: Any, titles: tuple[str, ...]) -> Iterator[_NamedPart]:
@@ -128,15 +122,6 @@ def _locator(indexes: tuple[int, ...], by_folio: bool) -> str:
         leaf, side = divmod(indexes[0], len(_SIDES))
         levels[0] = f"{leaf + 1}{_SIDES[side]}"
     return ":".join(levels)
-
-
-def _without_html(source: str) -> str:
-    text = source
-    if "<" in text:
-        text = _FOOTNOTE.sub(" ", text)
-        text = _TAG_BETWEEN_WORDS.sub(" ", text)
-        text = _TAG.sub("", text)
-    return _PARAGRAPH_SIGN.sub(" ", html.unescape(text))
 
 
 READER = Reader(claims=lambda path: has_suffix(path, ".json"), read=read)

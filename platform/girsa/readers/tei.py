@@ -13,7 +13,6 @@ from girsa.readers.lines import of_one_work
 from girsa.readers.tei_apparatus import witness_documents
 from girsa.readers.tei_body import BodyWalker
 from girsa.readers.tei_girsa import is_girsas_apparatus, mark_up_readings
-from girsa.readers.tei_meanings import text_beside
 from girsa.readers.tei_method import entries_of_witnesses, is_collatex
 from girsa.readers.tei_text import ElementReader
 from girsa.readers.xml import (
@@ -24,6 +23,7 @@ from girsa.readers.xml import (
     outermost,
     parse_fragment,
     parse_xml,
+    text_beside,
     text_of,
 )
 from girsa.text.account import Account

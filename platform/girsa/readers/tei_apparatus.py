@@ -25,14 +25,14 @@ from girsa.readers.tei_entries import (
 )
 from girsa.readers.tei_excerpts import mark_unrecorded_text
 from girsa.readers.tei_header import manuscript_of
-from girsa.readers.tei_meanings import PASSAGE_ELEMENTS, readings_of, text_beside
+from girsa.readers.tei_meanings import PASSAGE_ELEMENTS, readings_of
 from girsa.readers.tei_method import is_collatex
 from girsa.readers.tei_references import Numbering, level_of
 from girsa.readers.tei_spacing import touches_letters
 from girsa.readers.tei_vocabulary import WHY_LEFT_OUT
-from girsa.readers.tei_witness_text import Apparatus, WitnessText
+from girsa.readers.tei_witness_text import SharedApparatus, WitnessText
 from girsa.readers.tei_witnesses import WitnessList, cited_names
-from girsa.readers.xml import Element, all_text, name_of, outermost
+from girsa.readers.xml import Element, all_text, name_of, outermost, text_beside
 from girsa.text.account import Account
 from girsa.text.word import GAP
 
@@ -96,7 +96,7 @@ def witness_documents(
 
 def _apparatus_of(
     root: Element, bodies: list[Element], entries: list[Element], account: Account
-) -> Apparatus:
+) -> SharedApparatus:
     citing = [reading for entry in entries for reading in readings_of(entry)]
     citing += [marker for body in bodies for marker in body.iter("{*}witDetail", *BOUNDARY_TAGS)]
     witnesses = WitnessList(root, (name for part in citing for name in cited_names(part)))
@@ -108,7 +108,7 @@ def _apparatus_of(
     lacks_spaces = bool(touching) and not has_lemmas and not any(map(_has_space_beside, entries))
     if lacks_spaces and not is_collatex(root):
         account.assumed(WORD_EDGES, line=touching[0].sourceline)
-    return Apparatus(witnesses, units, parts_words=lacks_spaces or is_collatex(root))
+    return SharedApparatus(witnesses, units, parts_words=lacks_spaces or is_collatex(root))
 
 
 def _has_space_beside(entry: Element) -> bool:
@@ -180,7 +180,7 @@ def _document(
     return document
 
 
-def _account_for(element: Element, apparatus: Apparatus, account: Account) -> None:
+def _account_for(element: Element, apparatus: SharedApparatus, account: Account) -> None:
     """Says of each stretch of the body whether it went to a witness, and if not, why."""
     if element in apparatus.units:
         _account_for_entry(apparatus.units[element], apparatus, account)
@@ -196,7 +196,7 @@ def _account_for(element: Element, apparatus: Apparatus, account: Account) -> No
         _account_for(child, apparatus, account)
 
 
-def _account_for_entry(unit: ApparatusUnit, apparatus: Apparatus, account: Account) -> None:
+def _account_for_entry(unit: ApparatusUnit, apparatus: SharedApparatus, account: Account) -> None:
     """Beside its readings, an entry has only sigla and remarks on them."""
     account.markup(text_beside(unit.element, unit.readings))
     taken = [all_text(reading).split() for reading in unit.readings if reading in apparatus.used]

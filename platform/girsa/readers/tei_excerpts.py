@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from lxml import etree
 
-from girsa.readers.tei_meanings import PASSAGE_ELEMENTS, text_beside
-from girsa.readers.xml import XML_ID, Element, all_text, name_of, outermost
+from girsa.readers.tei_meanings import PASSAGE_ELEMENTS
+from girsa.readers.xml import XML_ID, Element, all_text, name_of, outermost, text_beside
 from girsa.text.account import Account
 
 EXCERPTS = "text is missing between entries, since the file has nothing but its entries"

@@ -33,7 +33,7 @@ _ELEMENT_OF_MARK: list[tuple[int, str, dict[str, str]]] = [
     (ADDITIONS, "add", {}),
     (SURPLUS, "surplus", {}),
     (SUPPLIED, "supplied", {"reason": "omitted"}),
-    (RESTORED, "supplied", {"reason": "lost"}),
+    (RESTORED, "supplied", {}),
     (DOUBTFUL, "unclear", {}),
 ]
 _SIZE_OF_LOSS = {

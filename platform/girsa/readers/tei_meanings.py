@@ -85,16 +85,6 @@ def readings_of(entry: Element) -> list[Element]:
     return readings
 
 
-def text_beside(element: Element, parts: list[Element]) -> str:
-    """The text of an element that is in none of these, which lie within it."""
-    if element in parts:
-        return ""
-    texts = [element.text or ""]
-    for child in element:
-        texts += [text_beside(child, parts), child.tail or ""]
-    return " ".join(texts)
-
-
 def _ends_line(element: Element) -> bool:
     following = element.getnext()
     if following is None or name_of(following) != "lb":

@@ -69,10 +69,11 @@ def touches_letters(element: Element) -> bool:
     """Whether plain text runs right up to an element, or on from it."""
     neighbour = element.getprevious()
     parent = element.getparent()
+    before = None
     if neighbour is not None:
         before = neighbour.tail
-    else:
-        before = None if parent is None else parent.text
+    elif parent is not None:
+        before = parent.text
     return bare(before or "")[-1:].isalpha() or (element.tail or "")[:1].isalpha()
 
 

@@ -20,7 +20,7 @@ from girsa.readers.tei_spacing import (
 )
 from girsa.readers.tei_vocabulary import BLOCKS
 from girsa.readers.typed_brackets import TypedBrackets
-from girsa.readers.xml import XML_ID, Element, all_text, name_of, text_of
+from girsa.readers.xml import XML_ID, Element, all_text, name_of, text_beside, text_of
 from girsa.text.abbreviations import PREFIX_LETTERS
 from girsa.text.account import Account
 from girsa.text.builder import WordBuilder
@@ -293,7 +293,7 @@ class ElementReader:
         read = [form.element for form in forms]
         expansions = [child for child in choice.iterfind("{*}expan") if child not in read]
         self._account.markup("".join(map(all_text, expansions)))
-        others = meanings.text_beside(choice, read + expansions)
+        others = text_beside(choice, read + expansions)
         self._leave_out(others, meanings.EDITORS_FORMS, choice)
         return last_start
 

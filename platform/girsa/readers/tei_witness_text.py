@@ -27,7 +27,7 @@ _STRUCTURE = ("milestone", "anchor", "handShift", *_BREAKS)
 
 
 @dataclass
-class Apparatus:
+class SharedApparatus:
     """What the texts of all witnesses are made from, and what has become of its parts."""
 
     witnesses: WitnessList
@@ -43,7 +43,7 @@ class Apparatus:
 class WitnessText:
     """Copies what one witness has. Whatever it lacks through damage becomes a `gap`."""
 
-    def __init__(self, apparatus: Apparatus, siglum: str) -> None:
+    def __init__(self, apparatus: SharedApparatus, siglum: str) -> None:
         self._apparatus = apparatus
         self._siglum = siglum
         self.uncollated: set[Element] = set()
@@ -227,4 +227,4 @@ def _follows_entry(entry: Element) -> bool:
 
 
 def _add_gap(parent: Element) -> None:
-    etree.SubElement(parent, "gap", reason="lost")
+    etree.SubElement(parent, "gap")

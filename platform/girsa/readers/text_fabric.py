@@ -1,193 +1,137 @@
-"""Text-Fabric folders in the ETCBC layout, where a "word" is a morpheme and `trailer` joins them.
-
-A dataset is a set of numbered *nodes*. The first are its *slots*, the smallest pieces of its text,
-and each of the others, such as a verse, covers some slots. A *feature* is a file that gives nodes
-a value: `otype` has each node's type, and `oslots` its slots.
-"""
+"""Text-Fabric folders, read by the text formats and sections that their `otext` defines."""
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from girsa.errors import InputError
-from girsa.readers.document import Document, Options, Passage, Reader, read_text
-from girsa.text.builder import WordBuilder
-from girsa.text.letters import bare
-from girsa.text.references import work_of
+from girsa.readers.document import Document, Options, Passage, Reader, check_length
+from girsa.readers.text_fabric_features import FabricFolder, Feature
+from girsa.readers.text_fabric_format import text_format
+from girsa.readers.text_fabric_words import FabricWords, NodeText, meanings_of_nodes
+from girsa.text.account import Account
+from girsa.text.references import Title, known_title
 
-Feature = dict[int, str]
-"""Values by node."""
+_ETCBC_SECTIONS = "book,chapter,verse"
+_VERSION = re.compile(r"v?\d[\d.]*|tf")
+"""Datasets keep their features in a folder that is named for their version."""
+_NUMBER_AFTER_NAME = re.compile(r"(\D+)[ _]?([12])")
+_PLAIN = frozenset[str]()
 
-_MOST_NODES = 20_000_000
-_NODE_TYPES = ("book", "chapter", "verse", "word")
-
-_STEM_FEATURES = ("sp", "vt", "ps", "gn", "nu")
-"""The part of speech, tense, person, gender and number."""
-_SUFFIX_FEATURES = ("prs_ps", "prs_gn", "prs_nu")
-"""The person, gender and number of a pronominal suffix."""
-_NO_VALUE = {"", "NA", "unknown", "absent", "n/a"}
-_LEXEME_ENDINGS = "/[="
-"""With these the ETCBC tells nouns, verbs and homonyms apart."""
-
-_ESCAPE = re.compile(r"\\(.)")
-_ESCAPED_CHARACTERS = {"t": "\t", "n": "\n"}
-_NUMBER = re.compile(r"\d+")
+Section = tuple[str, ...]
+"""The labels of a passage, from the widest down: Genesis, 1 and 3."""
 
 
-def read(path: Path, options: Options) -> Document:
-    first_slots = _first_slots(path)
-    books = _SectionLabels(_feature(path, "book"), first_slots["book"])
-    chapters = _SectionLabels(_feature(path, "chapter"), first_slots["chapter"])
-    verses = _SectionLabels(_feature(path, "verse"), first_slots["verse"])
-    morphemes = _MorphemeFeatures(path)
+def read(path: Path, options: Options) -> list[Document]:
+    """A document for each work: the books of a known work together, and any other by itself."""
+    folder = FabricFolder(path)
+    words = FabricWords(folder, options.account)
+    passages_by_work: dict[str | None, list[Passage]] = {}
+    for section, texts in _passages(folder, options.account):
+        source = "".join(part.text for part in texts).strip()
+        check_length(source)
+        work, ref = _place(section)
+        passages_by_work.setdefault(work, []).append(Passage(ref, source, words.of(texts)))
 
-    slot_of = first_slots["word"]
-    nodes_by_ref: dict[str, list[int]] = defaultdict(list)
-    for node in sorted(slot_of, key=lambda node: slot_of[node]):
-        slot = slot_of[node]
-        ref = f"{books.at(slot)} {chapters.at(slot)}:{verses.at(slot)}"
-        nodes_by_ref[ref].append(node)
+    settings = folder.settings
+    folder_name = path.resolve().name
+    siglum = settings.get("dataset") if _VERSION.fullmatch(folder_name) else None
+    return [
+        Document(
+            passages,
+            work=work,
+            witness=siglum,
+            former_witness=folder_name if siglum else None,
+            language=words.grammar.language,
+            licence=settings.get("licence") or settings.get("license"),
+            credit=settings.get("author") or settings.get("encodedBy"),
+        )
+        for work, passages in passages_by_work.items()
+    ]
 
-    passages = [morphemes.passage(ref, nodes) for ref, nodes in nodes_by_ref.items()]
-    return Document(passages, work=work_of(passages[0].ref))
+
+def _passages(folder: FabricFolder, account: Account) -> Iterator[tuple[Section, list[NodeText]]]:
+    meanings = meanings_of_nodes(folder)
+    format = text_format(folder, needs_signs=bool(meanings))
+    nodes = folder.nodes(format.node_type)
+    texts = format.texts(nodes, account)
+    morpheme_of: dict[int, int] = {}
+    if format.node_type == folder.slot_type != "word" and folder.has_type("word"):
+        for morpheme in folder.nodes("word"):
+            morpheme_of |= dict.fromkeys(folder.slots(morpheme), morpheme)
+
+    levels = _section_levels(folder)
+    starts = sorted({slot for level in levels for slot in level.first_slots})
+    slots = nodes if format.node_type == folder.slot_type else map(folder.first_slot, nodes)
+    # The labels are looked up only where some section begins.
+    sections = [tuple(level.at(slot) for level in levels) for slot in (0, *starts)]
+    section_of = [sections[bisect_right(starts, slot)] for slot in slots]
+    for section, indexes in groupby(range(len(nodes)), key=section_of.__getitem__):
+        parts: list[NodeText] = []
+        for index in indexes:
+            node = nodes[index]
+            part = NodeText(texts[index], morpheme_of.get(node, node), meanings.get(node, _PLAIN))
+            if parts and not part.meanings and _are_alike(parts[-1], part):
+                parts[-1] = part._replace(text=parts[-1].text + part.text)
+            else:
+                parts.append(part)
+        yield section, parts
+
+
+def _are_alike(first: NodeText, second: NodeText) -> bool:
+    return first.morpheme == second.morpheme and first.meanings == second.meanings
 
 
 class _SectionLabels:
     """The books, chapters or verses of a dataset, found by slot."""
 
-    def __init__(self, labels: Feature, first_slots: dict[int, int]) -> None:
-        in_order = sorted((slot, labels.get(node, "")) for node, slot in first_slots.items())
-        self._first_slots = [slot for slot, _ in in_order]
-        self._labels = [label for _, label in in_order]
+    def __init__(self, folder: FabricFolder, node_type: str, labels: Feature) -> None:
+        nodes = folder.nodes(node_type)
+        self.first_slots = [folder.first_slot(node) for node in nodes]
+        self._labels = [labels.get(node, "").strip() for node in nodes]
 
     def at(self, slot: int) -> str:
         """The label of the last section to begin by this slot, or else of the first."""
-        begun = bisect_right(self._first_slots, slot)
+        begun = bisect_right(self.first_slots, slot)
         return self._labels[max(begun - 1, 0)]
 
 
-class _MorphemeFeatures:
-    """What a dataset says about its morphemes, from which words are put together."""
-
-    def __init__(self, folder: Path) -> None:
-        self._texts = _feature(folder, "g_word_utf8", "g_cons_utf8")
-        self._trailers = _feature(folder, "trailer_utf8", "trailer")
-        self._lexemes = _optional_feature(folder, "lex_utf8")
-        self._stem_tags = [_optional_feature(folder, name) for name in _STEM_FEATURES]
-        self._suffix_tags = [_optional_feature(folder, name) for name in _SUFFIX_FEATURES]
-
-    def passage(self, ref: str, nodes: list[int]) -> Passage:
-        """A word's lemma and morphology are those of its morphemes, with slashes between."""
-        builder = WordBuilder()
-        for word in self._words(nodes):
-            index = builder.count
-            builder.write("".join(self._texts.get(node, "") for node in word))
-            lemma = "/".join(map(self._lemma, word)).strip("/")
-            morphology = "/".join(map(self._morphology, word)).strip("/")
-            builder.annotate(index, lemma=lemma or None, morphology=morphology or None)
-            builder.split()
-        source = "".join(self._texts.get(node, "") + self._trailers.get(node, "") for node in nodes)
-        return Passage(ref, source.strip(), builder.take())
-
-    def _words(self, nodes: list[int]) -> Iterator[list[int]]:
-        """A word ends with a morpheme that has something after it, or with its verse."""
-        word = []
-        for node in nodes:
-            word.append(node)
-            if self._trailers.get(node):
-                yield word
-                word = []
-        if word:
-            yield word
-
-    def _lemma(self, node: int) -> str:
-        return bare(self._lexemes.get(node, "")).strip(_LEXEME_ENDINGS)
-
-    def _morphology(self, node: int) -> str:
-        stem = _joined_tags(self._stem_tags, node)
-        suffix = _joined_tags(self._suffix_tags, node)
-        return f"{stem}/prs.{suffix}" if suffix else stem
+def _section_levels(folder: FabricFolder) -> list[_SectionLabels]:
+    """Books go by their English names, where the dataset has those too."""
+    types = (folder.settings.get("sectionTypes") or _ETCBC_SECTIONS).split(",")
+    features = (folder.settings.get("sectionFeatures") or _ETCBC_SECTIONS).split(",")
+    if len(types) != len(features):
+        raise InputError("its otext.tf does not have one of sectionFeatures for each sectionTypes")
+    levels = []
+    for node_type, name in zip(map(str.strip, types), map(str.strip, features), strict=True):
+        labels = folder.feature(name) | folder.optional(f"{name}@en")
+        levels.append(_SectionLabels(folder, node_type, labels))
+    return levels
 
 
-def _joined_tags(features: list[Feature], node: int) -> str:
-    tags = []
-    for feature in features:
-        tag = feature.get(node, "")
-        if tag not in _NO_VALUE:
-            tags.append(tag)
-    return ".".join(tags)
+def _place(section: Section) -> tuple[str | None, str]:
+    """The work and the reference. Sections that are only numbered are all of one work."""
+    book, *labels = section
+    locator = ":".join(filter(None, labels))
+    if not labels or not any(map(str.isalpha, book)):
+        return None, ":".join(filter(None, section))
+    name = book.replace("_", " ")
+    if known := _known_book(name):
+        work, name = known
+        return work, f"{name} {locator}"
+    return name, locator or "1"
 
 
-def _first_slots(folder: Path) -> dict[str, dict[int, int]]:
-    """For each type of node that is needed, the slot at which each node begins."""
-    slots = _feature(folder, "oslots")
-    first_slots: dict[str, dict[int, int]] = {node_type: {} for node_type in _NODE_TYPES}
-    for node, node_type in _feature(folder, "otype").items():
-        if node_type in first_slots:
-            first = _NUMBER.match(slots.get(node, ""))
-            # A node without slots is a slot itself.
-            first_slots[node_type][node] = int(first.group()) if first else node
-    for node_type, nodes in first_slots.items():
-        if not nodes:
-            raise InputError(f"has no nodes of type {node_type!r}")
-    return first_slots
-
-
-def _feature(folder: Path, *names: str) -> Feature:
-    """The first of these features that the folder has."""
-    file_names = [f"{name}.tf" for name in names]
-    for file_name in file_names:
-        if (folder / file_name).exists():
-            return _read_feature(folder / file_name)
-    raise InputError(f"lacks {' or '.join(file_names)}")
-
-
-def _optional_feature(folder: Path, name: str) -> Feature:
-    path = folder / f"{name}.tf"
-    return _read_feature(path) if path.exists() else {}
-
-
-def _read_feature(path: Path) -> Feature:
-    """After a header and an empty line, each line is a value.
-
-    It belongs to the nodes that are named before it with a tab, or else to the next node.
-    """
-    header, _, body = read_text(path).partition("\n\n")
-    first_line = len(header.split("\n")) + 2
-    values: Feature = {}
-    node = 0
-    for number, line in enumerate(body.removesuffix("\n").split("\n"), start=first_line):
-        named_nodes, tab, value = line.rpartition("\t")
-        if "\\" in value:
-            value = _ESCAPE.sub(_unescaped, value)
-        if not tab:
-            node += 1
-            values[node] = value
-            continue
-        try:
-            for node in _nodes(named_nodes):
-                values[node] = value
-        except ValueError:
-            cause = f"{named_nodes!r} is not a node or a range of nodes"
-            raise InputError(cause, number, path) from None
-    return values
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    character = escape.group(1)
-    return _ESCAPED_CHARACTERS.get(character, character)
-
-
-def _nodes(named: str) -> Iterator[int]:
-    """The nodes of a list such as 1-3,7. Raises a ValueError for anything else."""
-    for part in named.split(","):
-        first, _, last = part.partition("-")
-        highest = int(last or first)
-        if highest > _MOST_NODES:
-            raise ValueError(named)
-        yield from range(int(first), highest + 1)
+def _known_book(name: str) -> Title | None:
+    """The work of a book, and a name that the catalogue has for it: 1 Samuel for Samuel 1."""
+    numbered = _NUMBER_AFTER_NAME.fullmatch(name)
+    for candidate in (name, f"{numbered[2]} {numbered[1].strip()}" if numbered else name):
+        known = known_title(candidate)
+        if known and known.division:
+            return Title(known.work, candidate)
+    return None
 
 
 READER = Reader(claims=lambda path: (path / "otype.tf").is_file(), read=read)

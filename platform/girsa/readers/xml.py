@@ -86,6 +86,16 @@ def all_text(element: Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
+def text_beside(element: Element, parts: list[Element]) -> str:
+    """The text of an element that is in none of these, which lie within it."""
+    if element in parts:
+        return ""
+    texts = [element.text or ""]
+    for child in element:
+        texts += [text_beside(child, parts), child.tail or ""]
+    return " ".join(texts)
+
+
 def text_of(element: Element | None) -> str | None:
     """All the text within an element, with white space collapsed. None if there is none."""
     if element is None:

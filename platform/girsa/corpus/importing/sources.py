@@ -1,6 +1,7 @@
 """Stores one file, as a further file of its witness or as a new version of an old one."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from girsa.corpus.importing.files import IncomingFile, record_file, stored_files
@@ -14,6 +15,7 @@ from girsa.corpus.importing.refusals import (
     PassageLoss,
 )
 from girsa.corpus.importing.remembering import now_given, with_remembered_options
+from girsa.corpus.importing.several_works import within_work
 from girsa.corpus.importing.style_classes import with_style_class
 from girsa.corpus.importing.versions import VersionFinder
 from girsa.corpus.importing.witnesses import present_identity, store_witness
@@ -70,7 +72,9 @@ def read_entry(entry: Entry) -> ReadEntry:
     language = entry.language and language_code(entry.language)
     options = Options(entry.convention, entry.encoding, language)
     format, documents = formats.read(entry.path, entry.format, options)
+    wanted = within_work(documents, entry.work, options.account)
     notes = notes_on(entry.path, options.account, documents)
+    documents = wanted
     has_several = any(document.one_of_several for document in documents)
     if not (has_several and entry.witness):
         return ReadEntry(format, documents, notes)
@@ -98,8 +102,16 @@ class FileImporter:
 
     def store(self, entry: Entry, fingerprint: Fingerprint) -> ImportedFile:
         """If it raises an error, the caller must roll back."""
+        named_now = entry.witness
         entry = with_remembered_options(self.connection, entry)
-        format, documents, notes = read_entry(entry)
+        try:
+            format, documents, notes = read_entry(entry)
+        except NoSuchWitnessInFile:
+            if named_now:
+                raise
+            # The siglum is remembered from when the file gave only one witness.
+            entry = replace(entry, witness=None)
+            format, documents, notes = read_entry(entry)
         warn_of_former_witnesses(self.connection, entry, documents)
 
         pending = []

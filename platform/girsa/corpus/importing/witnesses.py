@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from girsa.corpus.importing.former_sigla import former_siglum
 from girsa.corpus.reviews.anchors import adopt_anchors
 from girsa.db.bulk import insert_row, update_row
 from girsa.db.database import Connection, column, value
@@ -38,6 +39,7 @@ def present_identity(connection: Connection, entry: Entry, document: Document) -
 
     A file is known by its path. Where the old names lead to no witness, its name is enough.
     """
+    entry = replace(entry, witness=former_siglum(connection, entry, document) or entry.witness)
     given = given_identity(entry, document)
     renamed_files = connection.execute(
         """SELECT s.path, work.name, w.siglum FROM store.source s
