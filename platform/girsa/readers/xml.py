@@ -4,6 +4,7 @@ Readers ask for elements by their local names, as in `{*}body`, since files diff
 """
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from lxml import etree
@@ -64,7 +65,12 @@ def has_root(path: Path, *names: str) -> bool:
 
 def name_of(element: Element) -> str:
     """An element's name without its namespace."""
-    _, _, name = str(element.tag).rpartition("}")
+    return _local_name(element.tag)
+
+
+@lru_cache(maxsize=1024)
+def _local_name(tag: str) -> str:
+    _, _, name = str(tag).rpartition("}")
     return name
 
 
