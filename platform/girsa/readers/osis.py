@@ -5,7 +5,16 @@ from pathlib import Path
 from girsa.errors import InputError
 from girsa.readers.document import Document, Options, Passage, Reader
 from girsa.readers.osis_verse import OpenVerse, is_paragraph_sign, without_verse_numbers
-from girsa.readers.xml import XML_LANG, Element, all_text, has_root, name_of, parse_xml, text_of
+from girsa.readers.xml import (
+    XML_LANG,
+    Element,
+    all_text,
+    has_root,
+    line_of,
+    name_of,
+    parse_xml,
+    text_of,
+)
 from girsa.text.account import Account
 from girsa.text.references import work_of
 
@@ -101,7 +110,7 @@ class _VerseWalker:
 
     def _leave_out(self, text: str, reason: str, near: Element) -> None:
         if any(map(str.isalpha, text)):
-            self._account.left_out(text, reason, near.sourceline)
+            self._account.left_out(text, reason, line_of(near))
 
 
 def _qere_in(element: Element, name: str) -> Element | None:

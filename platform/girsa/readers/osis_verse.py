@@ -6,7 +6,15 @@ from html import escape
 from girsa.readers.document import Passage
 from girsa.readers.qere import PARAGRAPH_SIGN, Qere, parts_by_brackets, qere_letters, with_qeres
 from girsa.readers.typed_brackets import TypedBrackets
-from girsa.readers.xml import Element, all_text, source_of, text_beside, text_of
+from girsa.readers.xml import (
+    Element,
+    all_text,
+    line_of,
+    source_of,
+    take_out_content,
+    text_beside,
+    text_of,
+)
 from girsa.text.account import Account
 from girsa.text.builder import WordBuilder
 from girsa.text.letters import HEBREW_LETTER
@@ -48,7 +56,7 @@ class OpenVerse:
         self._ketiv_start: int | None = None
         """The index of the first of the latest words, if they wait for a qere."""
         self._qeres: list[Qere] = []
-        account.line = element.sourceline
+        account.line = line_of(element)
 
     def add_text(self, text: str) -> None:
         if self._is_milestone:
@@ -95,8 +103,8 @@ class OpenVerse:
     def _text_of_word(self, word: Element) -> str:
         notes = word.findall("{*}note") if len(word) else []
         for note in notes:
-            self._account.left_out(all_text(note), "notes", note.sourceline)
-            note.clear(keep_tail=True)
+            self._account.left_out(all_text(note), "notes", line_of(note))
+            take_out_content(note)
         return all_text(word).replace(_BETWEEN_MORPHEMES, "")
 
     def add_qere(self, note: Element, reading: Element) -> None:

@@ -19,6 +19,7 @@ from girsa.readers.xml import (
     Element,
     all_text,
     has_root,
+    line_of,
     name_of,
     outermost,
     parse_fragment,
@@ -93,7 +94,7 @@ def _account_for_part(part: Element, bodies: list[Element], account: Account) ->
         account.markup("".join(map(all_text, descriptions)))
         text = text_beside(part, descriptions)
         if any(map(str.isalpha, text)):
-            account.left_out(text, reason, part.sourceline)
+            account.left_out(text, reason, line_of(part))
         return
     account.markup(part.text or "")
     for child in part:

@@ -32,7 +32,14 @@ from girsa.readers.tei_spacing import touches_letters
 from girsa.readers.tei_vocabulary import WHY_LEFT_OUT
 from girsa.readers.tei_witness_text import SharedApparatus, WitnessText
 from girsa.readers.tei_witnesses import WitnessList, cited_names
-from girsa.readers.xml import Element, all_text, name_of, outermost, text_beside
+from girsa.readers.xml import (
+    Element,
+    all_text,
+    line_of,
+    name_of,
+    outermost,
+    text_beside,
+)
 from girsa.text.account import Account
 from girsa.text.word import GAP
 
@@ -42,7 +49,7 @@ SECOND_READINGS = "further readings of one witness, such as those of a second co
 UNCLAIMED = "text that lies where no witness is extant"
 UNCOLLATED = "a witness lacks the passages in which most entries do not cite it"
 WORD_EDGES = "each entry begins and ends with a word, though the file has no spaces around them"
-NO_TEXT = "a witness that is listed has no text in the file"
+NO_TEXT = "a witness that has no text in the file is not wanted"
 UNDECIDED = "a witness has a gap where the editor cannot tell which reading it supports"
 _GUESSES = {
     Silence.OMITS: "a witness that an entry without a lemma does not cite omits its words",
@@ -90,7 +97,7 @@ def witness_documents(
         _account_for(body, apparatus, account)
     for unit in units:
         if unit.default in unit.with_witnesses and len(unit.cited) < len(documents):
-            account.assumed(_NEGATIVE, line=unit.element.sourceline)
+            account.assumed(_NEGATIVE, line=line_of(unit.element))
     return documents
 
 
@@ -107,7 +114,7 @@ def _apparatus_of(
     has_lemmas = any(unit.lemma is not None for unit in units.values())
     lacks_spaces = bool(touching) and not has_lemmas and not any(map(_has_space_beside, entries))
     if lacks_spaces and not is_collatex(root):
-        account.assumed(WORD_EDGES, line=touching[0].sourceline)
+        account.assumed(WORD_EDGES, line=line_of(touching[0]))
     return SharedApparatus(witnesses, units, parts_words=lacks_spaces or is_collatex(root))
 
 
@@ -120,7 +127,7 @@ def _take_out_notes(body: Element, account: Account) -> None:
     """Notes are the same for all witnesses, so they are left out once and not for each."""
     for note in outermost(body, "note"):
         if any(map(str.isalpha, all_text(note))):
-            account.left_out(all_text(note), WHY_LEFT_OUT["note"], note.sourceline)
+            account.left_out(all_text(note), WHY_LEFT_OUT["note"], line_of(note))
     etree.strip_elements(body, "{*}note", with_tail=False)
 
 
@@ -159,11 +166,11 @@ def _report_guesses(
     if not passages:
         account.assumed(NO_TEXT, siglum)
     elif text.uncollated:
-        account.assumed(UNCOLLATED, siglum, min(part.sourceline or 0 for part in text.uncollated))
+        account.assumed(UNCOLLATED, siglum, min(line_of(part) or 0 for part in text.uncollated))
     for unit in text.guesses:
         is_open = any(is_undecided(cited.element) for cited in unit.cited.get(siglum, ()))
         reason = UNDECIDED if is_open else _GUESSES[unit.silence]
-        account.assumed(reason, siglum, unit.element.sourceline)
+        account.assumed(reason, siglum, line_of(unit.element))
 
 
 def _document(
@@ -191,7 +198,7 @@ def _account_for(element: Element, apparatus: SharedApparatus, account: Account)
         if (owner, is_tail) in apparatus.given or name_of(element) == "witDetail":
             account.markup(text)
         elif any(map(str.isalpha, text)):
-            account.left_out(text, UNCLAIMED, owner.sourceline)
+            account.left_out(text, UNCLAIMED, line_of(owner))
     for child in element:
         _account_for(child, apparatus, account)
 
@@ -207,7 +214,7 @@ def _account_for_entry(unit: ApparatusUnit, apparatus: SharedApparatus, account:
         elif says_omitted(reading) or says_lacuna(reading) or text.split() in taken:
             account.markup(text)
         elif any(map(str.isalpha, text)):
-            account.left_out(text, _why_unused(unit, reading), reading.sourceline)
+            account.left_out(text, _why_unused(unit, reading), line_of(reading))
 
 
 def _why_unused(unit: ApparatusUnit, reading: Element) -> str:

@@ -9,7 +9,16 @@ from itertools import pairwise
 from lxml import etree
 
 from girsa.readers.tei_meanings import PASSAGE_ELEMENTS
-from girsa.readers.xml import XML_ID, Element, all_text, name_of, outermost, text_beside
+from girsa.readers.xml import (
+    XML_ID,
+    Element,
+    all_text,
+    line_of,
+    name_of,
+    outermost,
+    take_out_content,
+    text_beside,
+)
 from girsa.text.account import Account
 
 EXCERPTS = "text is missing between entries, since the file has nothing but its entries"
@@ -26,8 +35,8 @@ def mark_unrecorded_text(body: Element, account: Account) -> None:
         return
     _replace_pointers(body, account)
     for entry in _overlapping_entries(outermost(body, "app")):
-        account.left_out(all_text(entry), OVERLAPS, entry.sourceline)
-        entry.clear(keep_tail=True)
+        account.left_out(all_text(entry), OVERLAPS, line_of(entry))
+        take_out_content(entry)
         entry.tag = "space"
 
     entries = outermost(body, "app")
@@ -39,7 +48,7 @@ def mark_unrecorded_text(body: Element, account: Account) -> None:
             entry.addprevious(etree.Element("milestone", unit="verse", n=verse))
         last_verse = verse
         if entry in after_unrecorded:
-            account.assumed(EXCERPTS, line=entry.sourceline)
+            account.assumed(EXCERPTS, line=line_of(entry))
             for name in ("space", "gap", "space"):
                 entry.addprevious(etree.Element(name))
 
@@ -50,8 +59,8 @@ def _replace_pointers(body: Element, account: Account) -> None:
     for pointer in list(body.iter("{*}ref")):
         if pointer.get("target") in entry_ids:
             account.markup(all_text(pointer))
-            account.assumed(POINTERS, all_text(pointer), pointer.sourceline)
-            pointer.clear(keep_tail=True)
+            account.assumed(POINTERS, all_text(pointer), line_of(pointer))
+            take_out_content(pointer)
             pointer.tag = "gap"
 
 

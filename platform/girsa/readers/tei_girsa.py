@@ -69,8 +69,8 @@ def report_limits(root: Element, account: Account) -> None:
             "differences of spelling"
         )
     account.assumed(
-        "the witnesses are as far as Girsa's apparatus holds them: without pointing or folios, "
-        "and with a gap for a damaged word that it does not cite"
+        "the witnesses are as far as Girsa's apparatus holds them: only in the passages of its "
+        "base, without pointing or folios, and with a gap for a damaged word that it does not cite"
     )
 
 

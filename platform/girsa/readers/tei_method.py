@@ -3,7 +3,7 @@
 from girsa.errors import InputError
 from girsa.readers.tei_meanings import is_paratext, readings_of
 from girsa.readers.tei_witnesses import cited_names
-from girsa.readers.xml import XML_ID, Element, name_of
+from girsa.readers.xml import XML_ID, Element, line_of, name_of
 
 _OTHER_METHODS = ("double-end-point", "location-referenced")
 
@@ -30,7 +30,7 @@ def entries_of_witnesses(root: Element, bodies: list[Element]) -> list[Element]:
         raise InputError(
             f"its apparatus is encoded by the {method} method, and witnesses can be read only "
             "from parallel segmentation; convert it, or take it out to import the base text",
-            line=citing[0].sourceline,
+            line=line_of(citing[0]),
         )
     return in_text
 

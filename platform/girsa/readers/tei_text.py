@@ -20,7 +20,15 @@ from girsa.readers.tei_spacing import (
 )
 from girsa.readers.tei_vocabulary import BLOCKS
 from girsa.readers.typed_brackets import TypedBrackets
-from girsa.readers.xml import XML_ID, Element, all_text, name_of, text_beside, text_of
+from girsa.readers.xml import (
+    XML_ID,
+    Element,
+    all_text,
+    line_of,
+    name_of,
+    text_beside,
+    text_of,
+)
 from girsa.text.abbreviations import PREFIX_LETTERS
 from girsa.text.account import Account
 from girsa.text.builder import WordBuilder
@@ -177,10 +185,10 @@ class ElementReader:
         text = all_text(element)
         if repeats_its_word(element):
             reason = f"the unknown element <{name}>, where it repeats a word"
-            self._account.left_out(text, reason, element.sourceline)
+            self._account.left_out(text, reason, line_of(element))
             return
         reason = f"the unknown element <{name}> holds ordinary text"
-        self._account.assumed(reason, text, element.sourceline)
+        self._account.assumed(reason, text, line_of(element))
         parts_words = not lies_within_a_word(element, self._in_w)
         if parts_words:
             self.builder.split()
@@ -207,7 +215,7 @@ class ElementReader:
 
     def _leave_out(self, text: str, reason: str, element: Element) -> None:
         if any(map(str.isalpha, text)):
-            self._account.left_out(text, reason, element.sourceline)
+            self._account.left_out(text, reason, line_of(element))
 
     def _read_gap(self, gap: Element) -> None:
         builder = self.builder

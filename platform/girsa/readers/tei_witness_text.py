@@ -17,7 +17,7 @@ from girsa.readers.tei_entries import (
 )
 from girsa.readers.tei_spacing import continues_word, touches_letters
 from girsa.readers.tei_witnesses import WitnessList, cited_names
-from girsa.readers.xml import Element, all_text, append_text, name_of
+from girsa.readers.xml import Element, all_text, append_text, line_of, name_of
 from girsa.text.word import ADDED, ADDED_LATER, DELETED, DELETED_LATER
 
 _CORRECTIONS = ((DELETED, "del"), (ADDED, "add"), (DELETED_LATER, "del"), (ADDED_LATER, "add"))
@@ -106,8 +106,8 @@ class WitnessText:
             self._copy_whole(element, parent)
 
     def _copy_whole(self, element: Element, parent: Element) -> None:
-        copy = etree.SubElement(parent, name_of(element), dict(element.attrib))
-        copy.sourceline = element.sourceline or 0
+        copy = etree.SubElement(parent, name_of(element), element.attrib)  # type: ignore[arg-type]
+        copy.sourceline = line_of(element) or 0  # type: ignore[assignment]
         was_collated = self._is_collated
         if element in self.uncollated:
             self._is_collated = False

@@ -6,6 +6,7 @@ The ETCBC's "word" is a morpheme, so a word as it is written may be several node
 from collections import Counter
 
 from girsa.readers.text_fabric_features import FabricFolder, Feature
+from girsa.text.builder import WordBuilder
 from girsa.text.language import language_code
 from girsa.text.letters import bare
 
@@ -38,14 +39,15 @@ class FabricGrammar:
         self.language = next((self._codes.get(name) for name, _ in counts.most_common(1)), None)
         """That of most words, if the dataset says."""
 
-    def fields(self, nodes: list[int]) -> dict[str, str | None]:
+    def annotate(self, builder: WordBuilder, index: int, nodes: list[int]) -> None:
         """A word's lemma and morphology are those of its morphemes, with slashes between."""
         language = self._codes.get(self._languages.get(nodes[-1], ""))
-        return {
-            "lemma": "/".join(map(self._lemma, nodes)).strip("/") or None,
-            "morphology": "/".join(map(self._morphology, nodes)).strip("/") or None,
-            "language": None if language == self.language else language,
-        }
+        builder.annotate(
+            index,
+            lemma="/".join(map(self._lemma, nodes)).strip("/") or None,
+            morphology="/".join(map(self._morphology, nodes)).strip("/") or None,
+            language=None if language == self.language else language,
+        )
 
     def _lemma(self, node: int) -> str:
         lexeme = self._lexemes.get(node, "")

@@ -69,7 +69,7 @@ class FabricWords:
             for part in parts:
                 self._write(part, builder, brackets)
             morphemes = list(dict.fromkeys(part.morpheme for part in parts))
-            builder.annotate(start, **self.grammar.fields(morphemes))
+            self.grammar.annotate(builder, start, morphemes)
             builder.split()
             if self._qeres and not self._qeres.keys().isdisjoint(morphemes):
                 qeres.append(Qere(self._qere_of(parts), range(start, builder.count)))

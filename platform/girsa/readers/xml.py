@@ -6,6 +6,7 @@ Readers ask for elements by their local names, as in `{*}body`, since files diff
 import re
 from functools import lru_cache
 from pathlib import Path
+from typing import cast
 
 from lxml import etree
 
@@ -74,6 +75,11 @@ def _local_name(tag: str) -> str:
     return name
 
 
+def line_of(element: Element) -> int | None:
+    """The line of the file on which an element begins."""
+    return cast("int | None", element.sourceline)
+
+
 def outermost(element: Element, *names: str) -> list[Element]:
     """The elements of these names within one, without those that lie within another of them."""
     found = []
@@ -113,6 +119,13 @@ def source_of(element: Element) -> str:
     """An element as the file has it, without the namespace that lxml would declare on it."""
     markup = etree.tostring(element, encoding="unicode", with_tail=False)
     return _DEFAULT_NAMESPACE.sub("", markup, count=1)
+
+
+def take_out_content(element: Element) -> None:
+    """Empties an element of text, children and attributes. The text after it stays."""
+    tail = element.tail
+    element.clear()
+    element.tail = tail
 
 
 def append_text(parent: Element, text: str) -> None:
