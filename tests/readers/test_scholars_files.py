@@ -1,6 +1,5 @@
 import datetime
 import json
-import logging
 
 import docx
 import openpyxl
@@ -173,10 +172,7 @@ def test_a_table_in_word_is_read_as_a_table(tmp_path, witnesses):
         witnesses(tmp_path / "a.docx")
 
 
-def test_pages_from_escriptorium_make_one_witness_without_their_margins(
-    girsa, write, rows, caplog, monkeypatch
-):
-    monkeypatch.setattr(logging.getLogger("girsa"), "propagate", True)
+def test_pages_from_escriptorium_make_one_witness_without_their_margins(girsa, write, rows):
     tags = '<Tags><OtherTag ID="M" LABEL="Margin"/><OtherTag ID="C" LABEL="Correction"/></Tags>'
     main = '<TextLine><String CONTENT="שמע"/><SP/><String CONTENT="ישרﭏ"/></TextLine>'
     main += '<TextLine TAGREFS="C"><String CONTENT="נא"/></TextLine>'
@@ -197,21 +193,21 @@ def test_pages_from_escriptorium_make_one_witness_without_their_margins(
         "MS/f_010v.xml",
         f"<PcGts><Page><ReadingOrder>{order}</ReadingOrder>{regions}</Page></PcGts>",
     )
-    assert not girsa.import_files(write("MS/METS.xml", "<mets/>").parent).errors
+    report = girsa.import_files(write("MS/METS.xml", "<mets/>").parent)
+    assert (report.errors, report.files, report.unchanged) == ([], 2, 0)
     assert rows("SELECT witness, ref, letters, added FROM words ORDER BY passage_id, position") == [
         ("MS", "2r:1", "שמע", False), ("MS", "2r:1", "ישראל", False), ("MS", "2r:2", "נא", True),
         ("MS", "10v:1", "ראשון", False), ("MS", "10v:2", "שני", False),
     ]  # fmt: skip
-    assert "not the main text: Margin" in caplog.text
+    assert "regions of the type Margin" in report.lines()[2]
+    assert "has no transcription of its main text. In f_003r.xml" in report.lines()[3]
     block = '<TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock>'
     page = f"<alto><Layout><Page>{block}</Page></Layout></alto>"
     assert "another folder" in str(
         girsa.import_files(write("b/MS/f_20r.xml", page.format("אמן")).parent).errors[0]
     )
     write("N/1.xml", page.format("אמן"))
-    assert "--convention" in str(
-        girsa.import_files(write("N/2.xml", page.format("[אמן]")).parent).errors[0]
-    )
+    assert "not well-formed" in str(girsa.import_files(write("N/2.xml", "<alto").parent).errors[0])
     assert rows("SELECT witness, words FROM witnesses") == [("MS", 5)]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from girsa.readers.document import Document, Options, Passage, Reader
-from girsa.readers.xml import Element, has_root, parse_xml
+from girsa.readers.xml import Element, all_text, has_root, line_of, parse_xml
 from girsa.text.account import Account
 from girsa.text.conventions import convention
 from girsa.text.letters import visible
@@ -58,17 +58,13 @@ def claims(path: Path) -> bool:
 
 def read(path: Path, options: Options) -> Document:
     root = parse_xml(path)
-    options.account.holds(_text_in(root))
+    options.account.holds(all_text(root))
     edition = _Edition(options.account)
     for article in root:
         edition.read_within(article)
     passages = [_passage(verse, options.account) for verse in edition.verses]
     name = root.findtext(".//ms", path.stem).removeprefix("Manuscript").strip()
     return Document(passages, work="Ben Sira", witness=_SIGLA.get(name, name), convention="djd")
-
-
-def _text_in(element: Element) -> str:
-    return str(element.xpath("string()"))
 
 
 class _Edition:
@@ -96,17 +92,17 @@ class _Edition:
             self._write(" ", element)
             self._is_before_number = element.find("verse_nb") is not None
             self.read_within(element)
-        elif element.tag in _RAISED and any(map(str.isalpha, _text_in(element))):
-            self._write(f"^{_text_in(element)}^", element)
+        elif element.tag in _RAISED and any(map(str.isalpha, all_text(element))):
+            self._write(f"^{all_text(element)}^", element)
         elif element.tag in _LABELS:
             self._read_label(element)
-        elif _text_in(element).strip(" ∙."):
-            self._account.left_out(_text_in(element), MARGINS, element.sourceline)
+        elif all_text(element).strip(" ∙."):
+            self._account.left_out(all_text(element), MARGINS, line_of(element))
 
     def _read_label(self, element: Element) -> None:
         if element.tag == "chap":
-            self._account.markup(_text_in(element))
-            self._begin_chapter(_text_in(element))
+            self._account.markup(all_text(element))
+            self._begin_chapter(all_text(element))
             return
         label = " ".join(visible(element.text or "").split())
         self._account.markup(label)
@@ -139,7 +135,7 @@ class _Edition:
             number = previous.group() + number
         self._verse_number = number
         ref = number if re.match(r"\d+:", number) else f"{self._chapter}:{number}"
-        self.verses.append(_Verse(f"Sir {ref}", element.sourceline))
+        self.verses.append(_Verse(f"Sir {ref}", line_of(element)))
         self._note_line()
 
     def _begin_line(self, label: str, element: Element) -> None:
@@ -148,7 +144,7 @@ class _Edition:
             return
         fragment = _FRAGMENT.search(self._heading)
         if fragment and not self._verse_number:
-            self.verses.append(_Verse(f"frag. {fragment['number']}:{label}", element.sourceline))
+            self.verses.append(_Verse(f"frag. {fragment['number']}:{label}", line_of(element)))
         if self.verses:
             self._note_line()
 
@@ -163,7 +159,7 @@ class _Edition:
         if is_rival or self._is_before_number:
             reason = RIVAL_RECONSTRUCTIONS if is_rival else MARGINS
             if text.strip():
-                self._account.left_out(text, reason, within.sourceline)
+                self._account.left_out(text, reason, line_of(within))
         elif self.verses:
             self.verses[-1].text += _in_djd_notation(text)
 

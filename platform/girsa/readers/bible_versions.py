@@ -23,7 +23,7 @@ _CHAPTER = re.compile(r"Chapter (?P<number>\d+)")
 _VERSE = re.compile(r"(?P<number>\d+)(?: (?P<text>.*))?")
 _NUMBER_OF_BOOK = re.compile(r"(?P<name>.*)_(?P<number>\d)")
 
-_SWETE_OPENING = re.compile(r"\W*(?:\d+\.\w+\.\w+ \S+\r?\n){3}")
+_SWETE_OPENING = re.compile(r"\W*(?:\d+\.\w+\.\w+ \S+\s+){3}")
 _GREEK_LETTER = re.compile("[α-ω]")
 _SWETE_WORD = re.compile(r"(?P<book>\d+)\.(?P<chapter>\w+)\.(?P<verse>\w+)(?: (?P<word>.*))?")
 
@@ -52,11 +52,8 @@ def _filled_lines(path: Path, options: Options) -> Iterator[tuple[int, str]]:
 def _edition(lines: Lines, options: Options, language: str) -> Document:
     """Their parentheses are punctuation, and any other stray sign is an error of recognition."""
     texts = {number: _PARENTHESIS.sub(" ", text) for number, text in lines.texts.items()}
-    document = document_of(replace(lines, texts=texts), options, machine_read=True)
-    document.passages = [
-        passage._replace(source=source)
-        for passage, source in zip(document.passages, lines.texts.values(), strict=True)
-    ]
+    plain = replace(lines, texts=texts, sources=lines.texts)
+    document = document_of(plain, options, machine_read=True)
     document.kind = "edition"
     document.language = language
     return document

@@ -22,6 +22,35 @@ TOO_DEEP = "nested deeper than the limit of 250 levels"
 _BYTE_ORDER_MARK = "\ufeff"
 
 
+class Point(NamedTuple):
+    """From the top left corner of an image."""
+
+    x: float
+    y: float
+
+
+class PageImage(NamedTuple):
+    name: str | None = None
+    address: str | None = None
+    """On the web."""
+    width: float | None = None
+    height: float | None = None
+    unit: str = "pixel"
+    """What its size and the coordinates on it count."""
+
+
+class LineLayout(NamedTuple):
+    """Where a line stands on the image of its page. The ids are those that its file gives."""
+
+    line_id: str | None = None
+    region_id: str | None = None
+    polygon: tuple[Point, ...] = ()
+    baseline: tuple[Point, ...] = ()
+    confidence: float | None = None
+    """How sure the program was that read it."""
+    image: PageImage = PageImage()
+
+
 class Passage(NamedTuple):
     """A verse, paragraph or line, as a reader finds it."""
 
@@ -32,6 +61,7 @@ class Passage(NamedTuple):
     words: list[Word]
     after_break: bool = False
     """Whether it begins another fragment, whatever its reference suggests."""
+    layout: LineLayout | None = None
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,13 @@ from girsa.readers.document import (
     Reader,
     has_words,
 )
+from girsa.readers.xml import has_root
 from girsa.text.pages import counting_order
 
 PAGES = ("alto", "page")
 """Formats with a file for each page, of which some may be blank."""
 
+_DESCRIPTIONS = ("metadata.xml", "doc.xml")
 _NOT_A_TEXT = re.compile(
     r"""
       \.                                      # a hidden file
@@ -73,8 +75,17 @@ def documents_in(path: Path) -> Iterator[Path]:
     for child in sorted(path.iterdir(), key=lambda child: counting_order(child.name)):
         # A link to a folder could lead round in a circle.
         is_linked_folder = child.is_symlink() and child.is_dir()
-        if not is_linked_folder and not _NOT_A_TEXT.match(child.name):
+        if not (is_linked_folder or _NOT_A_TEXT.match(child.name) or _only_accompanies(child)):
             yield from documents_in(child)
+
+
+def _only_accompanies(path: Path) -> bool:
+    """Beside its folder `page`, Transkribus puts a description, and the same pages as ALTO."""
+    pages = path.with_name("page")
+    if path.name == "alto" and path.is_dir() and pages.is_dir():
+        return all((pages / file.name).exists() for file in path.iterdir())
+    has_pages = path.name in _DESCRIPTIONS and (pages.is_dir() or path.with_name("alto").is_dir())
+    return has_pages and has_root(path, "trpDocMetadata", "trpDoc")
 
 
 def digest(path: Path) -> str:

@@ -1,19 +1,25 @@
-"""ALTO and PAGE XML, as eScriptorium exports them: a file is a page, and a passage is a line."""
+"""ALTO and PAGE XML, as text recognition exports them: a file is a page, and a passage a line."""
 
-import logging
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from girsa.errors import InputError
+from girsa.readers.alto import alto_pages
 from girsa.readers.document import Document, Options, Reader, check_length, has_words
-from girsa.readers.formatting import FormattedText, with_signs
+from girsa.readers.hyphenation import joined_over_lines
+from girsa.readers.layout_parts import Box, Page, Region, TaggedSpan, TextLine, box_around
 from girsa.readers.lines import Lines, document_of
-from girsa.readers.xml import Element, has_root, parse_xml, text_of
+from girsa.readers.page_xml import page_xml_pages
+from girsa.readers.reading_order import is_right_to_left, order_of_lines, order_of_regions
+from girsa.readers.tag_signs import signed_text, with_expansions, with_tag_signs
+from girsa.readers.xml import has_root, parse_xml
+from girsa.text.account import Account
+from girsa.text.folios import folios_of, manuscript_folder
+from girsa.text.word import ADDED
 
-log = logging.getLogger(__name__)
+NO_TEXT = "a page that has no transcription of its main text"
+ORDER_FROM_COORDINATES = "the coordinates give the order of reading, which differs from the file's"
 
 # Projects name the types of their regions and lines freely, so these are looked for within names.
 _NOT_THE_MAIN_TEXT = re.compile(
@@ -27,146 +33,149 @@ _NOT_THE_MAIN_TEXT = re.compile(
 )
 _BETWEEN_LINES = re.compile("correction|interlinear", re.IGNORECASE)
 
-_FOLIO_AT_END = re.compile(r"0*(?P<folio>\d+[rvab]?)$")
-"""The 2r of a file named f_002r."""
-_CUSTOM_TYPE = re.compile(r"structure\s*\{[^}]*?type:(?P<type>[^;}]*)")
-"""The Main of PAGE's custom="structure {type:Main;}"."""
-_PADDED_DIGITS = 9
-
-
-class _TextLine(NamedTuple):
-    """A line as either format gives it."""
-
-    text: str
-    region_type: str
-    line_type: str
-
-    @property
-    def is_main_text(self) -> bool:
-        return not _NOT_THE_MAIN_TEXT.search(self.region_type)
-
-
-class _PlacedLine(NamedTuple):
-    """A line of the main text."""
-
-    folio: str
-    number: str
-    """Its place among the lines of the main text on its page."""
-    text: str
-
 
 def read_alto(path: Path, options: Options) -> list[Document]:
-    root = parse_xml(path)
-    labels = {tag.get("ID", ""): tag.get("LABEL", "") for tag in root.iterfind("{*}Tags/*")}
-    pages = [list(_alto_lines(page, labels)) for page in root.iter("{*}Page")]
-    return _documents(path, pages, options)
-
-
-def _alto_lines(page: Element, labels: dict[str, str]) -> Iterator[_TextLine]:
-    for block in page.iter("{*}TextBlock"):
-        region_type = _alto_type(block, labels)
-        for line in block.iter("{*}TextLine"):
-            words = [word.get("CONTENT", "") for word in line.iter("{*}String")]
-            yield _TextLine(" ".join(words), region_type, _alto_type(line, labels))
-
-
-def _alto_type(element: Element, labels: dict[str, str]) -> str:
-    tag_ids = element.get("TAGREFS", "").split()
-    return " ".join(labels.get(tag_id, "") for tag_id in tag_ids)
+    return _documents(path, alto_pages(parse_xml(path), options.account), options)
 
 
 def read_page(path: Path, options: Options) -> list[Document]:
-    root = parse_xml(path)
-    pages = [list(_page_lines(page)) for page in root.iter("{*}Page")]
-    return _documents(path, pages, options)
+    return _documents(path, page_xml_pages(parse_xml(path), options.account), options)
 
 
-def _page_lines(page: Element) -> Iterator[_TextLine]:
-    for region in _regions_in_reading_order(page):
-        region_type = _page_type(region)
-        for line in region.iterfind("{*}TextLine"):
-            yield _TextLine(_page_text(line), region_type, _page_type(line))
-
-
-def _regions_in_reading_order(page: Element) -> list[Element]:
-    """Regions that the page's reading order lacks come last, in the file's order."""
-    listed = sorted(
-        page.iter("{*}RegionRefIndexed"),
-        key=lambda entry: entry.get("index", "").zfill(_PADDED_DIGITS),
-    )
-    ranks = {entry.get("regionRef"): rank for rank, entry in enumerate(listed)}
-    regions = page.iter("{*}TextRegion")
-    return sorted(regions, key=lambda region: ranks.get(region.get("id"), len(ranks)))
-
-
-def _page_text(line: Element) -> str:
-    """The text of the whole line, or else the first reading of each of its words."""
-    if text := text_of(line.find("{*}TextEquiv/{*}Unicode")):
-        return text
-    words = line.iterfind("{*}Word/{*}TextEquiv[1]/{*}Unicode")
-    return " ".join(text_of(word) or "" for word in words)
-
-
-def _page_type(element: Element) -> str:
-    custom = _CUSTOM_TYPE.search(element.get("custom", ""))
-    return custom["type"] if custom else element.get("type", "")
-
-
-def _documents(path: Path, pages: list[list[_TextLine]], options: Options) -> list[Document]:
+def _documents(path: Path, pages: list[Page], options: Options) -> list[Document]:
     """One document, or none for a blank page. The witness is named after the file's folder."""
     if not pages:
         raise InputError("has no Page")
-    folder = path.resolve().parent
-    placed_lines = list(_main_text(_folio_of(path), pages))
-    for region_type in _regions_left_out(pages):
-        _warn_once(folder, region_type)
+    path = path.resolve()
+    names = {page.stem for page in path.parent.iterdir() if page.suffix == path.suffix}
+    folio = folios_of(frozenset(names))[path.stem]
+    if len(pages) == 1:
+        documents = [_document(pages[0], folio, options)]
+    else:
+        numbered = enumerate(pages, start=1)
+        documents = [_document(page, f"{folio}.{number}", options) for number, page in numbered]
 
-    lines = Lines(referenced=True)
-    for count, line in enumerate(placed_lines, start=1):
-        lines.add(count, f"{line.folio}:{line.number}", line.text)
-    document = document_of(lines, options)
-    document.witness = folder.name
+    document = documents[0]
+    document.passages = [passage for of_page in documents for passage in of_page.passages]
+    document.work = None
+    document.witness = manuscript_folder(path)
     document.kind = "manuscript"
-    for passage, line in zip(document.passages, placed_lines, strict=True):
-        for index, word in enumerate(passage.words):
-            passage.words[index] = word._replace(folio=line.folio, line=line.number)
     return [document] if has_words(document) else []
 
 
-def _folio_of(path: Path) -> str:
-    numbered = _FOLIO_AT_END.search(path.stem)
-    return numbered["folio"] if numbered else path.stem
+def _document(page: Page, folio: str, options: Options) -> Document:
+    account = options.account
+    lines = list(_main_text(page, account))
+    numbered = Lines(referenced=True)
+    for number, text in enumerate(_texts(lines, account), start=1):
+        numbered.add(number, f"{folio}:{number}", text)
+    first_entry = len(account.entries)
+    try:
+        document = document_of(numbered, options, machine_read=True, adapt=with_tag_signs)
+    except InputError as error:
+        raise InputError(error.cause, _line_in_file(error.line, lines)) from None
+    account.entries[first_entry:] = [
+        entry._replace(line=_line_in_file(entry.line, lines))
+        for entry in account.entries[first_entry:]
+    ]
+
+    for index, (passage, line) in enumerate(zip(document.passages, lines, strict=True)):
+        document.passages[index] = passage._replace(
+            source=" ".join(line.text.split()),
+            words=[
+                word._replace(folio=folio, line=str(index + 1))
+                for word in with_expansions(passage.words, line, account)
+            ],
+            layout=line.layout,
+        )
+    if not has_words(document):
+        account.line = None
+        account.left_out("", NO_TEXT)
+    return document
 
 
-def _main_text(file_folio: str, pages: list[list[_TextLine]]) -> Iterator[_PlacedLine]:
-    """A line that was written between the others is marked as the scribe's addition."""
-    for page_number, page in enumerate(pages, start=1):
-        folio = file_folio if len(pages) == 1 else f"{file_folio}.{page_number}"
-        main_lines = [line for line in page if line.is_main_text]
-        for number, line in enumerate(main_lines, start=1):
-            check_length(line.text)
-            text = line.text
-            if _BETWEEN_LINES.search(line.line_type):
-                text = with_signs([FormattedText(text, raised=True)])
-            yield _PlacedLine(folio, str(number), text)
+def _line_in_file(number: int | None, lines: Sequence[TextLine]) -> int | None:
+    """Lines are read under their numbers on the page, since a whole file may be one line of XML."""
+    return lines[number - 1].line_in_file if number else None
 
 
-def _regions_left_out(pages: list[list[_TextLine]]) -> list[str]:
-    """The types of the regions that have writing, but not the main text."""
-    region_types = set()
-    for page in pages:
-        for line in page:
-            if line.text.strip() and not line.is_main_text:
-                region_types.add(line.region_type.strip())
-    return sorted(region_types)
-
-
-@lru_cache(maxsize=64)
-def _warn_once(folder: Path, region_type: str) -> None:
-    """The cache keeps each page of a manuscript from repeating the warning."""
-    log.warning(
-        "%s: left out the regions that are not the main text: %s.", folder.name, region_type
+def _texts(lines: Sequence[TextLine], account: Account) -> list[str]:
+    """A line that was written between the others is the scribe's addition, and divides no word."""
+    texts = []
+    running = []
+    for index, line in enumerate(lines):
+        check_length(line.text, line.line_in_file)
+        if _BETWEEN_LINES.search(line.type):
+            line = line._replace(spans=[*line.spans, TaggedSpan(0, len(line.text), ADDED)])
+        else:
+            running.append(index)
+        texts.append(signed_text(line, account))
+    joined = joined_over_lines(
+        [texts[index] for index in running], [lines[index] for index in running], account
     )
+    for index, text in zip(running, joined, strict=True):
+        texts[index] = text
+    return texts
+
+
+def _main_text(page: Page, account: Account) -> Iterator[TextLine]:
+    regions = page.regions
+    if not page.is_ordered:
+        regions = _in_order_of_coordinates(regions)
+        _note_new_order(page.regions, regions, account)
+    for region in regions:
+        if _is_main_text(region):
+            yield from region.lines
+        elif text := _text_of(region):
+            reason = f"regions of the type {region.type}, which is not the main text"
+            account.left_out(text, reason, region.lines[0].line_in_file)
+
+
+def _is_main_text(region: Region) -> bool:
+    return not _NOT_THE_MAIN_TEXT.search(region.type)
+
+
+def _text_of(region: Region) -> str:
+    return " ".join(line.text for line in region.lines).strip()
+
+
+def _in_order_of_coordinates(regions: Sequence[Region]) -> list[Region]:
+    right_to_left = is_right_to_left("".join(map(_text_of, filter(_is_main_text, regions))))
+    boxes = [_region_box(region) for region in regions]
+    are_read = [_is_main_text(region) or bool(_text_of(region)) for region in regions]
+    ordered = []
+    for index in order_of_regions(boxes, are_read, right_to_left):
+        region = regions[index]
+        if _is_main_text(region):
+            line_boxes = [_line_box(line) for line in region.lines]
+            order = order_of_lines(line_boxes, right_to_left)
+            region = region._replace(lines=[region.lines[place] for place in order])
+        ordered.append(region)
+    return ordered
+
+
+def _region_box(region: Region) -> Box | None:
+    """It is drawn around the lines, since a region's own outline is often loose, or missing."""
+    outlines = (line.layout.polygon or line.layout.baseline for line in region.lines)
+    return box_around(point for outline in outlines for point in outline)
+
+
+def _line_box(line: TextLine) -> Box | None:
+    """An addition stands above the line that it belongs to, so its place tells nothing."""
+    if _BETWEEN_LINES.search(line.type):
+        return None
+    return box_around(line.layout.polygon or line.layout.baseline)
+
+
+def _note_new_order(before: Sequence[Region], after: Sequence[Region], account: Account) -> None:
+    def transcribed(regions: Sequence[Region]) -> list[TextLine]:
+        main_text = filter(_is_main_text, regions)
+        return [line for region in main_text for line in region.lines if line.text.strip()]
+
+    for old, new in zip(transcribed(before), transcribed(after), strict=True):
+        if old is not new:
+            account.assumed(ORDER_FROM_COORDINATES, new.text, new.line_in_file)
+            return
 
 
 ALTO = Reader(claims=lambda path: has_root(path, "alto"), read=read_alto)

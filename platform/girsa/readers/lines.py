@@ -1,6 +1,7 @@
 """Turns the lines of a transcription into a document, whatever kind of file they came from."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -62,16 +63,17 @@ def document_of(
     options: Options,
     headings: dict[int, str] | None = None,
     machine_read: bool = False,
+    adapt: Callable[[Convention], Convention] = lambda rules: rules,
 ) -> Document:
     """Reads the editorial signs of each line. `headings` has what each line stands under.
 
     It accounts for the letters of `lines.texts`. The caller says what the file holds, and accounts
     for references and headings. In `machine_read` text a bracket may be an error of recognition,
-    so it needs no convention.
+    so it needs no convention. `adapt` may add signs of the reader's own to the convention.
     """
     if not headings or not headings_divide(lines, headings):
         headings = {}
-    rules = _convention_for(lines, options, machine_read)
+    rules = adapt(_convention_for(lines, options, machine_read))
     account = options.account
 
     script = lines.script or main_script(lines.texts.values(), options.language)

@@ -192,7 +192,7 @@ def _import_file(
     if any(imported.changes.values()):
         report.files += 1
         report.words += imported.words
-    else:
+    elif imported.changes:  # A blank page has no witness, and only its note tells of it.
         report.unchanged += 1
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from girsa.corpus.importing.files import IncomingFile, record_file, stored_files
 from girsa.corpus.importing.fingerprints import Fingerprint
 from girsa.corpus.importing.leftovers import warn_of_former_witnesses
+from girsa.corpus.importing.page_folders import with_former_siglum
 from girsa.corpus.importing.refusals import (
     CorrectedPassage,
     LacksCorrections,
@@ -104,6 +105,7 @@ class FileImporter:
         """If it raises an error, the caller must roll back."""
         named_now = entry.witness
         entry = with_remembered_options(self.connection, entry)
+        entry = with_former_siglum(self.connection, entry)
         try:
             format, documents, notes = read_entry(entry)
         except NoSuchWitnessInFile:

@@ -9,7 +9,7 @@ from psycopg.rows import class_row
 from girsa.corpus import word_rows
 from girsa.corpus.digests import digest
 from girsa.db.database import Connection
-from girsa.readers.document import Passage
+from girsa.readers.document import LineLayout, Passage
 from girsa.text.references import Reference, follows
 from girsa.text.word import Word
 
@@ -80,6 +80,7 @@ class Draft:
     ordinal: int
     continues: bool
     style_class: str | None
+    layout: LineLayout | None = None
     stored: PassageRow | None = None
     """The same passage in an earlier version of the file, if there was one."""
     id: int = 0
@@ -111,7 +112,7 @@ def drafts_of(passages: Sequence[PlacedPassage]) -> list[Draft]:
             and follows(reference_before, reference)
         )
         text = encode_text(passage.source, passage.words)
-        drafts.append(Draft(text, reference, ordinal, continues, style_class))
+        drafts.append(Draft(text, reference, ordinal, continues, style_class, passage.layout))
         reference_before = reference
     return drafts
 

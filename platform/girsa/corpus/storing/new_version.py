@@ -18,10 +18,12 @@ from girsa.corpus.storing.drafts import (
     encode_text,
     stored_passages,
 )
+from girsa.corpus.storing.line_layouts import write_layouts
 from girsa.corpus.storing.passage_changes import PassageChanges
 from girsa.corpus.storing.passage_rows import write_file
 from girsa.corpus.texts import load_passage
 from girsa.db.database import Connection
+from girsa.readers.formats import PAGES
 from girsa.text.carrying import written
 from girsa.text.word import Word
 from girsa.text.writing import shown_signs
@@ -46,10 +48,11 @@ class NewVersion:
         self._drafts = drafts_of(passages)
 
         stored = stored_passages(connection, source.id)
+        self._stored = stored
         if stored and self._drafts:
             # That depends on the file before this one, and is settled when the files are joined.
             self._drafts[0].continues = stored[0].continues
-        for draft, old in _same_passages(self._drafts, stored, source.referenced):
+        for draft, old in _same_passages(self._drafts, stored, source):
             draft.take_place_of(old)
             if keep_style_classes and not draft.style_class:
                 draft.style_class = old.style_class
@@ -79,11 +82,15 @@ class NewVersion:
 
     def store(self) -> PassageChanges:
         write_file(self._connection, self._source, self._drafts, self.withdrawn)
+        write_layouts(self._connection, self._drafts, self._stored)
         return self._changes()
 
     def _meet_correction(self, draft: Draft, old: PassageRow) -> None:
         """A correction stays as long as the file's own text of the passage is as it was."""
         corrected_words = load_passage(self._connection, old.id).words
+        if draft.layout and _has_only_moved(draft, old, corrected_words[0]):
+            draft.is_changed = False
+            draft.revision = old.revision
         if not draft.is_changed:
             draft.text = encode_text(old.present_source, corrected_words)
         elif not self._has_correction(draft, old, corrected_words):
@@ -119,23 +126,43 @@ class NewVersion:
         return changes
 
 
+def _has_only_moved(draft: Draft, old: PassageRow, old_word: Word) -> bool:
+    """Whether a line of a page is as it was, but for its folio and its number."""
+    words = [word._replace(folio=old_word.folio, line=old_word.line) for word in draft.text.words]
+    as_before = encode_text(draft.text.source, words)
+    return not old.is_withdrawn and as_before.digest == old.imported_digest
+
+
 def _same_passages(
-    drafts: Sequence[Draft], stored: Sequence[PassageRow], referenced: bool
+    drafts: Sequence[Draft], stored: Sequence[PassageRow], source: SourceFile
 ) -> list[tuple[Draft, PassageRow]]:
     """Pairs each draft with the stored passage that it is a version of, if there is one."""
     if not stored:
         return []
-    if referenced:
-        matches = matching.match_equal(
-            old=[old.ref for old in stored], new=[str(draft.reference) for draft in drafts]
-        )
-    else:
+    matches: matching.OldIndexes = {}
+    # The numbers of a page's lines only count them, and its folio is told from the file's name.
+    if not source.referenced or source.format in PAGES:
         matches = matching.match_by_text(
             old_lines=[old.imported_source for old in stored if not old.is_withdrawn],
             withdrawn_lines=[old.imported_source for old in stored if old.is_withdrawn],
             new_lines=[draft.text.source for draft in drafts],
         )
+    if source.referenced:
+        matches |= _match_others_by_reference(drafts, stored, matches)
     return [(drafts[new_index], stored[old_index]) for new_index, old_index in matches.items()]
+
+
+def _match_others_by_reference(
+    drafts: Sequence[Draft], stored: Sequence[PassageRow], matches: matching.OldIndexes
+) -> matching.OldIndexes:
+    taken = set(matches.values())
+    old_indexes = [index for index in range(len(stored)) if index not in taken]
+    new_indexes = [index for index in range(len(drafts)) if index not in matches]
+    ranks = matching.match_equal(
+        old=[stored[index].ref for index in old_indexes],
+        new=[str(drafts[index].reference) for index in new_indexes],
+    )
+    return {new_indexes[new_rank]: old_indexes[old_rank] for new_rank, old_rank in ranks.items()}
 
 
 def _is_rearranged(draft: Draft, old: PassageRow) -> bool:
