@@ -1,5 +1,6 @@
 import pytest
 
+from girsa.errors import InputError
 from girsa.readers import editors_notes
 from girsa.text.conventions import convention
 from girsa.text.markup import parse
@@ -36,6 +37,7 @@ def geniza(write, balanced, lines):
         ("וצ[ל | כתאבך | אל]יום", "וצ[ל] כתאבך [אל]יום"),
         ("וצל כתאבך אלי מ]צ[ר", "[וצל] [כתאבך] [אלי] [מצר]"),
         ("וצל כ . אבך מ . . . ן אל. . ….", "וצל כ◦אבך מ[...]ן אל◦◦ [...]"),
+        (". . . ]תאבך אל[ . . .", "[...]תאבך אל[...]"),
         ("וצל [torn] אלי [vacat] מצר upside down", "וצל [...] אלי מצר"),
         ("ד\u0307כר אלג'מאעה", "ד\u0307כר אלג'מאעה"),
         ("כתאבךִ אלִי", "כתאבך֯ אל֯י"),
@@ -54,6 +56,15 @@ def test_typed_text_has_the_same_variants():
 def test_labels_in_either_language_divide_the_text(geniza):
     lines, _ = geniza("Recto", "וצל כתאבך", "[שוליים]", "ושלום", 'ע"ב', "אלי מצר")
     assert lines == [("Recto, 1", "וצל כתאבך"), ("[שוליים], 2", "ושלום"), ('ע"ב, 3', "אלי מצר")]
+
+
+def test_a_list_of_books_has_no_titles(geniza):
+    assert geniza("ספר שמות", "מסכת שבת")[0] == [("1", "ספר שמות"), ("2", "מסכת שבת")]
+
+
+def test_labels_alone_are_no_latin_witness(geniza):
+    with pytest.raises(InputError, match="holds no text"):
+        geniza("Recto", "Too faded to read")
 
 
 def test_lines_without_a_number_follow_those_with_one(geniza):

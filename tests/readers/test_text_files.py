@@ -37,6 +37,11 @@ def test_tags_codes_titles_and_notes_are_not_ink(text, content):
     assert text(content) == [("1", "הולך אל העיר")]
 
 
+def test_a_first_line_that_lacks_its_number_is_no_title(text):
+    with pytest.raises(InputError, match="line 1: has no reference"):
+        text("הולך אל העיר\n2\tוישב שם")
+
+
 def test_html_keeps_its_source_and_the_meaning_of_its_formatting(write, balanced, lines):
     typed = "הולך <s>אל</s> <sup>ל</sup>עיר {פ}"
     (document,), _ = balanced(write("a.txt", f"1\t{typed}"), convention="printed")

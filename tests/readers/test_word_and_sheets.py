@@ -94,6 +94,13 @@ def test_a_formula_without_a_result_is_refused(tmp_path, witnesses, chapter, cau
         witnesses(tmp_path / "a.xlsx")
 
 
+def test_numbers_that_a_program_has_spoiled_are_read_back_or_refused(write, witnesses):
+    table = "chapter,verse,text\n{},2.0,הלך המלך"
+    assert witnesses(write("a.csv", table.format("1.0"))) == {None: [("1:2", "הלך המלך")]}
+    with pytest.raises(InputError, match="line 2: a spreadsheet has turned the reference into NaN"):
+        witnesses(write("a.csv", table.format("NaN")))
+
+
 @pytest.mark.parametrize("words", [("ὁ ", "λαός"), ("ܐܙܠ ", "ܡܠܟܐ"), ("rex ", "abiit")])
 def test_strike_through_is_a_deletion_in_any_script(tmp_path, witnesses, words):
     document = docx.Document()

@@ -15,7 +15,7 @@ ROWS_IN_A_PASSAGE = 50
 
 _SHARE_OF_SINGLE_WORDS = 0.7
 _FEWEST_WORDS_ACROSS = 6
-_OMISSION = re.compile(r"\W*(?:om|omits?|omitted|deest|desunt)\W*", re.IGNORECASE)
+_OMISSION = re.compile(r"\W*(?:om|omits?|omitted|deest|desunt|nan)\W*", re.IGNORECASE)
 _LOSS = re.compile(r"#LACUNA#|lac\.|\.{3,}|…+", re.IGNORECASE)
 
 

@@ -20,6 +20,8 @@ _ENDS_AS_A_SENTENCE = re.compile(r"[\w'\")\]]\.\s*$")
 _PUNCTUATED = re.compile(r"[\w'\")][,:;] ")
 _LABEL_BEFORE_TEXT = re.compile(r"[A-Za-z)]: *[^A-Za-z]*$")
 _OMISSION = "om"
+_MOST_WORDS_IN_AN_ENTRY = 8
+"""Of an apparatus. A longer line is a passage into which an entry has strayed."""
 _SHARE_OF_PUNCTUATED_LINES = 0.2
 """A transcription that has more has been punctuated by its editor."""
 _SIGN_OF_DAMAGE = re.compile(r"[\[\]]|\. ?\.")
@@ -54,7 +56,7 @@ def _is_latin_note(text: str, words: Sequence[Word]) -> bool:
     """Whether a line only quotes the other script, as a sentence or an apparatus does."""
     written = [word for word in words if word.letters]
     latin = [word.letters for word in written if _is_latin(word)]
-    if _OMISSION in latin:
+    if _OMISSION in latin and len(written) <= _MOST_WORDS_IN_AN_ENTRY:
         return True
     if len(latin) <= len(written) / 2 or not _is_latin(written[0]):
         return False

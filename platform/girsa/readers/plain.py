@@ -37,6 +37,7 @@ _LINE_END = re.compile("[\n\v\f\N{LINE SEPARATOR}\N{PARAGRAPH SEPARATOR}]")
 _COMMENT = re.compile(r"\s*(?://\s|&[A-Za-z]+=)")
 _HEADER = re.compile(rf"\s*{HEADER}\s*", re.IGNORECASE)
 _FIRST_SECTION = re.compile(r"\W(?:1|[iI]|א)\W*$")
+_NUMBER = re.compile(r"\d+")
 _MOST_TITLE_LINES = 3
 _MOST_WORDS_IN_A_TITLE = 8
 _SIGN_OF_DAMAGE = re.compile(r"[\[\]<>{}◦…]|\. ?\.")
@@ -71,7 +72,8 @@ class _SortedLines:
         self._options = options
         self._account = options.account
         self._rules = convention(options.convention or "printed")
-        self._script = script or main_script(lines.values(), options.language)
+        evidence = () if self._rules.is_documentary else lines.values()
+        self._script = script or main_script(evidence, options.language)
         self._text: dict[int, str] = {}
         self._headings: dict[int, str] = {}
         self._has_header = False
@@ -83,6 +85,7 @@ class _SortedLines:
         # Elsewhere these signs may be an editor's.
         is_printed = rules.name == "printed"
         title = marked_title(line) if is_printed else None
+        may_be_title = is_printed or not (self._text or rules.is_documentary)
         if _HEADER.fullmatch(line):
             self._has_header = True
             self._account.markup(line)
@@ -92,7 +95,7 @@ class _SortedLines:
             self._account.left_out(line, COMMENT_LINES, number)
         elif title and section_kind(title):
             self._headings[number] = title
-        elif title or names_a_book(line):
+        elif title or (may_be_title and names_a_book(line)):
             self._account.left_out(line, TITLES, number)
         elif not is_remark(line, self._script):
             self._text[number] = line
@@ -127,6 +130,8 @@ class _SortedLines:
 
     def _opening_titles(self, finder: ReferenceFinder) -> list[int]:
         """A few short lines above the first chapter, or above lines that all have references."""
+        if self._rules.is_documentary:
+            return []
         numbers = list(self._text)
         first_section = next(filter(self._is_section, self._headings), None)
         if first_section and _FIRST_SECTION.search(self._headings[first_section]):
@@ -139,11 +144,15 @@ class _SortedLines:
             if finder.divide(self._text[number]):
                 break
             above.append(number)
-        below = numbers[len(above) :]
-        if self._rules.numbers_some_lines or not self._may_be_titles(above):
+        if not self._may_be_titles(above):
             return []
-        is_referenced = len(below) >= len(above) and all(map(finder.divide, self._texts(below)))
-        return above if is_referenced else []
+        below = [finder.divide(line) for line in self._texts(numbers[len(above) :])]
+        refs = [line.ref for line in below if line]
+        if len(refs) < max(len(below), len(above)):
+            return []
+        # Above a line 2, one that has no number is line 1.
+        lack_their_numbers = _NUMBER.findall(refs[0])[-1:] == [str(len(above) + 1)]
+        return [] if lack_their_numbers else above
 
     def _is_section(self, number: int) -> bool:
         return section_kind(self._headings[number]) is not None

@@ -29,10 +29,14 @@ _SPOILED_REFERENCE = re.compile(
     | \d+ - [A-Z][a-z]{2} (?: - \d+ )?          # 1-Feb
     | \d\d? [./] \d\d? [./] 20\d\d              # 1/2/2026
     | 20\d\d - \d\d - \d\d                      # 2026-02-01
+    | \d (?: \.\d+ )? [Ee] [+-] \d+             # 1.2E+01
+    | (?i: nan | -?inf | null | n/a )           # no number at all
     """,
     re.VERBOSE,
 )
 """What a spreadsheet makes of other references, and from which they cannot be read back."""
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0+$")
+"""Programs write 12 as 12.0 in a column that has empty cells."""
 _LACKING = "חסר"
 """A Hebrew word, which editors also write where a witness lacks a passage."""
 _LONGEST_NUMERAL = 2
@@ -134,7 +138,10 @@ class RowReader:
         parts = self._reference_parts
         if parts and not parts[-1]:
             raise InputError("has text but no reference", line)
-        return _joined_reference([_as_typed(part, line) for part in parts if part])
+        typed = [_as_typed(part, line) for part in parts if part]
+        if len(parts) > 1:
+            typed = [_WHOLE_NUMBER.sub(r"\1", part) for part in typed]
+        return _joined_reference(typed)
 
     def _add_text(self, cell: str, line: int, column: int, ref: str) -> None:
         layout = self._layout

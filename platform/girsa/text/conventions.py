@@ -51,6 +51,7 @@ _KEY_TYPES: dict[str, type] = {
     "note_words": str,
     "open_brackets_are_tears": bool,
     "numbers_some_lines": bool,
+    "is_documentary": bool,
     "stray_brackets_are_punctuation": bool,
     "writes": dict,
 }
@@ -91,6 +92,8 @@ class Convention:
     """Whether editors leave a restoration open at a torn edge, and never run one over lines."""
     numbers_some_lines: bool = False
     """Whether a file may number some of its lines and not others."""
+    is_documentary: bool = False
+    """Whether its files have no titles but in Latin script, and no text in that script."""
     stray_brackets_are_punctuation: bool = False
     """Whether a bracket without a partner is passed over, rather than taken for a tear."""
     writes: dict[str, str] = field(default_factory=dict, compare=False)
@@ -164,22 +167,22 @@ def _from_toml(name: str, content: str) -> Convention:
     return loaded
 
 
-def _check_setting(key: str, value: Any) -> None:
+def _check_setting(key: str, value: object) -> None:
     if key not in _KEY_TYPES:
         raise ValueError(f"it has the key {key!r}; the keys are {', '.join(_KEY_TYPES)}")
     expected = _KEY_TYPES[key]
     if not isinstance(value, expected):
         type_name = "table" if expected is dict else expected.__name__
         raise ValueError(f"{key} must be a {type_name}")
-    is_list_of_signs = isinstance(value, list) and key != "variant_signs"
-    if is_list_of_signs and not all(isinstance(sign, str) for sign in value):
+    signs = value if isinstance(value, list) and key != "variant_signs" else []
+    if not all(isinstance(sign, str) for sign in signs):
         raise ValueError(f"{key} must be a list of signs in quotes")
 
 
 def _variant(settings: object) -> VariantSign:
     if not isinstance(settings, dict) or not {"typed", "read_as"} <= settings.keys():
         raise ValueError("each of the variant_signs needs the keys typed and read_as")
-    patterns = {
+    patterns: dict[str, Any] = {
         key: re.compile(settings[key]) for key in ("typed", "in_files_with") if key in settings
     }
     variant = VariantSign(**settings | patterns)
