@@ -94,6 +94,19 @@ def test_a_formula_without_a_result_is_refused(tmp_path, witnesses, chapter, cau
         witnesses(tmp_path / "a.xlsx")
 
 
+def test_a_sheet_of_notes_is_left_out(tmp_path, witnesses):
+    book = openpyxl.Workbook()
+    book.active.append(["1:1", "הלך המלך"])
+    book.create_sheet("Read me", 0).append(["Typed from photographs"])
+    book.save(tmp_path / "a.xlsx")
+    assert witnesses(tmp_path / "a.xlsx") == {None: [("1:1", "הלך המלך")]}
+
+
+def test_words_below_what_looks_like_a_reference_are_no_references(write, witnesses):
+    with pytest.raises(InputError, match="needs a header row"):
+        witnesses(write("a.csv", "P1,P2\nהמלך,מלך\nהעיר,עיר\nוישב,ישב"))
+
+
 def test_numbers_that_a_program_has_spoiled_are_read_back_or_refused(write, witnesses):
     table = "chapter,verse,text\n{},2.0,הלך המלך"
     assert witnesses(write("a.csv", table.format("1.0"))) == {None: [("1:2", "הלך המלך")]}

@@ -37,7 +37,7 @@ def find_header(rows: list[SheetRow]) -> HeadedTable:
     if _names_columns(first_row) or has_sigla:
         header = [visible(cell) for cell in first_row.cells]
         return HeadedTable(header, [*headings, *below], first_row, titles)
-    if len(first_row.filled) == 2 and is_reference(first_row.filled[0]):
+    if len(first_row.filled) == 2 and _begin_with_references([first_row, *below]):
         return HeadedTable(_ref_and_text(first_row), [*headings, first_row, *below], None, titles)
     raise InputError(
         "needs a header row, with ref above the references and a siglum above each text",
@@ -93,7 +93,13 @@ def _differs_where_others_agree(row: SheetRow, below: list[SheetRow]) -> bool:
         return False
     sample = below[:_LOWEST_HEADER]
     agreeing = sum(len(set(lower.filled)) < len(lower.filled) for lower in sample)
-    return agreeing >= max(_ROWS_THAT_VOUCH, len(sample) / 3)
+    return agreeing >= max(_ROWS_THAT_VOUCH, len(sample) / 5)
+
+
+def _begin_with_references(rows: list[SheetRow]) -> bool:
+    """The first row must, and most others that have two cells. A siglum may look like one too."""
+    labels = [row.filled[0] for row in rows[:_LOWEST_HEADER] if len(row.filled) > 1]
+    return is_reference(labels[0]) and sum(map(is_reference, labels)) >= len(labels) / 2
 
 
 def _ref_and_text(row: SheetRow) -> list[str]:

@@ -19,13 +19,15 @@ from girsa.readers.rows import AMBIGUOUS, MergedCell, SheetRow, check_merged
 from girsa.text.account import Account
 
 COMMENTS = "comments on cells"
+SHEETS_OF_NOTES = "sheets of notes"
 
 _FORMULA_ELEMENT = re.compile(rb"<(?:\w+:)?f[ />]")
+_NAME_OF_NOTES = re.compile(r"read[ _]?me|notes|about|legend|sigla|הערות|הסבר", re.IGNORECASE)
 _MOST_CELLS = 20_000_000
 
 
 def workbook_rows(path: Path, account: Account) -> list[SheetRow]:
-    """The rows of the one sheet that has anything in it."""
+    """The rows of the one sheet that has anything in it, other than notes."""
     workbook = _open_workbook(path)
     for sheet in workbook.worksheets:
         if sheet.max_row * sheet.max_column > _MOST_CELLS:
@@ -39,6 +41,7 @@ def workbook_rows(path: Path, account: Account) -> list[SheetRow]:
         rows = _rows_of(sheet, account)
         if any(row.filled for row in rows):
             filled_sheets[sheet.title] = rows
+    _leave_out_sheets_of_notes(filled_sheets, account)
     if not filled_sheets:
         return []
     if len(filled_sheets) > 1:
@@ -48,6 +51,14 @@ def workbook_rows(path: Path, account: Account) -> list[SheetRow]:
     title, rows = filled_sheets.popitem()
     check_merged(rows, _merged_cells(workbook[title]))
     return rows
+
+
+def _leave_out_sheets_of_notes(sheets: dict[str, list[SheetRow]], account: Account) -> None:
+    """Those that are named so, as long as another remains."""
+    for title in list(sheets):
+        if len(sheets) > 1 and _NAME_OF_NOTES.fullmatch(title.strip()):
+            cells = [cell for row in sheets.pop(title) for cell in row.filled]
+            account.left_out(" ".join(cells), SHEETS_OF_NOTES)
 
 
 def _open_workbook(path: Path, with_formulas: bool = False) -> Any:
