@@ -29,6 +29,7 @@ from girsa.exports.works import choose_format, export_work
 from girsa.readers.manifest import Entry, read_manifest
 from girsa.settings import Settings
 from girsa.text import conventions
+lazy from girsa.corpus.editing.languages import passages_by_language, state_language
 
 log = logging.getLogger("girsa")
 
@@ -114,6 +115,21 @@ class Girsa:
         report = import_entries(self.database, entries, allowed, progress, consent)
         self.renew_quick(report.work_ids)
         return report
+
+    def set_language(self, language: str, **selected: Names) -> dict[str, int]:
+        """States the language of the selected text. `auto` has it told from the text again.
+
+        Returns how many of the selected passages are now in each language.
+        """
+        chosen = selection(**selected)
+        if chosen.is_everything:
+            raise GirsaError("say which text is meant, by its collection, work, witness or range")
+        with self.database.connect() as connection:
+            scope = chosen.scope(connection)
+            work_ids = state_language(connection, scope, language)
+            counts = passages_by_language(connection, scope)
+        self.renew_quick(work_ids)
+        return counts
 
     def start(
         self,

@@ -80,8 +80,17 @@ def _rows(work: Work, parameters: CollationParameters) -> list[Row]:
     if len(rows) < 2:
         raise NothingToCollate(
             f"{work.title} has only one witness in the selection, and a collation needs two"
+            + _about_versions(work)
         )
     return rows
+
+
+def _about_versions(work: Work) -> str:
+    """What a refusal adds if the selection has witnesses in other languages."""
+    if not work.versions_left_out:
+        return ""
+    sigla = ", ".join(work.versions_left_out)
+    return f"; a version is collated only with its own language ({sigla})"
 
 
 def _obey_reviews(table: WordTable, work: Work, context: Context) -> None:
@@ -99,6 +108,10 @@ def _base(table: WordTable, work: Work, siglum: str | None) -> AlignedRow:
     for row in table.rows:
         if row.siglum == siglum:
             return row
+    if siglum in work.versions_left_out:
+        raise NothingToCollate(
+            f"{siglum} is a version; to collate it, select only witnesses in its language"
+        )
     raise NothingToCollate(f"{work.title} has no witness {siglum} with text in the selection")
 
 

@@ -12,13 +12,20 @@ from girsa.api import Names, selection
 from girsa.corpus import search
 from girsa.readers.typed import typed_words
 from girsa.text import conventions
+from girsa.text.language import AUTOMATIC, language_name, stated_language
+from girsa.text.passage_languages import language_of_words
 from girsa.text.word import is_damaged
 
 log = logging.getLogger("girsa")
 
 
 def similar(
-    girsa: Girsa, text: str, limit: int = 10, encoder: str | None = None, **selected: Names
+    girsa: Girsa,
+    text: str,
+    limit: int = 10,
+    encoder: str | None = None,
+    language: str | None = None,
+    **selected: Names,
 ) -> list[Row]:
     """The segments nearest to a text, by the last run of `embed`, or the last with this encoder."""
     question = configured("embed", {"encoder": encoder}).asked if encoder else None
@@ -27,10 +34,17 @@ def similar(
 
     words = typed_words(text, conventions.convention("djd"))
     inks = [word.ink() for word in words if word.ink() and not is_damaged(word.ink())]
-    vector = embedder.embed([inks])[0] if inks else None
+    own_language = stated_language(language or AUTOMATIC) or language_of_words(words)
+    space = embedder.space_for(own_language)
+    if space is None:
+        raise GirsaError(
+            f"the text seems to be {language_name(own_language)}, in which there are no vectors; "
+            "if it is not, name its language"
+        )
+    vector = space.embed([inks])[0] if inks else None
     if vector is None or not vector.any():
         raise GirsaError("the text is too short to judge: the model knows none of its words")
-    return search.nearest(girsa.database, vector.tolist(), embedder.model, chosen, limit)
+    return search.nearest(girsa.database, vector.tolist(), space.name, chosen, limit)
 
 
 def _last_run_caught_up(girsa: Girsa, question: str | None, chosen: Selection) -> Run:

@@ -12,7 +12,6 @@ from scipy import sparse
 lazy from sklearn.preprocessing import normalize
 lazy from sklearn.utils.extmath import randomized_svd
 
-from girsa import GirsaError
 from girsa.corpus.index.building import BREAK, UNREAD_FORM, loose_spelling
 from girsa.corpus.index.tokens import CorpusIndex, Integers
 from girsa_analyzers.networks.dense import Floats
@@ -31,14 +30,14 @@ _VECTORS_FILE = "vectors.npy"
 
 
 def fit_latent(index: CorpusIndex) -> dict[str, bytes]:
-    """The files of a `LatentModel`."""
+    """The files of a `LatentModel`, or none if there is too little text."""
     windows = _windows(index.arrays.skeletons)
     counts = _skeleton_counts(windows)
     windows_with_skeleton = np.bincount(counts.indices, minlength=BREAK + 1)
     windows_with_skeleton[[UNREAD_FORM, BREAK]] = 0
     kept_count = min(int(np.count_nonzero(windows_with_skeleton)), _MOST_SKELETONS)
     if kept_count < 2:
-        raise GirsaError("there is too little Hebrew text to learn an embedding from")
+        return {}
     kept = np.argsort(-windows_with_skeleton, kind="stable")[:kept_count]
 
     rarity = np.log1p(len(windows) / windows_with_skeleton[kept]).astype(np.float32)

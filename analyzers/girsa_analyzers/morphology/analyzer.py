@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from girsa import Annotation, Context, GirsaError, Report, Segment, Selection
+from girsa import Abstention, Annotation, Context, GirsaError, Report, Segment, Selection
 from girsa.corpus.texts import Place
+from girsa.text.language import HEBREW, evidence_language
 from girsa.text.letters import HEBREW_LETTER
 from girsa_analyzers.morphology.annotated import annotated_words
 from girsa_analyzers.morphology.evaluation import evaluate
@@ -27,8 +28,11 @@ class Morphology(WithLexicon):
                 "import one"
             )
 
-    def analyze(self, batch: Sequence[Segment]) -> Iterator[Annotation]:
+    def analyze(self, batch: Sequence[Segment]) -> Iterator[Annotation | Abstention]:
         for segment in batch:
+            if evidence_language(segment.language) != HEBREW:
+                yield Abstention(segment, "only Hebrew and Aramaic are analysed")
+                continue
             for word, place in zip(segment.words, segment.places, strict=True):
                 ink = word.ink()
                 if word.abbreviated or not HEBREW_LETTER.match(ink):

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from girsa import Analyzer, Context, GirsaError, Prediction, Report, Segment, Selection
+from girsa import Abstention, Analyzer, Context, GirsaError, Prediction, Report, Segment, Selection
 from girsa.analysis.context import ready
 from girsa.corpus.texts import Place
-from girsa.text.language import HEBREW, apparent_language
+from girsa.text.language import HEBREW, evidence_language
 from girsa.text.word import GAP, LOST
 from girsa_analyzers.proofread.doubts import Proofreader
 from girsa_analyzers.proofread.evaluation import TESTED_SEGMENTS, report_on_planted_errors
@@ -64,7 +64,10 @@ class Proofread(Analyzer):
         self._proofreader = Proofreader(ranker, self.parameters.error_rate)
         self._citer = Citer(context.index)
 
-    def analyze(self, batch: Sequence[Segment]) -> Iterator[Prediction]:
+    def analyze(self, batch: Sequence[Segment]) -> Iterator[Prediction | Abstention]:
+        for segment in batch:
+            if not _is_hebrew(segment):
+                yield Abstention(segment, "only Hebrew and Aramaic are proofread")
         inks, words = _running_text(batch)
         for segment, place, position in words:
             guess = self._proofreader.correction(inks, position, place)
@@ -86,12 +89,16 @@ class Proofread(Analyzer):
         return [report_on_planted_errors(segments, self.analyze)]
 
 
+def _is_hebrew(segment: Segment) -> bool:
+    return evidence_language(segment.language) == HEBREW
+
+
 def _running_text(batch: Sequence[Segment]) -> tuple[list[str], list[_WordToCheck]]:
     """The ink with its losses and breaks, and where each word of a Hebrew segment is in it."""
     inks: list[str] = []
     words = []
     for segment in batch:
-        is_hebrew = apparent_language([word.letters for word in segment.words]) == HEBREW
+        is_hebrew = _is_hebrew(segment)
         if not (inks and segment.continues):
             inks += _BREAK_IN_THE_TEXT
         previous = None

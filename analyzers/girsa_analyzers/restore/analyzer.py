@@ -8,9 +8,28 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field
 
-from girsa import Abstention, Analyzer, Context, GirsaError, Lacuna, Prediction, Report, Selection
+from girsa import (
+    Abstention,
+    Analyzer,
+    Context,
+    GirsaError,
+    Lacuna,
+    Prediction,
+    Report,
+    Selection,
+    Witness,
+)
 from girsa.analysis.context import ready
-from girsa.text.language import HEBREW, language_code
+from girsa.analysis.units import by_evidence_language
+from girsa.text.language import (
+    ARAMAIC,
+    HEBREW,
+    JUDAEO_ARABIC,
+    evidence_language,
+    language_code,
+    language_name,
+)
+from girsa.text.passage_languages import is_in_hebrew_letters
 from girsa_analyzers.encoder.locating import (
     CHOICES,
     DEFAULT,
@@ -40,6 +59,8 @@ from girsa_analyzers.restore.training.encoder_weights import MASKED_WORDS, weigh
 lazy from girsa_analyzers.encoder.inference import Encoder
 
 _MIXING_FILE = "weights.json"
+_NEAR_WORDS = 3
+"""So many words on each side of a lacuna show what script it is in."""
 
 
 class Restore(Analyzer):
@@ -54,7 +75,9 @@ class Restore(Analyzer):
     class Parameters(BaseModel):
         encoder: EncoderName = Field(DEFAULT, description=CHOICES)
         candidates: int = Field(10, ge=1, le=50, description="How many to give for each lacuna.")
-        languages: str = Field(HEBREW, description="The languages to restore, such as he,arc.")
+        languages: str | None = Field(
+            None, description="The languages to restore, such as he,arc. By default, all."
+        )
         model: str = Field(LATEST, min_length=1, description=MODEL_CHOICES)
 
     class Evaluation(BaseModel):
@@ -98,16 +121,25 @@ class Restore(Analyzer):
         return {_MIXING_FILE: json.dumps(weights).encode()}
 
     def prepare(self, context: Context) -> None:
-        if not context.index.witnesses:
-            context.notice("The database has no Hebrew texts to draw on; import some first.")
+        self._context = context
+        names = self.parameters.languages
+        self._languages = set(map(language_code, names.split(","))) if names else None
+        if not context.languages:
+            context.notice("The database has no texts to draw on; import some first.")
         encoder = context.resolved["encoder"]
         mixing_weights = json.loads(context.model[_MIXING_FILE]) if encoder else None
-        self._restorer = Restorer(
-            self._ranker(context, mixing_weights),
-            Citer(context.index, encoder["name"] if encoder else None),
-            languages={language_code(name) for name in self.parameters.languages.split(",")},
-            candidates=self.parameters.candidates,
-        )
+        ranker = self._ranker(context, mixing_weights)
+        citer = Citer(context.index, encoder["name"] if encoder else None)
+        self._restorers = {HEBREW: Restorer(ranker, citer, self.parameters.candidates)}
+
+    def _restorer_for(self, language: str) -> Restorer:
+        """Only Hebrew and Aramaic have the encoder, which is weighed against them alone."""
+        language = evidence_language(language)
+        if language not in self._restorers:
+            index = self._context.index_in(language)
+            ranker = WordRanker(ContextIndexer(CorpusLookup(index)), chosen_model(self._context))
+            self._restorers[language] = Restorer(ranker, Citer(index), self.parameters.candidates)
+        return self._restorers[language]
 
     def _ranker(self, context: Context, mixing_weights: list[float] | None = None) -> WordRanker:
         pinned = context.resolved["encoder"]
@@ -121,7 +153,25 @@ class Restore(Analyzer):
         )
 
     def analyze(self, batch: Sequence[Lacuna]) -> Iterator[Prediction | Abstention]:
-        return self._restorer.restore(batch)
+        restorable = []
+        for lacuna in batch:
+            if reason := self._objection(lacuna):
+                yield Abstention(lacuna, reason)
+            else:
+                restorable.append(lacuna)
+        for language, lacunae in by_evidence_language(restorable).items():
+            yield from self._restorer_for(language).restore(lacunae)
+
+    def _objection(self, lacuna: Lacuna) -> str | None:
+        language = lacuna.language
+        if self._languages and language not in self._languages:
+            return f"the text is {language_name(language)}, which `languages` does not list"
+        if language in (HEBREW, ARAMAIC, JUDAEO_ARABIC):
+            return None
+        near = [*lacuna.before[-_NEAR_WORDS:], lacuna.word, *lacuna.after[:_NEAR_WORDS]]
+        if not is_in_hebrew_letters(" ".join(word.letters for word in near)):
+            return "only text in Hebrew letters is restored"
+        return None
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
         hidden = witnesses_to_hide(context, selection, self.evaluation.hide)
@@ -139,4 +189,10 @@ class Restore(Analyzer):
                 )
         ready(self, context.hiding({witness["id"] for witness in hidden}))
         tested = context.witnesses(selection)
-        return evaluate(self._restorer, tested, self.evaluation.words)
+        return evaluate(self._restorer_for(_main_language(tested)), tested, self.evaluation.words)
+
+
+def _main_language(witnesses: Sequence[Witness]) -> str:
+    return (
+        max(witnesses, key=lambda witness: len(witness.passages)).language if witnesses else HEBREW
+    )

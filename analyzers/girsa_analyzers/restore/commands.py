@@ -29,6 +29,9 @@ def restore(
     encoder: Annotated[
         str | None, typer.Option(help="A model on the Hub, a folder, or none.")
     ] = None,
+    language: Annotated[
+        str | None, typer.Option(help="he, arc or jrb. By default, told from the text.")
+    ] = None,
     settings: options.Settings = None,
     json: Annotated[
         bool, typer.Option("--json", help="Print one line of JSON for each text.")
@@ -41,7 +44,7 @@ def restore(
         parameters["encoder"] = encoder
     analyzer = Girsa().analyzer("restore", parameters)
     for start in range(0, len(texts), _LINES_AT_ONCE):
-        for lacunae in restore_texts(analyzer, texts[start : start + _LINES_AT_ONCE]):
+        for lacunae in restore_texts(analyzer, texts[start : start + _LINES_AT_ONCE], language):
             if json:
                 print(to_json({"lacunae": [asdict(lacuna) for lacuna in lacunae]}))
             else:

@@ -1,12 +1,11 @@
 """Restores batches of lacunae: each as a word, as a phrase, or together with its neighbours."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from girsa import Abstention, Lacuna, Prediction
-from girsa.text.language import HEBREW, apparent_language
 from girsa.text.letters import FINALS
 from girsa.text.word import GAP, ILLEGIBLE, LOST, surviving
 from girsa_analyzers.restore.damage.lacuna import LacunaInk, as_one_word, ink_of
@@ -30,7 +29,6 @@ GOOD = 0.2
 _LACUNAE_AT_ONCE = 250
 _FEWEST_RANKED = 10
 """At least this many are ranked, so that asking for fewer does not change their probabilities."""
-_WORDS_THAT_SHOW_LANGUAGE = 15
 _LETTER_AFTER_FINAL = re.compile(f"[{FINALS}][{LOST}{ILLEGIBLE}]")
 
 _surviving = lru_cache(1 << 16)(surviving)
@@ -43,13 +41,10 @@ class _Restored(NamedTuple):
 
 
 class Restorer:
-    def __init__(
-        self, ranker: WordRanker, citer: Citer, languages: Collection[str], candidates: int
-    ) -> None:
-        """It gives up to so many `candidates` for each lacuna that is in one of the `languages`."""
+    def __init__(self, ranker: WordRanker, citer: Citer, candidates: int) -> None:
+        """It gives up to so many `candidates` for each lacuna, from the ranker's one language."""
         self.ranker = ranker
         self._citer = citer
-        self._languages = languages
         self._candidates = candidates
         self._ranked = max(candidates, _FEWEST_RANKED)
 
@@ -59,28 +54,13 @@ class Restorer:
             inks = []
             for lacuna in batch[start : start + _LACUNAE_AT_ONCE]:
                 ink = ink_of(lacuna)
-                reason = self._wrong_language(ink, lacuna.language) or _too_little_ink(ink)
-                if reason:
+                if reason := _too_little_ink(ink):
                     yield Abstention(lacuna, reason)
                 else:
                     lacunae.append(lacuna)
                     inks.append(ink)
             for lacuna, ink, restored in zip(lacunae, inks, self._rank(inks), strict=True):
                 yield from self._results(lacuna, ink.ink, restored)
-
-    def _wrong_language(self, lacuna: LacunaInk, language: str) -> str | None:
-        """Text that is declared Hebrew is checked, since Judaeo-Arabic has the same letters."""
-        if language == HEBREW:
-            near = [
-                lacuna.ink,
-                *lacuna.before[:_WORDS_THAT_SHOW_LANGUAGE],
-                *lacuna.after[:_WORDS_THAT_SHOW_LANGUAGE],
-            ]
-            language = apparent_language([letters for letters in map(_surviving, near) if letters])
-        if language in self._languages:
-            return None
-        described = "Hebrew" if language == HEBREW else "not Hebrew"
-        return f"the text is {described}, and `languages` does not list {language}"
 
     def _rank(self, lacunae: Sequence[LacunaInk]) -> Iterator[_Restored]:
         members = [run_around(lacuna) for lacuna in lacunae]

@@ -9,8 +9,12 @@ from girsa.analysis.units import lacuna_at
 from girsa.corpus.texts import Place
 from girsa.readers.typed import typed_words
 from girsa.text import conventions
-from girsa.text.language import HEBREW
+from girsa.text.language import stated_language
+from girsa.text.passage_languages import language_of_words
 from girsa.text.word import Word, is_damaged
+
+_NEAR_WORDS = 15
+"""So many words on each side of a lacuna show what language it is in."""
 
 
 @dataclass
@@ -31,19 +35,24 @@ class Restoration:
 
 
 def restore(
-    girsa: Girsa, text: str, convention: str = "djd", **parameters: Any
+    girsa: Girsa, text: str, convention: str = "djd", language: str | None = None, **parameters: Any
 ) -> list[Restoration]:
-    """Candidates for each lacuna of a text."""
+    """Candidates for each lacuna of a text. Its language is told from it, unless it is given."""
     words = typed_words(text, conventions.convention(convention))
-    return restore_words(girsa, words, **parameters)
+    return restore_words(girsa, words, language, **parameters)
 
 
-def restore_words(girsa: Girsa, words: Sequence[Word], **parameters: Any) -> list[Restoration]:
-    return restore_texts(girsa.analyzer("restore", parameters), [words])[0]
+def restore_words(
+    girsa: Girsa, words: Sequence[Word], language: str | None = None, **parameters: Any
+) -> list[Restoration]:
+    return restore_texts(girsa.analyzer("restore", parameters), [words], language)[0]
 
 
-def restore_texts(analyzer: Analyzer, texts: Sequence[Sequence[Word]]) -> list[list[Restoration]]:
+def restore_texts(
+    analyzer: Analyzer, texts: Sequence[Sequence[Word]], language: str | None = None
+) -> list[list[Restoration]]:
     """For each text, its lacunae in order."""
+    stated = stated_language(language) if language else None
     by_text: list[list[Restoration]] = [[] for _ in texts]
     by_lacuna_id: list[Restoration] = []
     lacunae: list[Lacuna] = []
@@ -52,7 +61,9 @@ def restore_texts(analyzer: Analyzer, texts: Sequence[Sequence[Word]]) -> list[l
             if not is_damaged(word.ink()):
                 continue
             place = Place(work="", witness="", ref="", position=index + 1, passage_id=0, revision=0)
-            lacunae.append(lacuna_at(len(lacunae), place, words, index, HEBREW))
+            near = words[max(index - _NEAR_WORDS, 0) : index + 1 + _NEAR_WORDS]
+            own_language = stated or language_of_words(near)
+            lacunae.append(lacuna_at(len(lacunae), place, words, index, own_language))
             restoration = Restoration(place.position, word.text, editor=word.proposal)
             restorations.append(restoration)
             by_lacuna_id.append(restoration)

@@ -18,6 +18,9 @@ from girsa import (
     Texts,
     Word,
 )
+from girsa.analysis.units import by_evidence_language
+from girsa.text.language import HEBREW, evidence_language
+from girsa.text.passage_languages import language_of_words
 from girsa_analyzers.reuse.finder import LEAST_SCORE, Finder
 from girsa_analyzers.reuse.identifying import identify
 from girsa_analyzers.reuse.query import RunningText
@@ -62,11 +65,13 @@ class Reuse(Analyzer):
             return sources_without(context, self.parameters.sources, left_out_works)
         return named
 
+    def _source_texts(self, context: Context, language: str) -> Texts:
+        """A score says that these have no more of a segment, so it is void when they change."""
+        return Texts(self._named_sources(), "evidence", self._left_out(context), language)
+
     def resolve(self, context: Context) -> dict[str, Any]:
         """Records the collections that are searched, which `lost` names in its results."""
-        # A score says that the sources have no more of a segment than this.
-        source_texts = Texts(self._named_sources(), "evidence", self._left_out(context))
-        context.rests_on(source_texts, voids=True)
+        context.rests_on(self._source_texts(context, HEBREW), voids=True)
 
         sources = self._sources(context)
         if sources is None:
@@ -77,29 +82,50 @@ class Reuse(Analyzer):
         return {"sources": named_and_searched or searched}
 
     def prepare(self, context: Context) -> None:
-        sources = self._sources(context)
-        self._has_sources = sources is not None
-        if sources is None:
-            return
+        self._context = context
+        self._searched = self._sources(context)
+        self._finders: dict[str, Finder] = {}
+        if self._searched is not None:
+            self.finder = self._finder_for(HEBREW)
+
+    def _finder_for(self, language: str) -> Finder:
+        """The index of a language is opened when a text in it first comes."""
+        if language in self._finders:
+            return self._finders[language]
+        context = self._context
+        sources = self._searched
+        assert sources is not None
+        context.rests_on(self._source_texts(context, language), voids=True)
         is_narrowed = sources.collections or sources.works
-        index = context.index_of(sources) if is_narrowed else context.index
-        self.finder = Finder(index, bible_index(context), self.parameters.least_score)
+        index = context.index_of(sources, language) if is_narrowed else context.index_in(language)
+        self._finders[language] = Finder(index, bible_index(context), self.parameters.least_score)
+        return self._finders[language]
 
     def analyze(self, batch: Sequence[Segment]) -> Iterator[Parallel | Prediction | Abstention]:
-        if not self._has_sources:
+        if self._searched is None:
             for segment in batch:
                 yield Abstention(segment, "its sources have been removed")
             return
-        text = RunningText(batch)
-        shared = self.finder.find(text)
-        for span in shared.spans:
-            yield span.as_result(text, self.finder.index)
-        for segment, score in zip(batch, shared.scores, strict=True):
-            yield score.as_result(segment)
+        for language, segments in by_evidence_language(batch).items():
+            finder = self._finder_for(language)
+            text = RunningText(segments)
+            shared = finder.find(text)
+            for span in shared.spans:
+                yield span.as_result(text, finder.index)
+            for segment, score in zip(segments, shared.scores, strict=True):
+                yield score.as_result(segment)
 
     def identify(self, words: Sequence[Word]) -> list[dict[str, Any]]:
-        """The places that a fragment may come from, best first. Only its ink is used."""
-        return identify(self.finder.index, words)
+        """The places that a fragment may come from, best first. Only its ink is used.
+
+        A short or garbled one may seem to be in another language than it is. So if nothing is
+        found in the one that it seems to be in, the corpus's others are tried.
+        """
+        apparent = evidence_language(language_of_words(words))
+        for language in dict.fromkeys([apparent, HEBREW, *self._context.languages]):
+            if places := identify(self._finder_for(language).index, words):
+                return places
+        return []
 
     def evaluate(self, context: Context, selection: Selection, gold: Path | None) -> list[Report]:
         if gold:

@@ -9,7 +9,8 @@ from girsa.corpus.index.tokens import CorpusIndex
 BIBLE = "Hebrew Bible"
 
 _LONGEST_WITNESS = """
-    SELECT witness FROM witnesses WHERE work = %s ORDER BY words DESC, witness COLLATE "C" LIMIT 1
+    SELECT witness FROM witnesses WHERE work = %s AND NOT is_version
+    ORDER BY words DESC, witness COLLATE "C" LIMIT 1
 """
 
 

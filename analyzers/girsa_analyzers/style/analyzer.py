@@ -19,6 +19,7 @@ from girsa import (
     Selection,
     Texts,
 )
+from girsa.text.language import HEBREW, evidence_language
 from girsa_analyzers.encoder.heads import head_in, mixed
 from girsa_analyzers.style.features import lexicon_for
 from girsa_analyzers.style.levelled_texts import LevelledTexts
@@ -95,7 +96,9 @@ class Style(Analyzer):
             phrases = telling_phrases(self.model, texts, written, likeliest)
 
         for number, segment in enumerate(batch):
-            if len(written[number]) < FEWEST_WORDS:
+            if evidence_language(segment.language) != HEBREW:
+                yield Abstention(segment, "only Hebrew and Aramaic are judged")
+            elif len(written[number]) < FEWEST_WORDS:
                 yield Abstention(segment, f"fewer than {FEWEST_WORDS} words are too few to judge")
             elif is_unlike[number]:
                 yield Prediction(segment, UNLIKE, score=0, evidence=_WHY_UNLIKE)

@@ -40,6 +40,7 @@ _LABELLED_TEXTS = """
     SELECT work, witness, style_class, array_agg(ink ORDER BY sequence) AS passages
     FROM passages JOIN witnesses USING (work, witness)
     WHERE style_class IS NOT NULL AND (cardinality(%s::text[]) = 0 OR collections && %s::text[])
+      AND passages.language IN ('he', 'arc') AND NOT is_version
     GROUP BY work, witness, style_class
     ORDER BY work, witness, style_class
 """

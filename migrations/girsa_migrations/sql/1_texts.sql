@@ -9,7 +9,7 @@ SELECT work.name AS work,  -- The work.
              ORDER BY 1) AS collections,
            -- The collections that it is in.
        w.kind,  -- manuscript or edition.
-       w.language,  -- he, arc, jrb or another BCP 47 code.
+       w.language,  -- That of most of its words: he, arc, jrb or another BCP 47 code.
        w.words,  -- Its rows in the view words.
        ms.library,  -- Where the manuscript is kept.
        ms.shelfmarks,  -- Its shelfmarks; several for a join.
@@ -20,7 +20,9 @@ SELECT work.name AS work,  -- The work.
        (SELECT string_agg(DISTINCT licence, '; ') FROM store.source
         WHERE witness_id = w.id) AS licence,  -- The terms of the transcription.
        (SELECT string_agg(DISTINCT credit, '; ') FROM store.source
-        WHERE witness_id = w.id) AS credit  -- Whom to credit for it.
+        WHERE witness_id = w.id) AS credit,  -- Whom to credit for it.
+       w.languages,  -- How many words it has in each language.
+       w.is_version  -- Whether it is a translation of its work, such as the Septuagint.
 FROM store.witness w
 JOIN store.work ON work.id = w.work_id
 LEFT JOIN store.manuscript ms ON ms.id = w.manuscript_id;
@@ -33,7 +35,8 @@ SELECT p.id, p.witness_id, p.source_id, p.ordinal, p.division, p.ref, p.continue
        w.siglum AS witness,
        w.work_id,
        (SELECT start FROM store.source WHERE id = p.source_id) + p.ordinal AS sequence,
-       (SELECT referenced FROM store.source WHERE id = p.source_id) AS referenced
+       (SELECT referenced FROM store.source WHERE id = p.source_id) AS referenced,
+       p.language
 FROM store.passage p
 JOIN store.witness w ON w.id = p.witness_id
 JOIN store.work ON work.id = w.work_id;
@@ -56,8 +59,9 @@ SELECT p.work,  -- The work.
        p.ink,
            -- A token for each word: its ink, unpointed, or - if the scribe deleted it or an editor
            -- supplied it.
-       s.start + p.ordinal AS sequence
+       s.start + p.ordinal AS sequence,
            -- Its order within the witness, whose files are in the order of their pages.
+       p.language  -- he, arc, jrb, ar, grc, syc, la or another BCP 47 code.
 FROM store.place p
 JOIN store.source s ON s.id = p.source_id
 JOIN store.revision r ON r.passage_id = p.id AND r.number = p.revision
@@ -123,7 +127,8 @@ SELECT p.work,  -- The work.
           AND (q.ordinal, at) BETWEEN (p.ordinal, s.position) AND (last.ordinal, s.last_position)
        ) AS text,  -- Its ink, unpointed. ◦ is one unread letter, ? lost letters, and … a gap.
        s.word_count AS words,  -- How many of its words are whole.
-       s.id AS segment_id  -- An id that lasts until its text changes.
+       s.id AS segment_id,  -- An id that lasts until its text changes.
+       p.language  -- That of the passage in which it begins.
 FROM store.segment s
 JOIN store.place p ON p.id = s.passage_id
 JOIN store.passage last ON last.id = s.last_passage_id;

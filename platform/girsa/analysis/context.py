@@ -16,7 +16,8 @@ from girsa.analysis.results import Annotation
 from girsa.analysis.unit_order import locate, unit_ids
 from girsa.analysis.units import UNITS, Segment, Unit, Work, passage_revisions
 from girsa.corpus.catalogue import Catalogue
-from girsa.corpus.grounds import Ground, ModelChoice, Records, Texts
+from girsa.corpus.grounds import CorpusSize, Ground, ModelChoice, Records, Texts
+from girsa.corpus.grounds.of_corpus import main_languages
 from girsa.corpus.revision import corpus_revision
 from girsa.corpus.scope import of_witnesses
 from girsa.corpus.selection import Selection, whole_scope
@@ -24,6 +25,7 @@ from girsa.corpus.texts import Place, Witness, load_witnesses
 from girsa.db import reader
 from girsa.db.database import Database
 from girsa.errors import GirsaError
+from girsa.text.language import HEBREW, evidence_language
 lazy from girsa.corpus.index.tokens import CorpusIndex, open_index
 
 EVERYTHING = Selection()
@@ -71,7 +73,7 @@ class Context:
         """The models that the analyzer's `resolve` has chosen."""
         self.renewing = False
         """Whether this renews earlier results, so that a name which has gone is no error."""
-        self._index: CorpusIndex | None = None
+        self._indexes: dict[str, CorpusIndex] = {}
 
     @property
     def selection(self) -> Selection | None:
@@ -99,18 +101,31 @@ class Context:
 
     @property
     def index(self) -> CorpusIndex:
-        """All ink of the corpus, as arrays of tokens."""
-        if self._index is None:
-            self.rests_on(Texts(EVERYTHING, "evidence"))
-            self._index = open_index(self._database, self.without)
-        return self._index
+        """All Hebrew and Aramaic ink of the corpus, as arrays of tokens."""
+        return self.index_in(HEBREW)
 
-    def index_of(self, selection: Selection) -> CorpusIndex:
+    def index_in(self, language: str) -> CorpusIndex:
+        """The index of all passages that are evidence for this language."""
+        language = evidence_language(language)
+        if language not in self._indexes:
+            self.rests_on(Texts(EVERYTHING, "evidence", language=language))
+            self._indexes[language] = open_index(self._database, self.without, language=language)
+        return self._indexes[language]
+
+    def index_of(self, selection: Selection, language: str = HEBREW) -> CorpusIndex:
         """The index of these witnesses alone."""
-        self.rests_on(Texts(selection, "evidence"))
+        language = evidence_language(language)
+        self.rests_on(Texts(selection, "evidence", language=language))
         with self._database.connect() as connection:
             scope = self._as_asked(selection).scope(connection)
-        return open_index(self._database, self.without, scope)
+        return open_index(self._database, self.without, scope, language)
+
+    @property
+    def languages(self) -> list[str]:
+        """The languages that the corpus has more than a few lines of. Aramaic counts as Hebrew."""
+        self.rests_on(CorpusSize())
+        with self._database.connect() as connection:
+            return sorted(main_languages(Catalogue(connection)))
 
     @property
     def corpus_revision(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from girsa.corpus.scope import IN_SCOPE, Extent, Scope
+from girsa.corpus.scope import IN_SCOPE, Extent, Scope, bounds
 from girsa.corpus.texts import (
     Place,
     StoredPassage,
@@ -15,7 +15,9 @@ from girsa.corpus.texts import (
     load_witnesses,
     stretches,
 )
-from girsa.db.database import Connection, column
+from girsa.corpus.versions import comparable
+from girsa.db.database import Connection
+from girsa.text.language import HEBREW, evidence_language
 from girsa.text.word import Word, is_damaged
 
 CONTEXT_WORDS = 150
@@ -46,20 +48,42 @@ class Segment:
     style_class: str | None
     continues: bool = False
     """Whether it follows the segment before it in the batch with no break in the text."""
+    language: str = HEBREW
+    """That of its first passage. Only Hebrew and Aramaic can share a segment."""
 
     @property
     def text(self) -> str:
         return " ".join(word.ink() for word in self.words)
 
 
+def by_evidence_language[Small: (Lacuna, Segment)](
+    units: Sequence[Small],
+) -> dict[str, list[Small]]:
+    """The units for which each language is evidence, in their order.
+
+    A segment no longer `continues` if the one before it is in another group.
+    """
+    groups: dict[str, list[Small]] = {}
+    previous_language = None
+    for unit in units:
+        language = evidence_language(unit.language)
+        if isinstance(unit, Segment) and previous_language not in (None, language):
+            unit.continues = False
+        groups.setdefault(language, []).append(unit)
+        previous_language = language
+    return groups
+
+
 @dataclass(slots=True)
 class Work:
-    """The selected witnesses of one work, each with its selected passages."""
+    """The selected witnesses of one work that are in one language, with their selected passages."""
 
     id: int
     name: str
     witnesses: list[Witness]
     extent: Extent = field(default_factory=Extent)
+    versions_left_out: Sequence[str] = ()
+    """The sigla of the selected witnesses that are in other languages."""
 
     @property
     def title(self) -> str:
@@ -128,20 +152,20 @@ def lacuna_at(id: int, place: Place, words: Sequence[Word], index: int, language
 
 def _load_lacunae(connection: Connection, ids: list[int], scope: Scope) -> list[Lacuna]:
     rows = connection.execute(
-        """SELECT passage_id, position, l.id, language FROM store.lacuna l
-           JOIN store.passage p ON p.id = passage_id JOIN store.witness w ON w.id = witness_id
-           WHERE l.id = ANY(%s) ORDER BY passage_id, position""",
+        """SELECT passage_id, position, id FROM store.lacuna
+           WHERE id = ANY(%s) ORDER BY passage_id, position""",
         [ids],
     )
     by_passage = defaultdict(list)
-    for passage_id, position, lacuna_id, language in rows.fetchall():
-        by_passage[passage_id].append((position, lacuna_id, language))
+    for passage_id, position, lacuna_id in rows.fetchall():
+        by_passage[passage_id].append((position, lacuna_id))
 
     lacunae = []
     for passage, words, offset in in_context(load_around(connection, by_passage, CONTEXT_WORDS)):
-        for position, lacuna_id, language in by_passage.get(passage.id, ()):
+        for position, lacuna_id in by_passage.get(passage.id, ()):
             index = offset + position - 1
-            lacunae.append(lacuna_at(lacuna_id, passage.place(position), words, index, language))
+            place = passage.place(position)
+            lacunae.append(lacuna_at(lacuna_id, place, words, index, passage.language))
     return lacunae
 
 
@@ -171,7 +195,10 @@ def _load_segments(connection: Connection, ids: list[int], scope: Scope) -> list
         words, places = _whole_words(spanned, first_position, last_position)
         continues = bool(segments) and _runs_on(segments[-1], passages, first)
         style_class = passages[first].style_class
-        segments.append(Segment(segment_id, places[0], words, places, style_class, continues))
+        language = passages[first].language
+        segments.append(
+            Segment(segment_id, places[0], words, places, style_class, continues, language)
+        )
     return segments
 
 
@@ -210,12 +237,18 @@ def _load_witnesses(connection: Connection, ids: list[int], scope: Scope) -> lis
 
 
 def _load_works(connection: Connection, ids: list[int], scope: Scope) -> list[Work]:
-    query = "SELECT id FROM store.witness WHERE work_id = %s AND id = ANY(%s)"
+    query = f"""SELECT id, siglum FROM store.witness w WHERE work_id = %(work)s AND EXISTS (
+                    SELECT FROM store.passage p
+                    WHERE p.witness_id = w.id AND ordinal IS NOT NULL AND {IN_SCOPE})
+                AND id = ANY(%(selected)s)"""
     works = []
     for work_id in ids:
-        witness_ids = column(connection, query, [work_id, list(scope)])
+        terms = bounds(scope) | {"work": work_id, "selected": list(scope)}
+        sigla = dict(connection.execute(query, terms).fetchall())
+        witness_ids = comparable(connection, sigla)
+        left_out = sorted(sigla[witness_id] for witness_id in sigla.keys() - witness_ids)
         if witnesses := load_witnesses(connection, scope, witness_ids):
-            works.append(Work(work_id, witnesses[0].work, witnesses))
+            works.append(Work(work_id, witnesses[0].work, witnesses, versions_left_out=left_out))
     return works
 
 

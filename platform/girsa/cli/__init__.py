@@ -18,6 +18,7 @@ from girsa.cli import (
     fetch,
     import_,
     jobs,
+    language,
     refresh,
     remove,
     review,
@@ -50,6 +51,7 @@ def _application() -> typer.Typer:
     app.command("import")(import_.import_files)
     for command in (
         fetch.fetch,
+        language.language,
         remove.remove,
         run.run,
         refresh.refresh,

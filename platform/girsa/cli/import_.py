@@ -41,7 +41,10 @@ def import_files(
     ] = None,
     format: Annotated[str | None, typer.Option(help="By default, told from the file.")] = None,
     kind: Annotated[str | None, typer.Option(help="manuscript or edition.")] = None,
-    language: Annotated[str | None, typer.Option(help="he, arc, jrb or another code.")] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(help="he, arc, jrb or another code. By default, told from the text."),
+    ] = None,
     style_class: Annotated[
         str | None, typer.Option(help="The class that style models learn it as, or none.")
     ] = None,

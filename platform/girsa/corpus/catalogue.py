@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from girsa.db.database import Connection
+from girsa.text.language import evidence_language
 
 _ALL_WITNESSES = """
     SELECT w.id, work.id AS work_id, work.name AS work, w.siglum,
            array_agg(c.name ORDER BY c.name) AS collections, w.kind, w.language, w.stamp::text,
-           w.words, w.annotated, w.labelled, w.former_sigla, work.former_names AS former_works
+           w.words, w.annotated, w.labelled, w.former_sigla, work.former_names AS former_works,
+           w.languages, w.is_version
     FROM store.witness w
     JOIN store.work ON work.id = w.work_id
     JOIN store.membership m ON m.witness_id = w.id
@@ -39,6 +41,16 @@ class ListedWitness(NamedTuple):
     former_sigla: list[str]
     former_works: list[str]
     """The names that its work had before it was renamed."""
+    languages: dict[str, int]
+    """How many words it has in each."""
+    is_version: bool
+
+    def words_in(self, language: str) -> int:
+        """How many of its words are evidence for this language."""
+        wanted = evidence_language(language)
+        return sum(
+            words for own, words in self.languages.items() if evidence_language(own) == wanted
+        )
 
 
 class Catalogue:

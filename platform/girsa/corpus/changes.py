@@ -11,6 +11,7 @@ from typing import Literal
 
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.grounds import Event, Ground, kinds_following, stored_ground
+from girsa.corpus.versions import mark_versions
 from girsa.db.bulk import insert_row
 from girsa.db.database import Connection, column
 from girsa.db.overlaying import arrange_where_states_turned
@@ -39,6 +40,7 @@ def witnesses_changed(
     `more_to_come` promises a call of `settle`, so that a long import need not take the fingerprint
     of the whole corpus after every witness.
     """
+    mark_versions(connection, work_ids)
     _rejudge_reviews(connection, work_ids)
     _renew_fingerprints(connection, Event.TEXTS, work_ids, witness_ids, more_to_come)
 
@@ -65,6 +67,14 @@ def passages_changed(
     _void_sets(connection, "cited", revised, _CITED_TEXT_CHANGED)
     # Parallels are stored by ids, and take their names from the texts.
     _void_sets(connection, "cited", renamed, _CITED_TEXT_CHANGED, spare_parallels=True)
+
+
+def languages_changed(connection: Connection, passage_ids: Collection[int]) -> None:
+    """Voids the sets about passages for which other texts are now evidence, and those citing them."""
+    if passage_ids:
+        lock_result_sets(connection)
+        _void_sets(connection, "passages", passage_ids, "the language of its text has changed: ")
+        _void_sets(connection, "cited", passage_ids, _CITED_TEXT_CHANGED)
 
 
 def segments_changed(connection: Connection, witness_ids: Collection[int]) -> None:

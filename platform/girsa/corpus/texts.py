@@ -10,6 +10,7 @@ from girsa.corpus import word_rows
 from girsa.corpus.scope import IN_SCOPE, Scope, bounds
 from girsa.db.database import Connection
 from girsa.errors import Missing
+from girsa.text.language import HEBREW
 from girsa.text.word import Word
 
 
@@ -42,6 +43,7 @@ class StoredPassage:
     """False if `ref` only counts the lines of a file."""
     style_class: str | None
     words: list[Word] = field(default_factory=list)
+    language: str = HEBREW
 
     def place(self, position: int = 1) -> Place:
         return Place(self.work, self.witness, self.ref, position, self.id, self.revision)
@@ -56,6 +58,7 @@ class Witness:
     siglum: str
     kind: str
     language: str
+    """That of most of its words."""
     passages: list[StoredPassage]
 
     @property
@@ -80,7 +83,7 @@ def load_passages(
     rows = connection.execute(
         f"""SELECT * FROM (
                 SELECT p.witness_id, p.sequence, p.id, p.revision, p.work, p.witness, p.division,
-                       p.ref, p.continues, p.referenced, p.style_class
+                       p.ref, p.continues, p.referenced, p.style_class, p.language
                 FROM store.place p {condition}) p
             WHERE sequence IS NOT NULL
             ORDER BY work COLLATE "C", witness COLLATE "C", sequence""",
@@ -88,8 +91,8 @@ def load_passages(
     )
     passages = {}
     last_loaded = None
-    for witness_id, sequence, *fields in rows:
-        passage = StoredPassage(*fields)
+    for witness_id, sequence, *fields, language in rows:
+        passage = StoredPassage(*fields, language=language)
         if last_loaded != (witness_id, sequence - 1):
             passage.continues = False
         passages[passage.id] = passage

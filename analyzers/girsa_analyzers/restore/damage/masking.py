@@ -101,7 +101,7 @@ class MaskableWords:
             if count and sum(start.maskable[start.offset : start.offset + size]) == size:
                 count -= 1
                 place = start.passage.place(start.position)
-                yield IntactWords(place, start.stretch, start.offset, size, self.witness.language)
+                yield IntactWords(place, start.stretch, start.offset, size, start.passage.language)
 
 
 def _is_maskable(word: Word, acronyms: bool) -> bool:

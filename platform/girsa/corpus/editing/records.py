@@ -6,6 +6,7 @@ from hashlib import sha256
 from psycopg.errors import UniqueViolation
 
 from girsa.corpus import changes
+from girsa.corpus.editing.languages import state_language
 from girsa.corpus.editing.renaming import SiglumChange, carry_siglum
 from girsa.corpus.importing.witnesses import KINDS, join_collection
 from girsa.corpus.scope import passages_of
@@ -93,6 +94,8 @@ def save_record(connection: Connection, witness_id: int, new: Record, seen: str)
             carry_siglum(connection, SiglumChange(work_id, witness_id, old.siglum, new.siglum))
         _save_licence_and_credit(connection, witness_id, old, new)
         _save_collections(connection, witness_id, new)
+        if language_code(new.language) != old.language:
+            state_language(connection, {witness_id: None}, new.language)
         changes.witnesses_changed(connection, [work_id], [witness_id])
     return int(work_id)
 
@@ -139,16 +142,13 @@ def _save_witness(
     try:
         connection.execute(
             """UPDATE store.witness
-               SET siglum = %(siglum)s, kind = %(kind)s, language = %(language)s,
-                   manuscript_id = %(manuscript_id)s,
+               SET siglum = %(siglum)s, kind = %(kind)s, manuscript_id = %(manuscript_id)s,
                    former_sigla = array_remove(siglum || former_sigla, %(siglum)s),
-                   stamp = CASE WHEN (siglum, language) = (%(siglum)s, %(language)s)
-                                THEN stamp ELSE gen_random_uuid() END
+                   stamp = CASE WHEN siglum = %(siglum)s THEN stamp ELSE gen_random_uuid() END
                WHERE id = %(id)s""",
             {
                 "siglum": record.siglum,
                 "kind": record.kind,
-                "language": language_code(record.language),
                 "manuscript_id": manuscript_id,
                 "id": witness_id,
             },

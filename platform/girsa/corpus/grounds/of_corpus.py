@@ -1,12 +1,17 @@
 """Grounds that take in many witnesses. The catalogue alone gives their fingerprints."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from girsa.corpus.catalogue import Catalogue, ListedWitness
 from girsa.corpus.grounds.base import Ground
 from girsa.corpus.selection import Selection
-from girsa.text.language import ARAMAIC, HEBREW
+from girsa.text.language import HEBREW, evidence_language
+
+# Either is enough to make a language one of the corpus's main ones.
+_MANY_WORDS = 5_000
+_LARGE_SHARE = 0.01
 
 
 def _witnesses_now(selection: Selection, catalogue: Catalogue) -> list[ListedWitness]:
@@ -20,10 +25,11 @@ class Texts(Ground):
 
     selection: Selection
     only: Literal["any", "evidence", "annotated", "labelled"] = "any"
-    """Which witnesses count. Hebrew and Aramaic ones are evidence, annotated ones have lemmas, and
-    labelled ones have a style class."""
+    """Which witnesses count. Those that are evidence have text in `language`, annotated ones have
+    lemmas, and labelled ones have a style class."""
     outside: Selection | None = None
     """The works that this selection reaches are left out."""
+    language: str = HEBREW
 
     def facts(self, catalogue: Catalogue) -> object:
         works_left_out = set()
@@ -42,7 +48,7 @@ class Texts(Ground):
             case "any":
                 return True
             case "evidence":
-                return witness.language in (HEBREW, ARAMAIC)
+                return witness.words_in(self.language) > 0
             case "annotated":
                 return witness.annotated
             case "labelled":
@@ -78,12 +84,13 @@ class Records(Ground):
 
 @dataclass(frozen=True)
 class LongestWitness(Ground):
-    """Which witness of a work has most words."""
+    """Which witness of a work has most words, its versions apart."""
 
     work: str
 
     def facts(self, catalogue: Catalogue) -> object:
-        witnesses = [witness for witness in catalogue.witnesses if witness.work == self.work]
+        of_work = [witness for witness in catalogue.witnesses if witness.work == self.work]
+        witnesses = [witness for witness in of_work if not witness.is_version]
         if not witnesses:
             return None
         return max(witnesses, key=lambda witness: witness.words).siglum
@@ -92,19 +99,24 @@ class LongestWitness(Ground):
         return f"another witness of {self.work} is now the longest"
 
 
+def main_languages(catalogue: Catalogue) -> dict[str, int]:
+    """The words of each language that is more than a few stray lines. Aramaic counts as Hebrew."""
+    words = Counter[str]()
+    for witness in catalogue.witnesses:
+        for language, count in witness.languages.items():
+            words[evidence_language(language)] += count
+    fewest = min(_MANY_WORDS, words.total() * _LARGE_SHARE)
+    return {language: count for language, count in words.items() if count >= fewest}
+
+
 @dataclass(frozen=True)
 class CorpusSize(Ground):
-    """The number of words in the corpus, to within a factor of four."""
+    """The languages that the corpus has much of, and its words in each within a factor of four."""
 
     def facts(self, catalogue: Catalogue) -> object:
-        words = sum(witness.words for witness in catalogue.witnesses)
         # A number that is four times as large has two more bits.
-        return words.bit_length() // 2
-
-    @staticmethod
-    def fingerprint_of(facts: object) -> str:
-        """The bare number and not its hash, since stored models are known by it."""
-        return str(facts)
+        sizes = sorted(main_languages(catalogue).items())
+        return [(language, words.bit_length() // 2) for language, words in sizes]
 
     def if_changed(self, catalogue: Catalogue) -> str:
         return "the corpus has grown or shrunk several times over"

@@ -7,6 +7,7 @@ from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.grounds.base import Event, Ground
 from girsa.corpus.scope import IN_SCOPE, Scope, bounds, passages_in
 from girsa.corpus.selection import Portion
+from girsa.corpus.versions import comparable
 from girsa.db.database import column
 
 
@@ -26,7 +27,7 @@ class _OfPortion(Ground, ABC):
 
 @dataclass(frozen=True)
 class Members(_OfPortion):
-    """Which witnesses have text in a portion of a work."""
+    """Which witnesses have text in a portion of a work, and can be compared with each other."""
 
     def facts(self, catalogue: Catalogue) -> object:
         witness_ids = column(
@@ -35,6 +36,7 @@ class Members(_OfPortion):
                 WHERE {IN_SCOPE} AND ordinal IS NOT NULL ORDER BY witness_id""",
             bounds(self._scope(catalogue)),
         )
+        witness_ids = comparable(catalogue.connection, witness_ids)
         witnesses = [catalogue.by_id[witness_id] for witness_id in witness_ids]
         return [(witness.id, witness.work, witness.siglum, witness.kind) for witness in witnesses]
 

@@ -1,5 +1,6 @@
 """Imports files, folders and manifests, with one transaction for each witness."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,11 +15,12 @@ from girsa.corpus.importing.sources import Allowed, FileImporter
 from girsa.corpus.reviews.following import AffectedReviews
 from girsa.corpus.storing.concluding import conclude
 from girsa.corpus.storing.passage_changes import PassageChanges
-from girsa.db.database import Connection, Database, column
+from girsa.db.database import Connection, Database
 from girsa.errors import InputError, WouldWithdraw
 from girsa.readers import formats
 from girsa.readers.balance import ImportNote, summed
 from girsa.readers.manifest import Entry
+from girsa.text.language import HEBREW, language_name
 from girsa.text.references import title
 
 _MANY_WORDS = 20_000
@@ -47,6 +49,8 @@ class ImportReport:
     renumbered: int = 0
     withdrawn: int = 0
     reviews: AffectedReviews = field(default_factory=AffectedReviews)
+    languages: Counter[str] = field(default_factory=Counter)
+    """How many words the witnesses that were read have in each language."""
     work_ids: set[int] = field(default_factory=set)
     """The works of the witnesses that were read."""
 
@@ -61,6 +65,7 @@ class ImportReport:
         self.renumbered += later.renumbered
         self.withdrawn += later.withdrawn
         self.reviews.include(later.reviews)
+        self.languages += later.languages
         self.work_ids |= later.work_ids
 
     def lines(self) -> list[str]:
@@ -81,6 +86,11 @@ class ImportReport:
                 f"Reviews that followed their words: {len(reviews.carried):,}. "
                 f"Outdated: {len(reviews.outdated):,}. Standing again: {len(reviews.returned):,}."
             )
+        if self.languages.keys() - {HEBREW}:
+            counts = [
+                f"{language_name(code)} {words:,}" for code, words in self.languages.most_common()
+            ]
+            lines.append(f"Words of these witnesses by language: {', '.join(counts)}.")
         return lines + [str(note) for note in summed(self.notes)]
 
 
@@ -216,8 +226,10 @@ def _report_changes(
         report.changed += len(passages.changed)
         report.renumbered += len(passages.renumbered)
         report.withdrawn += len(passages.withdrawn)
-    query = "SELECT work_id FROM store.witness WHERE id = ANY(%s)"
-    report.work_ids = set(column(connection, query, [list(changes)]))
+    query = "SELECT work_id, languages FROM store.witness WHERE id = ANY(%s)"
+    for work_id, languages in connection.execute(query, [list(changes)]):
+        report.work_ids.add(work_id)
+        report.languages.update(languages)
 
 
 def _gets_consent(report: ImportReport, consent: Callable[[WouldWithdraw], bool]) -> bool:

@@ -14,6 +14,7 @@ from girsa.db.bulk import insert_row, update_row
 from girsa.db.database import Connection
 from girsa.readers.document import Document
 from girsa.readers.manifest import Entry
+from girsa.text.language import HEBREW, UNDETERMINED, language_code
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,7 @@ def record_file(
         "convention": document.convention,
         "witness_count": incoming.witness_count,
         "given": Jsonb(given),
+        "declared_language": _declared_language(document),
     }
     if earlier is None:
         row["licence"] = _as_other_files_have_it("licence", given, stored)
@@ -97,6 +99,12 @@ def record_file(
         convention=document.convention,
         referenced=document.referenced,
     )
+
+
+def _declared_language(document: Document) -> str | None:
+    """Files say "Hebrew" of anything in Hebrew script, so that is left to the model."""
+    language = language_code(document.language or HEBREW)
+    return None if language in (HEBREW, UNDETERMINED) else language
 
 
 _Attribution = Literal["licence", "credit"]

@@ -6,20 +6,17 @@ from typing import Literal, NamedTuple
 
 from girsa.corpus.importing.former_sigla import former_siglum
 from girsa.corpus.reviews.anchors import adopt_anchors
+from girsa.corpus.storing.recutting import recut_witness
 from girsa.db.bulk import insert_row, update_row
 from girsa.db.database import Connection, column, value
-from girsa.errors import InputError
+from girsa.errors import GirsaError, InputError
 from girsa.readers.document import Document, Manuscript
 from girsa.readers.manifest import Entry
-from girsa.text.language import HEBREW, apparent_language, language_code
+from girsa.text.language import HEBREW, stated_language
 from girsa.text.references import Title, title
 
 DEFAULT_COLLECTION = "default"
 KINDS = ("manuscript", "edition")
-
-_PASSAGES_SAMPLED = 40
-_WORDS_SAMPLED = 60
-"""The language of a file is judged by about so many passages, and so many words of each."""
 
 
 class WitnessIdentity(NamedTuple):
@@ -73,6 +70,8 @@ def store_witness(
     if known_id is not None:
         entry = _without_repeated_options(connection, known_id, entry)
     witness_id = _insert_or_update(connection, work, siglum, entry, document)
+    if entry.language:
+        _state_language(connection, witness_id, entry.language)
     if known_id is None:
         adopt_anchors(connection, witness_id)
     if document.manuscript != Manuscript():
@@ -136,30 +135,41 @@ def _without_repeated_options(connection: Connection, witness_id: int, entry: En
 def _insert_or_update(
     connection: Connection, work: str, siglum: str, entry: Entry, document: Document
 ) -> int:
-    """An option sets the kind or language of any witness. The file says them only for a new one."""
+    """An option sets the kind of any witness. The file says it only for a new one."""
     kind = entry.kind and entry.kind.lower()
     if kind and kind not in KINDS:
         raise InputError(f"the kind is {entry.kind!r}, not {' or '.join(KINDS)}", path=entry.path)
     witness_id = value(
         connection,
         """INSERT INTO store.witness AS w (work_id, siglum, kind, language)
-           VALUES (%(work_id)s, %(siglum)s, coalesce(%(kind)s, %(kind_in_file)s),
-                   coalesce(%(language)s, %(language_in_file)s))
-           ON CONFLICT (work_id, siglum) DO UPDATE
-           SET kind = coalesce(%(kind)s, w.kind),
-               language = coalesce(%(language)s, w.language),
-               stamp = CASE WHEN %(language)s <> w.language THEN excluded.stamp ELSE w.stamp END
+           VALUES (%(work_id)s, %(siglum)s, coalesce(%(kind)s, %(kind_in_file)s), %(language)s)
+           ON CONFLICT (work_id, siglum) DO UPDATE SET kind = coalesce(%(kind)s, w.kind)
            RETURNING id""",
         {
             "work_id": _id_of_name(connection, "work", work),
             "siglum": siglum,
             "kind": kind,
-            "language": entry.language and language_code(entry.language),
             "kind_in_file": document.kind,
-            "language_in_file": _language_of(document),
+            "language": HEBREW,  # until its passages are counted
         },
     )
     return int(witness_id)
+
+
+def _state_language(connection: Connection, witness_id: int, name: str) -> None:
+    """It holds for the witness's other files too."""
+    try:
+        language = stated_language(name)
+    except GirsaError as error:
+        raise InputError(str(error)) from None
+    is_new = value(
+        connection,
+        """UPDATE store.witness SET stated_language = %(language)s
+           WHERE id = %(id)s AND stated_language IS DISTINCT FROM %(language)s RETURNING true""",
+        {"language": language, "id": witness_id},
+    )
+    if is_new:
+        recut_witness(connection, witness_id)
 
 
 def _describe_unless_described(
@@ -176,19 +186,3 @@ def _describe_unless_described(
     }
     manuscript_id = insert_row(connection, "manuscript", row)
     update_row(connection, "witness", witness_id, {"manuscript_id": manuscript_id})
-
-
-def _language_of(document: Document) -> str:
-    """Files say "Hebrew" of anything in Hebrew script, so most passages may overrule that."""
-    declared = language_code(document.language or HEBREW)
-    if declared != HEBREW:
-        return declared
-    step = len(document.passages) // _PASSAGES_SAMPLED + 1
-    languages = []
-    for passage in document.passages[::step]:
-        words = [word.letters for word in passage.words[:_WORDS_SAMPLED] if word.letters]
-        languages.append(apparent_language(words))
-    for language in set(languages):
-        if languages.count(language) > len(languages) / 2:
-            return language
-    return HEBREW

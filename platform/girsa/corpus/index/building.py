@@ -6,7 +6,7 @@ Each array is saved under its name. `tokens.py`, which reads them, says what eac
 import hashlib
 import json
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,7 +34,7 @@ _RESERVED_FORMS = (LOST, GAP)
 _DIVINE_NAME = ("יי", "ייי")
 
 _PASSAGES = """
-    SELECT p.id, revision, ref, continues, referenced, ink
+    SELECT p.id, revision, ref, continues, referenced, ink, language
     FROM store.passage p JOIN store.source s ON s.id = p.source_id
     WHERE p.witness_id = %s AND ordinal IS NOT NULL
     ORDER BY s.start, ordinal
@@ -68,7 +68,13 @@ def place_hash(work: str, ref: str) -> np.int64:
 class _CorpusInk:
     """The ink of the witnesses as the database has it, passage by passage."""
 
-    def __init__(self, connection: Connection, witnesses: Sequence[IndexedWitness]) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        witnesses: Sequence[IndexedWitness],
+        languages: Collection[str],
+    ) -> None:
+        self._languages = languages
         self.form_numbers = numbering()
         """In the order of first occurrence. The index numbers them again, by frequency."""
         for form in (*_RESERVED_FORMS, ABSENT):
@@ -90,9 +96,14 @@ class _CorpusInk:
 
     def _read(self, connection: Connection, witness: IndexedWitness, number: int) -> None:
         rows = connection.execute(_PASSAGES, [witness.id], binary=True).fetchall()
-        for passage_id, revision, ref, continues, referenced, ink in rows:
-            if not continues:
+        follows_another_language = False
+        for passage_id, revision, ref, continues, referenced, ink, language in rows:
+            if language not in self._languages:
+                follows_another_language = True
+                continue
+            if follows_another_language or not continues:
                 self.words.append(BREAK)
+            follows_another_language = False
             self.word_starts.append(len(self.words))
             self.words.extend(map(self.form_numbers.__getitem__, ink.split(" ")))
             self.passage_ids.append(passage_id)
@@ -103,9 +114,14 @@ class _CorpusInk:
             self.place_hashes.append(place_hash(witness.work, ref if referenced else ink))
 
 
-def build(connection: Connection, witnesses: Sequence[IndexedWitness], folder: Path) -> None:
-    """Writes the index of these witnesses, in which those of one work must stand together."""
-    ink = _CorpusInk(connection, witnesses)
+def build(
+    connection: Connection,
+    witnesses: Sequence[IndexedWitness],
+    languages: Collection[str],
+    folder: Path,
+) -> None:
+    """Writes the index of the passages in these languages. A work's witnesses must be together."""
+    ink = _CorpusInk(connection, witnesses, languages)
     words = np.frombuffer(ink.words, np.int32)
     has_ink = words != ink.form_numbers[ABSENT]
 

@@ -17,34 +17,38 @@ from girsa.text.references import precedence
 
 # Raise this when the name or meaning of an array changes, so that old folders are not read.
 _FORMAT = 4
-# A run may use several indexes at once: the whole corpus, its sources and the Bible.
-_KEPT_FOLDERS = 6
+# A run may use several indexes at once: the whole corpus, its sources, the Bible and
+# those of other languages.
+_KEPT_FOLDERS = 10
 
 # A witness's stamp changes whenever its text does.
 _WITNESSES = """
     SELECT w.id, work.name, siglum, stamp
     FROM store.witness w JOIN store.work ON work.id = w.work_id
-    WHERE language = ANY(%s)
+    WHERE languages ?| %s
 """
 
 
 @contextmanager
 def index_folder(
-    database: Database, without: Collection[int], only: Collection[int] | None
+    database: Database, without: Collection[int], only: Collection[int] | None, language: str
 ) -> Iterator[Path]:
     """The folder of an index, built if need be. No other process removes it during the `with`."""
+    languages = [HEBREW, ARAMAIC] if language in (HEBREW, ARAMAIC) else [language]
     cache = database.settings.home / "cache" / "index"
     cache.mkdir(parents=True, exist_ok=True, mode=0o700)
     with FileLock(cache / "lock"), database.connect() as connection, snapshot(connection):
-        stamps = _stamps(connection, without, only)
+        stamps = _stamps(connection, without, only, languages)
         witnesses = sorted(stamps, key=_order_in_index)
-        folder = cache / _folder_name([(*witness, stamps[witness]) for witness in witnesses])
+        folder = cache / _folder_name(
+            [(*witness, stamps[witness]) for witness in witnesses], languages
+        )
         if not folder.exists():
             # It gets its name only when it is whole, in case this process is killed.
             draft = cache / "draft"
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir()
-            build(connection, witnesses, draft)
+            build(connection, witnesses, languages, draft)
             draft.rename(folder)
         folder.touch()
         _remove_least_used(cache)
@@ -52,11 +56,14 @@ def index_folder(
 
 
 def _stamps(
-    connection: Connection, without: Collection[int], only: Collection[int] | None
+    connection: Connection,
+    without: Collection[int],
+    only: Collection[int] | None,
+    languages: list[str],
 ) -> dict[IndexedWitness, UUID]:
     """The witnesses to index, each with its stamp."""
     stamps = {}
-    for witness_id, work, siglum, stamp in connection.execute(_WITNESSES, [[HEBREW, ARAMAIC]]):
+    for witness_id, work, siglum, stamp in connection.execute(_WITNESSES, [languages]):
         is_wanted = only is None or witness_id in only
         if is_wanted and witness_id not in without:
             stamps[IndexedWitness(witness_id, work, siglum)] = stamp
@@ -68,10 +75,10 @@ def _order_in_index(witness: IndexedWitness) -> tuple[int, str, str]:
     return precedence(witness.work), witness.work, witness.siglum
 
 
-def _folder_name(stamped_witnesses: list[tuple[int, str, str, UUID]]) -> str:
+def _folder_name(stamped_witnesses: list[tuple[int, str, str, UUID]], languages: list[str]) -> str:
     # Skeletons depend on the table of abbreviations, which a scholar may extend.
     abbreviations = (files("girsa.text") / "data" / "abbreviations.tsv").read_bytes()
-    key = f"{_FORMAT} {hashlib.sha256(abbreviations).hexdigest()} {stamped_witnesses}"
+    key = f"{_FORMAT} {hashlib.sha256(abbreviations).hexdigest()} {languages} {stamped_witnesses}"
     return hashlib.sha256(key.encode()).hexdigest()[:24]
 
 

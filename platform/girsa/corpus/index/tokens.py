@@ -21,6 +21,7 @@ from girsa.corpus.index.building import UNREAD_FORM, IndexedWitness, loose_spell
 from girsa.corpus.index.cache import index_folder
 from girsa.corpus.texts import Place
 from girsa.db.database import Database
+from girsa.text.language import HEBREW
 from girsa.text.letter_codes import script_of_vocabulary
 from girsa.text.scripts import Script
 
@@ -230,11 +231,14 @@ class CorpusIndex:
 
 
 def open_index(
-    database: Database, without: Collection[int] = (), only: Collection[int] | None = None
+    database: Database,
+    without: Collection[int] = (),
+    only: Collection[int] | None = None,
+    language: str = HEBREW,
 ) -> CorpusIndex:
-    """The index of the Hebrew and Aramaic witnesses as they now stand, built if need be.
+    """The index of the passages that are evidence for a language, built if need be.
 
     `without` and `only` are ids of witnesses.
     """
-    with index_folder(database, without, only) as folder:
+    with index_folder(database, without, only, language) as folder:
         return CorpusIndex(folder)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from girsa.corpus import changes
 from girsa.corpus.reviews.following import AffectedReviews, follow_words, reviews_standing_in
+from girsa.corpus.storing.languages import sum_up_languages
 from girsa.corpus.storing.passage_changes import PassageChanges
 from girsa.corpus.storing.running_text import join_files
 from girsa.db.database import Connection
@@ -34,6 +35,7 @@ def conclude(
         joined_otherwise = join_files(connection, witness_id, work)
         if passages or joined_otherwise:
             _renew_summary(connection, witness_id)
+        sum_up_languages(connection, witness_id)
         touched = passages.added + passages.changed + passages.withdrawn
         reviews.include(follow_words(connection, witness_id, touched, passages.former_ink))
         work_ids.append(work_id)

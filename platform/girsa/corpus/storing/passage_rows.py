@@ -7,6 +7,7 @@ from typing import NamedTuple
 from girsa.corpus import word_rows
 from girsa.corpus.digests import digest
 from girsa.corpus.storing.drafts import Draft, EncodedText, PassageRow, SourceFile
+from girsa.corpus.storing.languages import renew_languages
 from girsa.corpus.storing.recutting import PassageInk, recut
 from girsa.corpus.storing.terms import add_terms, running_keys, searched_letters
 from girsa.db.bulk import copy_rows, copy_text, new_ids
@@ -29,6 +30,7 @@ class _PassageRow(NamedTuple):
     word_count: int
     ink: str
     keys: str
+    language: str
 
 
 _PASSAGE_COLUMNS = ", ".join(_PassageRow._fields)
@@ -48,12 +50,15 @@ def write_file(
     revised_ids = [draft.id for draft in changed if draft.stored]
     withdrawn_ids = [passage.id for passage in withdrawn]
 
-    _write_passages(connection, source, drafts)
+    inks = {draft.id: " ".join(draft.text.ink) for draft in drafts}
+    languages = renew_languages(connection, source.id, inks)
+
+    _write_passages(connection, source, drafts, languages)
     _withdraw_passages(connection, withdrawn_ids)
     _write_revisions(connection, source, changed, withdrawn)
     delete_words(connection, revised_ids + withdrawn_ids)
     write_words(connection, {draft.id: draft.text for draft in changed})
-    recut(connection, source.id, [_passage_ink(draft) for draft in drafts])
+    recut(connection, source.id, [_passage_ink(draft, languages[draft.id]) for draft in drafts])
 
 
 def delete_words(connection: Connection, passage_ids: list[int]) -> None:
@@ -71,7 +76,12 @@ def write_words(connection: Connection, texts: Mapping[int, EncodedText]) -> Non
     copy_rows(connection, "lacuna", lacuna_columns, _lacuna_rows(texts))
 
 
-def _write_passages(connection: Connection, source: SourceFile, drafts: Sequence[Draft]) -> None:
+def _write_passages(
+    connection: Connection,
+    source: SourceFile,
+    drafts: Sequence[Draft],
+    languages: Mapping[int, str],
+) -> None:
     """Writes the unchanged ones too, since their places and search keys depend on the others."""
     keys = running_keys(
         letters=[searched_letters(draft.text.words) for draft in drafts],
@@ -82,7 +92,7 @@ def _write_passages(connection: Connection, source: SourceFile, drafts: Sequence
     inserted = []
     updated = []
     for draft, passage_keys in zip(drafts, keys, strict=True):
-        row = _passage_row(draft, passage_keys)
+        row = _passage_row(draft, passage_keys, languages[draft.id])
         if draft.stored:
             updated.append((*row, draft.id))
         else:
@@ -95,7 +105,7 @@ def _write_passages(connection: Connection, source: SourceFile, drafts: Sequence
         connection.cursor().executemany(statement, updated)
 
 
-def _passage_row(draft: Draft, keys: str) -> _PassageRow:
+def _passage_row(draft: Draft, keys: str, language: str) -> _PassageRow:
     return _PassageRow(
         ordinal=draft.ordinal,
         division=draft.reference.division,
@@ -106,16 +116,18 @@ def _passage_row(draft: Draft, keys: str) -> _PassageRow:
         word_count=len(draft.text.words),
         ink=" ".join(draft.text.ink),
         keys=keys,
+        language=language,
     )
 
 
-def _passage_ink(draft: Draft) -> PassageInk:
+def _passage_ink(draft: Draft, language: str) -> PassageInk:
     return PassageInk(
         id=draft.id,
         revision=draft.revision,
         ink=draft.text.ink,
         continues=draft.continues,
         locator=draft.reference.locator,
+        language=language,
     )
 
 

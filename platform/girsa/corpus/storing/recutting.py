@@ -9,9 +9,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from girsa.corpus.digests import digest
+from girsa.corpus.storing.languages import renew_languages
 from girsa.corpus.word_rows import ABSENT
 from girsa.db.bulk import copy_rows
 from girsa.db.database import Connection, column
+from girsa.text.language import evidence_language
 from girsa.text.segments import cut
 from girsa.text.word import is_damaged
 
@@ -26,6 +28,7 @@ class PassageInk(NamedTuple):
     continues: bool
     locator: str
     """Its reference without the book, such as `3:14`."""
+    language: str
 
 
 class _SegmentRow(NamedTuple):
@@ -53,17 +56,25 @@ def recut(connection: Connection, source_id: int, passages: Sequence[PassageInk]
 
 
 def recut_as_stored(connection: Connection, source_id: int) -> None:
-    """Gives a file the segments of the passages that the database has for it."""
+    """Gives the passages that the database has for a file their languages and their segments."""
     rows = connection.execute(
         """SELECT id, revision, ink, continues, ltrim(substr(ref, length(division) + 1))
            FROM store.passage WHERE source_id = %s AND ordinal IS NOT NULL ORDER BY ordinal""",
         [source_id],
-    )
+    ).fetchall()
+    inks = {passage_id: ink for passage_id, _, ink, *_ in rows}
+    languages = renew_languages(connection, source_id, inks)
     passages = [
-        PassageInk(passage_id, revision, ink.split(" "), continues, locator)
+        PassageInk(passage_id, revision, ink.split(" "), continues, locator, languages[passage_id])
         for passage_id, revision, ink, continues, locator in rows
     ]
     recut(connection, source_id, passages)
+
+
+def recut_witness(connection: Connection, witness_id: int) -> None:
+    query = "SELECT id FROM store.source WHERE witness_id = %s ORDER BY id"
+    for source_id in column(connection, query, [witness_id]):
+        recut_as_stored(connection, source_id)
 
 
 def _segments_by_digest(passages: Sequence[PassageInk]) -> dict[str, _SegmentRow]:
@@ -95,6 +106,8 @@ def _positions_of_whole_words(ink: Sequence[str]) -> Sequence[int]:
 
 
 def _may_share_a_segment(before: PassageInk, after: PassageInk) -> bool:
+    if evidence_language(before.language) != evidence_language(after.language):
+        return False
     return after.continues and _chapter(before.locator) == _chapter(after.locator)
 
 

@@ -13,9 +13,13 @@ from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.grounds import stored_ground
 from girsa.corpus.reviews.anchors import fill_in_excerpts
 from girsa.corpus.reviews.following import follow_words
+from girsa.corpus.storing.languages import sum_up_languages
 from girsa.corpus.storing.other_scripts import renew_other_scripts
+from girsa.corpus.storing.recutting import recut_witness
 from girsa.corpus.storing.running_text import join_files
-from girsa.db.database import Connection
+from girsa.corpus.versions import mark_versions
+from girsa.db.database import Connection, value
+from girsa.text.language import JUDAEO_ARABIC
 from girsa.text.references import Title, title
 
 _FORMATS_OF_SEVERAL_WITNESSES = ["table", "docx", "collatex"]
@@ -26,6 +30,7 @@ def catch_up(connection: Connection) -> None:
     renew_other_scripts(connection)
     _reconstruct_naming_options(connection)
     _join_all_files(connection)
+    _tell_languages(connection)
     fill_in_excerpts(connection)
     _follow_outdated_reviews(connection)
     _watch_migrated_grounds(connection)
@@ -81,6 +86,28 @@ def _join_all_files(connection: Connection) -> None:
         if join_files(connection, witness_id, work):
             statement = "UPDATE store.witness SET stamp = gen_random_uuid() WHERE id = %s"
             connection.execute(statement, [witness_id])
+
+
+def _tell_languages(connection: Connection) -> None:
+    """For the witnesses that were stored with one language for all their passages."""
+    witnesses = connection.execute(
+        "SELECT id, work_id, language FROM store.witness WHERE languages = '{}'"
+    ).fetchall()
+    for witness_id, _, language in witnesses:
+        recut_witness(connection, witness_id)
+        if language == JUDAEO_ARABIC and not _has_judaeo_arabic(connection, witness_id):
+            # Nothing in it looks so, and so that was no guess but the user's word.
+            statement = "UPDATE store.witness SET stated_language = language WHERE id = %s"
+            connection.execute(statement, [witness_id])
+            recut_witness(connection, witness_id)
+        sum_up_languages(connection, witness_id)
+    changes.segments_changed(connection, [witness_id for witness_id, _, _ in witnesses])
+    mark_versions(connection, {work_id for _, work_id, _ in witnesses})
+
+
+def _has_judaeo_arabic(connection: Connection, witness_id: int) -> bool:
+    query = "SELECT true FROM store.passage WHERE (witness_id, language) = (%s, %s) LIMIT 1"
+    return bool(value(connection, query, [witness_id, JUDAEO_ARABIC]))
 
 
 def _follow_outdated_reviews(connection: Connection) -> None:

@@ -50,6 +50,7 @@ witness = Table(
     belongs_to("work"),
     required("siglum"),
     required("kind"),
+    # That of most of its words.
     required("language"),
     Column("manuscript_id", Integer, ForeignKey("store.manuscript.id")),
     # Changes whenever the text or its names do. Caches are keyed by it.
@@ -60,6 +61,12 @@ witness = Table(
     required("annotated", Boolean, server_default="false"),
     # Whether any passage has a style class.
     required("labelled", Boolean, server_default="false"),
+    # The language that a user has given it, if any.
+    optional("stated_language"),
+    # How many words it has in each language.
+    required("languages", JSONB, server_default="{}"),
+    # Whether it is in another language than its work: see girsa.corpus.versions.
+    required("is_version", Boolean, server_default="false"),
     UniqueConstraint("work_id", "siglum"),
 )
 
@@ -94,6 +101,8 @@ source = Table(
     required("witness_count", Integer, server_default="1"),
     # What imports have said of the file: see girsa.corpus.importing.remembering.
     required("given", JSONB, server_default="{}"),
+    # The language that the file says it is in, unless that is Hebrew, which says only the script.
+    optional("declared_language"),
     Index(None, "path", postgresql_using="hash"),
     Index("source_given_siglum_idx", text("(given ->> 'siglum'::text)")),
 )
@@ -119,6 +128,9 @@ passage = Table(
     required("ink"),
     # The search key of each word, and of the three words that follow the passage.
     required("keys", server_default=""),
+    required("language", server_default="he"),
+    # The language that a user has given this very passage, if any.
+    optional("stated_language"),
     Index("passage_keys_idx", text("string_to_array(keys, ' '::text)"), postgresql_using="gin"),
     Index(None, "source_id", "ordinal"),
     Index(None, "witness_id", "ref"),
