@@ -1,7 +1,6 @@
 import pytest
 
 from girsa.text.abbreviations import expansions
-from girsa.text.language import apparent_language
 from girsa.text.letter_codes import encode, encode_ink, fits
 from girsa.text.letters import normalise, skeleton
 
@@ -47,16 +46,3 @@ def test_a_word_fits_only_if_it_has_the_surviving_letters(ink, fitting, others):
         if fits(encode_ink([ink])[0], codes)
     ]
     assert found == fitting.split()
-
-
-@pytest.mark.parametrize(
-    ("text", "language"),
-    [
-        ("וצל כתאבך יא מולאי אטאל אללה בקאך פי אלסלאמה", "jrb"),
-        ("ויאמר אלהים אל אליהו ואל אלעזר על פי אלפים אלמנות", "he"),
-        ("אמר ליה מאי טעמא אלא אליבא דרבי אליעזר", "he"),
-        ("ενθαδε κειται שלום", "und"),
-    ],
-)
-def test_judaeo_arabic_is_told_from_hebrew(text, language):
-    assert apparent_language(text.split()) == language

@@ -140,6 +140,9 @@ class Collate(Analyzer):
 
     def analyze(self, batch: Sequence[Work]) -> Iterator[Collation | Artifact | Abstention]:
         for work in batch:
+            if work.versions_left_out:
+                sigla = ", ".join(work.versions_left_out)
+                self._context.notice(f"{work.title}: left out, being in other languages: {sigla}.")
             try:
                 aligned = collate(work, self.parameters, self._context)
             except NothingToCollate as reason:

@@ -15,6 +15,9 @@ def similar(
     encoder: Annotated[
         str | None, typer.Option(help="As given to embed. By default, that of its last run.")
     ] = None,
+    language: Annotated[
+        str | None, typer.Option(help="That of the passage. By default, told from it.")
+    ] = None,
     collection: options.Collections = None,
     work: options.Works = None,
     witness: options.Witnesses = None,
@@ -24,6 +27,6 @@ def similar(
 ) -> None:
     """Print the segments whose vectors are nearest to a passage's."""
     selected = options.selected(collection, work, witness, ranges)
-    segments = calls.similar(Girsa(), text, limit, encoder, **selected)
+    segments = calls.similar(Girsa(), text, limit, encoder, language, **selected)
     if_none = "The selection has no vectors; `girsa run embed` makes them."
     print_records(segments, json, if_none)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
-from girsa import Prediction, Report, Segment
+from girsa import Abstention, Prediction, Report, Segment
 from girsa.corpus.texts import Place
 from girsa.text.letters import fold_finals
 from girsa_analyzers.proofread.doubts import look_alikes
@@ -14,10 +14,11 @@ _SHARE_PLANTED = 0.02
 
 
 def report_on_planted_errors(
-    segments: Sequence[Segment], proofread: Callable[[Sequence[Segment]], Iterable[Prediction]]
+    segments: Sequence[Segment],
+    proofread: Callable[[Sequence[Segment]], Iterable[Prediction | Abstention]],
 ) -> Report:
     misread, true_words = _plant_errors(segments)
-    flags = list(proofread(misread))
+    flags = [result for result in proofread(misread) if isinstance(result, Prediction)]
     found = 0
     mended = 0
     for flag in flags:

@@ -70,7 +70,7 @@ def passages_changed(
 
 
 def languages_changed(connection: Connection, passage_ids: Collection[int]) -> None:
-    """Voids the sets about passages for which other texts are now evidence, and those citing them."""
+    """Voids the sets that are about passages which now have other evidence, or that cite them."""
     if passage_ids:
         lock_result_sets(connection)
         _void_sets(connection, "passages", passage_ids, "the language of its text has changed: ")
