@@ -59,6 +59,19 @@ class MarginLink:
     path: str
 
 
+@dataclass
+class BesideText:
+    """Another text that the reader shows with a passage, such as a translation of it."""
+
+    passage_id: int
+    label: str
+    path: str
+    """Where the label leads."""
+    text: str
+    """As the view `passages` has it."""
+    language: str
+
+
 class ShownText(NamedTuple):
     """The page that the reader has open."""
 
@@ -79,7 +92,7 @@ class ReaderLayer:
 
     analyzer: str
     """The reader says so when this analyzer's results on the page are not current."""
-    marks: Callable[[Connection, ShownText], Sequence[WordMark | MarginLink]]
+    marks: Callable[[Connection, ShownText], Sequence[WordMark | MarginLink | BesideText]]
     legend: Mapping[str, str] = field(default_factory=dict)
     """What each CSS class of its marks means."""
     panel: Callable[[Connection, ShownText], Fragment | None] | None = None

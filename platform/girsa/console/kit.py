@@ -1,6 +1,7 @@
 """All that an analyzer's pages need from the console, in one place to import from."""
 
 from girsa.console.extension import (
+    BesideText,
     Fragment,
     Link,
     MarginLink,
@@ -19,6 +20,7 @@ from girsa.console.site import Db, Editor, Here, Offset, Reader
 
 __all__ = [
     "PAGE",
+    "BesideText",
     "Db",
     "Editor",
     "Fragment",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fastapi import APIRouter, Request, Response
 
 from girsa.analysis import states
-from girsa.console.extension import MarginLink, ReaderLayer, ShownText, WordMark
+from girsa.console.extension import BesideText, MarginLink, ReaderLayer, ShownText, WordMark
 from girsa.console.freshness import Freshness, freshness_of
 from girsa.console.rendering import address, render, render_fragment, see_other
 from girsa.console.site import Db, Here
@@ -40,11 +40,14 @@ def reader(
 
     word_marks: dict[tuple[int, int], list[WordMark]] = defaultdict(list)
     margin_links: dict[int, list[MarginLink]] = defaultdict(list)
+    beside: dict[int, list[BesideText]] = defaultdict(list)
     panels = []
     for layer in layers:
         for mark in layer.marks(db, text):
             if isinstance(mark, WordMark):
                 word_marks[mark.passage_id, mark.position].append(mark)
+            elif isinstance(mark, BesideText):
+                beside[mark.passage_id].append(mark)
             else:
                 margin_links[mark.passage_id].append(mark)
         if layer.panel and (panel := layer.panel(db, text)):
@@ -60,6 +63,7 @@ def reader(
         layers=layers,
         word_marks=word_marks,
         margin_links=margin_links,
+        beside=beside,
         panels=panels,
         outdated=passages_with_outdated_reviews(db, page.ids),
         fresh=_freshness(db, layers, text),

@@ -1,0 +1,1 @@
+"""Links the passages of a version to those of its original, and shows them side by side."""
