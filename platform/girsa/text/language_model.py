@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from girsa.text.language import ARAMAIC, HEBREW, JUDAEO_ARABIC
-from girsa.text.letters import ALPHABET, FINALS_TABLE, GERESH, GERSHAYIM
+from girsa.text.letters import ALPHABET, GERESH, GERSHAYIM
+from girsa.text.scripts import HEBREW_SCRIPT
 
 LANGUAGES = (HEBREW, ARAMAIC, JUDAEO_ARABIC)
 WEIGHTS_FILE = Path(__file__).parent / "data" / "language_weights.npy"
@@ -41,7 +42,7 @@ Scores = NDArray[np.float64]
 def _codes_by_code_point() -> NDArray[np.uint8]:
     signs = [" ", GERESH, *ALPHABET]
     codes = {sign: code for code, sign in enumerate(signs, _UNREAD_CODE + 1)}
-    codes |= {final: codes[medial] for final, medial in FINALS_TABLE.items()}
+    codes |= {final: codes[medial] for final, medial in HEBREW_SCRIPT.finals.items()}
     codes[GERSHAYIM] = codes[GERESH]
     table = np.full(max(map(ord, codes)) + 2, _UNREAD_CODE, np.uint8)
     for sign, code in codes.items():

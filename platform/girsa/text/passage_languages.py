@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from girsa.text.language import HEBREW
-from girsa.text.scripts import script_of
+from girsa.text.scripts import HEBREW_SCRIPT, Script, script_of
 from girsa.text.word import Word
 lazy from girsa.text.language_model import shipped_model
-
-_HEBREW_SCRIPT = "Hebrew"
 
 
 def languages_of(inks: Sequence[str], stated: str | None = None) -> list[str]:
@@ -17,10 +15,10 @@ def languages_of(inks: Sequence[str], stated: str | None = None) -> list[str]:
     A `stated` language is that of the passages in the text's main script.
     """
     scripts = [script_of(ink) for ink in inks]
-    sizes = Counter[str]()
+    sizes = Counter[Script]()
     for script, ink in zip(scripts, inks, strict=True):
         if script:
-            sizes[script.name] += len(ink)
+            sizes[script] += len(ink)
     if not sizes:
         return [stated or HEBREW] * len(inks)
     ((main_script, _),) = sizes.most_common(1)
@@ -30,9 +28,9 @@ def languages_of(inks: Sequence[str], stated: str | None = None) -> list[str]:
     for number, script in enumerate(scripts):
         if script is None:
             continue
-        if stated and script.name == main_script:
+        if stated and script is main_script:
             languages[number] = stated
-        elif script.name == _HEBREW_SCRIPT:
+        elif script is HEBREW_SCRIPT:
             for_the_model.append(number)
         else:
             languages[number] = script.language
@@ -61,4 +59,4 @@ def language_of_words(words: Sequence[Word]) -> str:
 def is_in_hebrew_letters(ink: str) -> bool:
     """A text without letters counts as being so."""
     script = script_of(ink)
-    return script is None or script.name == _HEBREW_SCRIPT
+    return script is None or script is HEBREW_SCRIPT
