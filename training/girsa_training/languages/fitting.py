@@ -13,15 +13,15 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from girsa.text.language import HEBREW, JUDAEO_ARABIC
+from girsa.text.language import ARAMAIC, HEBREW, JUDAEO_ARABIC
 from girsa.text.language_model import LANGUAGES, ROWS, WEIGHT_UNIT, LanguageModel, LetterRuns
 from girsa.text.letters import ALPHABET
 from girsa.text.passage_languages import is_in_hebrew_letters
 from girsa_training.languages.texts import MIXED, WORDS_IN_A_LINE, LabelledText
 
-_ROUNDS = 3
-_INVERSE_REGULARISATION = 0.01
-_MOST_LINES_OF_A_LANGUAGE = 60_000
+_ROUNDS = 2
+_REGULARISATION = 100
+_MOST_LINES_OF_A_LANGUAGE = 45_000
 _LINES_OF_NONSENSE = 6_000
 
 
@@ -51,9 +51,12 @@ def _labelled_by(model: LanguageModel, text: LabelledText) -> Iterator[_Line]:
         yield from (_Line(ink, text.language) for ink in text.lines)
         return
     for ink, language in zip(text.lines, model.languages(text.lines), strict=True):
-        # The Talmuds have no Arabic, so a line that looks it is one to learn from.
-        is_mistaken = is_literary and language == JUDAEO_ARABIC
-        if not is_mistaken:
+        # The Talmuds have no Arabic.
+        if is_literary and language == JUDAEO_ARABIC:
+            continue
+        # Few documents are Aramaic, and one that is must not teach that its formulae are Hebrew.
+        is_of_a_deed = text.language == ARAMAIC and language == HEBREW
+        if not is_of_a_deed:
             yield _Line(ink, language)
 
 
@@ -62,7 +65,7 @@ def _fit_on(lines: Sequence[_Line], random: Random) -> LanguageModel:
     for language in LANGUAGES:
         own = [line for line in lines if line.language == language]
         chosen += random.sample(own, min(len(own), _MOST_LINES_OF_A_LANGUAGE))
-    regression = LogisticRegression(C=_INVERSE_REGULARISATION, fit_intercept=False, tol=1e-3)
+    regression = LogisticRegression(alpha=_REGULARISATION, class_weight="balanced", fit_intercept=False, tol=1e-3)
     labels = [LANGUAGES.index(line.language) for line in chosen]
     regression.fit(_counts([line.ink for line in chosen]), labels)
 
