@@ -85,6 +85,13 @@ STEPS = [
         "SELECT witness, ref, text, verse FROM quotations ORDER BY witness",
     ),
     TourStep(
+        "link-versions",
+        {},
+        "The verses that the Greek version translates:",
+        "SELECT witness, ref, original_ref FROM version_links ORDER BY passage_id",
+        ("Hebrew Bible",),
+    ),
+    TourStep(
         "embed",
         {},
         "The segments nearest to Micah 4 by their vectors:",

@@ -65,7 +65,9 @@ def _fit_on(lines: Sequence[_Line], random: Random) -> LanguageModel:
     for language in LANGUAGES:
         own = [line for line in lines if line.language == language]
         chosen += random.sample(own, min(len(own), _MOST_LINES_OF_A_LANGUAGE))
-    regression = LogisticRegression(alpha=_REGULARISATION, class_weight="balanced", fit_intercept=False, tol=1e-3)
+    regression = LogisticRegression(
+        alpha=_REGULARISATION, class_weight="balanced", fit_intercept=False, tol=1e-3
+    )
     labels = [LANGUAGES.index(line.language) for line in chosen]
     regression.fit(_counts([line.ink for line in chosen]), labels)
 

@@ -20,6 +20,7 @@ class WitnessHeading(NamedTuple):
     date: str | None
     image: str | None
     """A link to the manuscript's pictures."""
+    language: str
 
 
 class TextSize(NamedTuple):
@@ -34,7 +35,7 @@ class CollectionSize:
     lacunae: int = 0
 
 
-_HEADINGS = """SELECT w.id, work_id, work.name, siglum, library, shelfmarks, date, image
+_HEADINGS = """SELECT w.id, work_id, work.name, siglum, library, shelfmarks, date, image, language
                FROM store.witness w JOIN store.work ON work.id = work_id
                LEFT JOIN store.manuscript m ON m.id = manuscript_id"""
 
