@@ -19,7 +19,8 @@ WORDS_IN_A_LINE = 8
 """Verses and paragraphs are cut into lines that are about as long as a document's."""
 
 _FOLDS = 5
-_SOURCES = files("girsa_training.languages") / "sources.toml"
+_SOURCES = tomllib.loads((files("girsa_training.languages") / "sources.toml").read_text("utf-8"))
+TALMUDIC_WORDS = frozenset(_SOURCES["talmudic_words"].split())
 
 
 class LabelledText(NamedTuple):
@@ -48,7 +49,7 @@ def geniza_documents(corpus: Path) -> list[LabelledText]:
 
 
 def literary_texts(corpus: Path) -> Iterator[LabelledText]:
-    for language, patterns in tomllib.loads(_SOURCES.read_text("utf-8")).items():
+    for language, patterns in _SOURCES["files"].items():
         for pattern in patterns:
             paths = sorted(corpus.glob(pattern))
             if not paths:
