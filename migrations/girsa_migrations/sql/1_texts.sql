@@ -9,7 +9,7 @@ SELECT work.name AS work,  -- The work.
              ORDER BY 1) AS collections,
            -- The collections that it is in.
        w.kind,  -- manuscript or edition.
-       w.language,  -- That of most of its words: he, arc, jrb or another BCP 47 code.
+       w.language,  -- Its main one: he, arc, jrb or another BCP 47 code.
        w.words,  -- Its rows in the view words.
        ms.library,  -- Where the manuscript is kept.
        ms.shelfmarks,  -- Its shelfmarks; several for a join.

@@ -58,7 +58,7 @@ class Witness:
     siglum: str
     kind: str
     language: str
-    """That of most of its words."""
+    """Its main one. Each passage has its own."""
     passages: list[StoredPassage]
 
     @property

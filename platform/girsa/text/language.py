@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from importlib.resources import files
 
 from girsa.errors import GirsaError
@@ -17,6 +18,8 @@ _DATA = tomllib.loads((files("girsa.text") / "data" / "languages.toml").read_tex
 _CODE_BY_ALIAS: dict[str, str] = {
     alias.lower(): code for code, names in _DATA["names"].items() for alias in names
 }
+_WEIGHT_OF_JUDAEO_ARABIC = 1.5
+"""Its letters and deeds open with long Hebrew formulae, and editors still call them Arabic."""
 _CODE = re.compile("[a-z]{2,3}")
 
 
@@ -54,3 +57,13 @@ def evidence_language(code: str) -> str:
     Hebrew and Aramaic count as one, since the Talmuds and midrashim mix them within a sentence.
     """
     return HEBREW if code == ARAMAIC else code
+
+
+def main_language(words: Mapping[str, int]) -> str:
+    """The language of a whole text, given how many words it has in each. Hebrew wins a tie."""
+
+    def weight(language: str) -> tuple[float, bool, str]:
+        factor = _WEIGHT_OF_JUDAEO_ARABIC if language == JUDAEO_ARABIC else 1
+        return factor * words[language], language == HEBREW, language
+
+    return max(words, key=weight, default=HEBREW)

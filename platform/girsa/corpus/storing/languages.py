@@ -6,9 +6,12 @@ declares. Where there is none, the language is told from the text.
 
 from collections.abc import Mapping
 
+from psycopg.types.json import Jsonb
+
 from girsa.corpus import changes
+from girsa.db.bulk import update_row
 from girsa.db.database import Connection, value
-from girsa.text.language import HEBREW, evidence_language
+from girsa.text.language import evidence_language, main_language
 from girsa.text.passage_languages import languages_of
 
 
@@ -63,17 +66,9 @@ def _store(connection: Connection, source_id: int, languages: Mapping[int, str])
 
 
 def sum_up_languages(connection: Connection, witness_id: int) -> None:
-    """Counts a witness's words in each language. The language of most is the witness's own."""
-    connection.execute(
-        """WITH counted AS (
-               SELECT language, sum(word_count) AS words FROM store.passage
-               WHERE witness_id = %(witness)s AND ordinal IS NOT NULL GROUP BY language)
-           UPDATE store.witness
-           SET languages = (SELECT coalesce(jsonb_object_agg(language, words), '{}') FROM counted),
-               language = coalesce(
-                   (SELECT language FROM counted
-                    ORDER BY words DESC, language <> %(hebrew)s, language LIMIT 1),
-                   language)
-           WHERE id = %(witness)s""",
-        {"witness": witness_id, "hebrew": HEBREW},
-    )
+    """Counts a witness's words in each language, and gives it the main one."""
+    query = """SELECT language, sum(word_count) FROM store.passage
+               WHERE witness_id = %s AND ordinal IS NOT NULL GROUP BY language"""
+    words = dict(connection.execute(query, [witness_id]).fetchall())
+    row = {"languages": Jsonb(words), "language": main_language(words)}
+    update_row(connection, "witness", witness_id, row)

@@ -50,7 +50,7 @@ witness = Table(
     belongs_to("work"),
     required("siglum"),
     required("kind"),
-    # That of most of its words.
+    # Its main one. Each passage has its own.
     required("language"),
     Column("manuscript_id", Integer, ForeignKey("store.manuscript.id")),
     # Changes whenever the text or its names do. Caches are keyed by it.
