@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from girsa.corpus.catalogue import Catalogue, ListedWitness
 from girsa.corpus.grounds.base import Ground
@@ -115,8 +115,13 @@ class CorpusSize(Ground):
 
     def facts(self, catalogue: Catalogue) -> object:
         # A number that is four times as large has two more bits.
-        sizes = sorted(main_languages(catalogue).items())
-        return [(language, words.bit_length() // 2) for language, words in sizes]
+        sizes = main_languages(catalogue)
+        return {language: sizes[language].bit_length() // 2 for language in sorted(sizes)}
+
+    @staticmethod
+    def fingerprint_of(facts: Any) -> str:
+        """For Hebrew alone it is the bare number, since stored models are known by that."""
+        return str(facts[HEBREW] if list(facts) == [HEBREW] else facts)
 
     def if_changed(self, catalogue: Catalogue) -> str:
         return "the corpus has grown or shrunk several times over"
