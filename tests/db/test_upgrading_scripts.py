@@ -10,11 +10,12 @@ from girsa_analyzers.collate.topics import review_pair
 MIGRATION = import_module("girsa_migrations.versions.0016_scripts")
 
 # The ink of each word now, and as it was stored.
-FORMER_INK = {"λογος": "Λόγος", "νοτα": "Νότα", "ܐܡܪ": "ܐܶܡܰܪ", "πολ?": "πόλ?"}
+FORMER_INK = {"λογος": "Λόγος", "νοτα": "Νότα", "ܐܡܪ": "ܐܶܡܰܪ", "πολ?": "πόλ?", "αλλ": "αλλ'"}
 AS_THEY_WERE = r"""
     UPDATE store.word SET (letters, text) = (text, NULL) WHERE text IN ('Λόγος', 'Νότα', 'ܐܶܡܰܪ');
     UPDATE store.word SET letters = 'πόλις' WHERE letters = 'πολις';
     UPDATE store.word SET (state, marks) = ('uncertain', '{0,1}') WHERE letters = 'ܠܗ';
+    UPDATE store.word SET signs = 'αλλ''' WHERE letters = 'αλλ';
     UPDATE store.term SET key = 'Λόγος' WHERE key = 'λογοσ'"""
 QUOTING_INK = {
     "passage": ["ink"],
@@ -35,8 +36,8 @@ def store_as_before(connection):
 
 
 def test_they_are_found_and_only_their_own_collations_go_void(add, connection, rows, run_here):
-    add("A", "1:1\tκαὶ ὁ Λόγος ἦν πόλ[ις]\n1:2\tܐܶܡܰܪ ܠܗ̇", work="Greek")
-    add("B", "1:1\tκαὶ ὁ νόμος ἦν πόλ[ις]\n1:2\tܐܶܡܰܪ ܠܗ̇", work="Greek")
+    add("A", "1:1\tἀλλ’ ὁ Λόγος ἦν πόλ[ις]\n1:2\tܐܶܡܰܪ ܠܗ̇", work="Greek")
+    add("B", "1:1\tἀλλ’ ὁ νόμος ἦν πόλ[ις]\n1:2\tܐܶܡܰܪ ܠܗ̇", work="Greek")
     add("A", "1:1\tויאמר המלך אל עבדיו לכו העירה", work="Hebrew")
     add("B", "1:1\tויאמר המלך אל Νότα לכו העירה", work="Hebrew")
     run_here("variants", {"base": "A"})

@@ -4,6 +4,7 @@ The text itself is as it was, so no passage gets a revision. Its lacunae and seg
 ids, and with them their results.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import batched
@@ -16,13 +17,12 @@ from girsa.db.bulk import copy_text
 from girsa.db.database import Connection, column
 from girsa.db.result_rows import withhold
 from girsa.text.assembly import assemble
-from girsa.text.letters import unpointed
 from girsa.text.scripts import script_of_letter
-from girsa.text.word import DOUBTFUL, Word, is_damaged
+from girsa.text.word import DOUBTFUL, UNREAD, Word, is_damaged
 
 _PASSAGES_AT_ONCE = 5000
 _OTHER_LETTER = r"(?![\u0591-\u05f4\ufb1d-\ufb4f])[[:alpha:]]"
-_NOT_BARE_HEBREW = """[^א-ת '"]"""
+_NOT_HEBREW_INK = re.compile(f"""[^א-ת '"{UNREAD}]""")
 
 
 def renew_other_scripts(connection: Connection) -> None:
@@ -47,7 +47,7 @@ def renew_other_scripts(connection: Connection) -> None:
 
 @lru_cache(maxsize=1 << 16)
 def _with_bare_letters(word: Word) -> Word:
-    if unpointed(word.signs) == word.signs and not word.marks:
+    if not _NOT_HEBREW_INK.search(word.signs):
         return word
     fragments = []
     for sign, marks in word.marked_signs():
@@ -143,7 +143,7 @@ def _rewrite_readings(connection: Connection, passage_ids: Collection[int]) -> N
                 UNION
                 SELECT unnest(ARRAY[quoted, counterpart]) FROM store.review WHERE subject = 'pair'
             ) readings(reading) WHERE reading ~ %(pattern)s""",
-        {"ids": list(passage_ids), "pattern": _NOT_BARE_HEBREW},
+        {"ids": list(passage_ids), "pattern": _NOT_HEBREW_INK.pattern},
     )
     old = [reading for reading in readings if _ink_of(reading) != reading]
     connection.execute(
