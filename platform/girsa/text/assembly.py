@@ -107,6 +107,10 @@ def signs_of(fragments: Iterable[Fragment], doubt: str) -> list[Sign]:
     signs: list[Sign] = []
     before_first = ""
     for text, marks in fragments:
+        if _ONLY_HEBREW_LETTERS.fullmatch(text):
+            # Most fragments are so, and need no look at each character.
+            signs += [Sign(letter, letter, marks) for letter in text]
+            continue
         for character in text:
             plain = unpointed(character)
             if not plain:
@@ -154,8 +158,10 @@ def _with_point(sign: Sign, point: str, doubt: str) -> Sign:
 
 def _shows_doubt(sign: Sign, doubt: str) -> bool:
     """Whether a sign has any of these points, other than those of its script's own spelling."""
-    points = set(unicodedata.normalize("NFD", sign.shown)).intersection(doubt)
-    return bool(points.difference(_script_of(sign).never_doubt))
+    for point in unicodedata.normalize("NFD", sign.shown):
+        if point in doubt and point not in _script_of(sign).never_doubt:
+            return True
+    return False
 
 
 def _without_quotation_marks(signs: list[Sign]) -> list[Sign]:
