@@ -37,6 +37,9 @@ LETTERS_AND_MARKS = (
 
 def without_rare_punctuation(text: str) -> str:
     """With a space for each divider, numeral or symbol that `LETTERS_AND_MARKS` would let in."""
+    # Only the characters beyond the basic plane take four bytes. This is quicker than a search.
+    if len(text.encode("utf-16-le", "surrogatepass")) == 2 * len(text):
+        return text
     return _CHARACTER_BEYOND_BASIC_PLANE.sub(_space_unless_letter, text)
 
 
