@@ -19,7 +19,7 @@ OTHER_SCRIPTS = [script for script in SCRIPTS.values() if script is not HEBREW_S
 
 
 def _fixed_codes() -> dict[str, int]:
-    described = set()
+    described: set[str] = set()
     for script in OTHER_SCRIPTS:
         described.update(script.vowel_letters, *script.look_alikes, *script.sound_alikes)
     if FIRST_OTHER_CODE + len(described) >= CODE_COUNT:

@@ -11,7 +11,6 @@ from rapidfuzz.distance import Levenshtein
 
 from girsa.text.abbreviations import expansions
 from girsa.text.letters import GERESH, normalise
-from girsa.text.scripts import HEBREW_SCRIPT, script_of
 from girsa.text.spelling import spelled_alike
 from girsa_analyzers.collate.equivalence import equivalence
 from girsa_analyzers.morphology.lexicon import Lexicon
@@ -57,7 +56,7 @@ class Classifier:
         return [verdict or next(by_model) for verdict in by_rule]
 
     def _by_rule(self, first: str, second: str) -> Verdict | None:
-        is_hebrew = script_of(first) is script_of(second) is HEBREW_SCRIPT
+        is_hebrew = other_scripts.are_hebrew(first, second)
         if taught := self._taught.get(pair_key(first, second)):
             subcategory = taught.subcategory
             if is_hebrew and not subcategory:

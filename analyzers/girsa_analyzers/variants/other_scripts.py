@@ -7,7 +7,7 @@ whether the two are forms of one word or different words, so that is left to the
 from rapidfuzz.distance import Prefix
 
 from girsa.text.letters import normalise
-from girsa.text.scripts import script_of
+from girsa.text.scripts import HEBREW_SCRIPT, script_of
 from girsa.text.spelling import SHORT_FORMS, in_both_orders
 from girsa_analyzers.variants.differences import Difference, interchanged_letters
 
@@ -16,6 +16,11 @@ SUBSTITUTION = "substitution"
 
 _FEWEST_LETTERS_OF_STEM = 3
 _MOST_LETTERS_OF_ENDING = 3
+
+
+def are_hebrew(first: str, second: str) -> bool:
+    """Whether both readings are in the Hebrew script, which is all that the models know."""
+    return script_of(first) is script_of(second) is HEBREW_SCRIPT
 
 
 def why_spelled_alike(first: str, second: str) -> str:

@@ -24,6 +24,7 @@ from girsa_analyzers.variants.model import (
     head_texts,
     shipped_layers,
 )
+from girsa_analyzers.variants.other_scripts import are_hebrew
 from girsa_analyzers.variants.pairs import LEXICAL, LabelledPair, distinct, has_both_categories
 lazy from girsa_analyzers.encoder.fine_tuning import BATCH, Head, mixing
 lazy from girsa_analyzers.encoder.loading import TEXT_LABELS
@@ -91,6 +92,8 @@ def training_details(pairs: Sequence[LabelledPair], tables: Sequence[Path]) -> d
 
 
 def _adjusted_layers(pairs: Sequence[LabelledPair], lexicon: Lexicon) -> Layers:
+    # Pairs in other scripts keep their labels, but must not sway what is said of Hebrew ones.
+    pairs = [pair for pair in pairs if are_hebrew(*pair.readings)]
     # A list of synonyms alone says nothing of where the boundary lies, and would only push it.
     if not has_both_categories(pairs):
         return shipped_layers()
@@ -106,7 +109,7 @@ def _adjusted_layers(pairs: Sequence[LabelledPair], lexicon: Lexicon) -> Layers:
 def _train_head(
     context: Context, labels: Sequence[PairAtRef], encoder: str, steps: int | None
 ) -> _TrainedHead:
-    pairs = _divide_for_head(labels)
+    pairs = _divide_for_head([label for label in labels if are_hebrew(*label.pair.readings)])
     head = Head(encoder, context, TEXT_LABELS, CLASSES)
     lexicon = Lexicon(records(outside_held_out_chapters(annotated_words(context))))
     model = VariantModel(

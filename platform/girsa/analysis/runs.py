@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from psycopg.rows import class_row
 
+from girsa.corpus.scope import Scope
 from girsa.db.database import Connection, column
 from girsa.errors import Missing
 lazy from girsa.analysis.units import UNITS
-lazy from girsa.corpus.scope import Scope
 
 ACTIVE = ("queued", "waiting", "running")
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from girsa.db.database import Connection, column
-from girsa.text.ranges import Range, parse_range
-from girsa.text.references import full_name, locator_of
+lazy from girsa.text.ranges import Range, parse_range
+lazy from girsa.text.references import full_name, locator_of
 
 Scope = dict[int, list[int] | None]
 """The ids of the chosen witnesses, each with the ids of its chosen passages, or None for all.

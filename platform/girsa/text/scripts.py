@@ -79,7 +79,7 @@ def script_of_letter(letter: str) -> Script | None:
             return script
     if not plain.isalpha():
         return None
-    name = _FURTHER_BLOCK.sub("", unicodedata.block(letter))  # type: ignore[attr-defined]
+    name = _FURTHER_BLOCK.sub("", unicodedata.block(letter))
     is_right_to_left = unicodedata.bidirectional(letter) in ("R", "AL")
     return _unlisted_script(name, "rtl" if is_right_to_left else "ltr")
 
