@@ -49,7 +49,8 @@ def test_they_are_found_and_only_their_own_collations_go_void(add, connection, r
         "SELECT * FROM reviews",
         "SELECT * FROM word_pairs WHERE work = 'Hebrew' ORDER BY number",
         "SELECT * FROM pair_classes WHERE work = 'Hebrew'",
-        "SELECT * FROM search('ΛΟΓΟΣ ην') UNION ALL SELECT * FROM search('πολις ܐܡܪ') ORDER BY 2, 4",
+        "SELECT * FROM search('ΛΟΓΟΣ ην')",
+        "SELECT * FROM search('πολις ܐܡܪ') ORDER BY witness",
     ]
     expected = [rows(query) for query in queries]
     assert all(expected)
