@@ -22,7 +22,9 @@ lint: .venv/installed
 benchmarks: .venv/installed
 	benchmarks/run "$(CORPUS)"
 
+# uv unpacks torch's several gigabytes in a fraction of pip's time.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	$(BIN)/pip install --quiet -c constraints.txt uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -c constraints.txt -e '.[dev]'
 	touch $@

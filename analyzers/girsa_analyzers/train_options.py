@@ -43,8 +43,12 @@ def refuse_with(option: str, others: Mapping[str, object]) -> None:
 
 
 def report(model: Model, unit: str = "", counts: dict[str, int] | None = None) -> None:
-    """Says what was stored. `counts` are its examples by kind, and `unit` says what they are."""
     print_scores(model.details.get("scores", {}))
+    report_stored(model, unit, counts)
+
+
+def report_stored(model: Model, unit: str, counts: dict[str, int] | None) -> None:
+    """`counts` are its examples by kind, and `unit` says what they are."""
     stored = f"Stored the {model.kind} model {model.name!r}"
     if unit:
         examples = [f"{count:,} {kind}" for kind, count in Counter(counts).most_common()]

@@ -11,7 +11,12 @@ from numpy.typing import NDArray
 from girsa import Context, GirsaError
 from girsa_analyzers.networks.dense import Layers, scores
 from girsa_analyzers.networks.features import FeatureRows
-from girsa_analyzers.networks.weights import dump_weights, load_weights, load_weights_leniently
+from girsa_analyzers.networks.weights import (
+    FeatureMismatch,
+    dump_weights,
+    load_weights,
+    load_weights_leniently,
+)
 from girsa_analyzers.restore.features.phrases import PHRASE_FEATURES
 from girsa_analyzers.restore.features.words import WORD_FEATURES
 
@@ -66,6 +71,15 @@ def _shipped_files() -> dict[str, bytes]:
 @cache
 def shipped_model() -> RestoreModel:
     return RestoreModel.from_files(_shipped_files(), "the shipped weights of restore")
+
+
+def shipped_model_fits_features() -> bool:
+    """False once a developer has changed the features, and not yet refitted the shipped weights."""
+    try:
+        RestoreModel.from_files(_shipped_files(), "the shipped weights of restore")
+    except FeatureMismatch:
+        return False
+    return True
 
 
 def shipped_model_for_refit() -> RestoreModel:

@@ -1,4 +1,4 @@
-"""`girsa train restore`. Whatever is slow to import is imported when the command runs."""
+"""`girsa train restore`."""
 
 from typing import Annotated
 
@@ -6,7 +6,7 @@ import typer
 
 from girsa.cli import options
 from girsa.errors import GirsaError
-from girsa_analyzers.train_options import HoldOut, report
+from girsa_analyzers.train_options import HoldOut, report_stored
 lazy from girsa import Girsa, Selection
 lazy from girsa.cli.display import print_table, tell
 lazy from girsa_analyzers.restore.model import SHIPPED_FOLDER
@@ -51,7 +51,7 @@ def train(
     _print_comparisons(training.comparisons)
     if training.objection:
         print(f"It is not made the default: {training.objection}.")
-    report(training.model, "masked text", training.model.details["examples"])
+    report_stored(training.model, "masked text", training.model.details["examples"])
 
 
 def _refit_shipped() -> None:

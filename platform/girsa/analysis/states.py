@@ -62,22 +62,37 @@ def sources_of_views(views: Collection[str], statement: str) -> list[ViewSource]
     ]
 
 
-def _void_sets(connection: Connection, source: ViewSource) -> dict[int, str]:
+def _void_sets(
+    connection: Connection, source: ViewSource, passage_ids: Sequence[int] | None
+) -> dict[int, str]:
     """The analyzer of each, by the set's id."""
     query = """SELECT id, analyzer FROM store.void_set s
-               WHERE analyzer = coalesce(%s, analyzer) AND of_parallels = %s AND NOT hidden"""
+               WHERE analyzer = coalesce(%(analyzer)s, analyzer) AND of_parallels = %(parallels)s
+                 AND NOT hidden"""
+    if passage_ids is not None:
+        query += """ AND EXISTS (SELECT FROM store.result_set own, unnest(own.passages) AS passage
+                                 WHERE own.id = s.id AND passage = ANY(%(passages)s::int[]))"""
     if source.table:
         query += f""" AND EXISTS (SELECT FROM store.{source.table} x
                                   WHERE (x.run_id, x.unit_id) = (s.run_id, s.unit_id))"""
-    return dict(connection.execute(query, [source.analyzer, source.of_parallels]).fetchall())
+    terms = {"analyzer": source.analyzer, "parallels": source.of_parallels, "passages": passage_ids}
+    return dict(connection.execute(query, terms, prepare=False).fetchall())
 
 
-def void_notice(connection: Connection, views: Collection[str], statement: str) -> str | None:
-    """One line, if a statement has read views from which void results are missing."""
+def void_notice(
+    connection: Connection,
+    views: Collection[str],
+    statement: str,
+    passage_ids: Sequence[int] | None = None,
+) -> str | None:
+    """One line, if a statement has read views from which void results are missing.
+
+    With `passage_ids`, only results about those passages count.
+    """
     incomplete_views: list[str] = []
     void: dict[int, str] = {}
     for source in sources_of_views(views, statement):
-        sets = _void_sets(connection, source)
+        sets = _void_sets(connection, source, passage_ids)
         if sets and source.view not in incomplete_views:
             incomplete_views.append(source.view)
         void |= sets

@@ -52,6 +52,7 @@ def template_environment(folders: Mapping[str, Path]) -> Environment:
         "text": as_text,
         "number": lambda count: f"{count:,}",
         "percent": percent,
+        "rounded": lambda value: round(value, 4) if isinstance(value, float) else value,
         "when": lambda moment: f"{moment.astimezone():%Y-%m-%d %H:%M}",
     }
     return environment

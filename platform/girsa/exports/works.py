@@ -6,12 +6,13 @@ from typing import IO, Any, cast
 from girsa import plugins
 from girsa.allocation import many_objects
 from girsa.analysis.analyzer import Analyzer, with_parameters
-from girsa.analysis.context import Context, ready
+from girsa.analysis.context import ready
 from girsa.analysis.units import UNITS, Work
 from girsa.corpus.catalogue import Catalogue
 from girsa.corpus.selection import Selection
 from girsa.db.database import Database, snapshot
 from girsa.errors import GirsaError
+from girsa.exports.context import ExportContext
 from girsa.exports.export import Export
 
 
@@ -43,7 +44,7 @@ def export_work(
     """Has the export named `what` write the one work of the selection."""
     export = _configured_export(what, parameters)
     work = _load_work(database, selection, export.also_selected())
-    context = Context(database, notice)
+    context = ExportContext(database, notice, work)
     # A plugin that has an attribute of this name for a purpose of its own keeps it.
     vars(export).setdefault("context", context)
     if isinstance(export, Analyzer):

@@ -7,7 +7,12 @@ from typing import Any, NamedTuple
 from girsa import Context, Girsa, GirsaError, Selection
 from girsa.analysis import models
 from girsa_analyzers.restore.damage.masking import MaskableWords
-from girsa_analyzers.restore.model import KIND, RestoreModel, shipped_model_for_refit
+from girsa_analyzers.restore.model import (
+    KIND,
+    RestoreModel,
+    shipped_model_fits_features,
+    shipped_model_for_refit,
+)
 from girsa_analyzers.restore.training.comparison import (
     RefitComparison,
     compare,
@@ -55,6 +60,7 @@ def train_restore(
 
     shipped = shipped_model_for_refit()
     tell_of_new_features(shipped, training, tell)
+    tell("Fitting the networks.")
     files = _adapted(shipped, training).to_files("Fitted by `girsa train restore`.")
     # The figures are those of the weights as they are stored, which rounds them.
     fitted = RestoreModel.from_files(files, "the new weights")
@@ -68,9 +74,13 @@ def train_restore(
         "selection": selection.to_json(),
         "data": {"witnesses": _names(texts.fitted), "tested_on": _names(texts.tested)},
         "examples": {"words": len(training.words), "phrases": len(training.phrases)},
+        "scores": {
+            f"{comparison.name}, top 1": comparison.fitted.top_1 for comparison in comparisons
+        },
         "held_out": {comparison.name: _as_json(comparison) for comparison in comparisons},
     }
-    objection = _objection(comparisons)
+    # Weights that lack a feature cannot be used at all, so any new ones are better.
+    objection = _objection(comparisons) if shipped_model_fits_features() else None
     model = _store(girsa, name, files, details, use=objection is None)
     return RestoreTraining(model, comparisons, objection)
 
@@ -90,7 +100,7 @@ def _make_examples(
     random = Random(0)
     groups = _groups_to_hide(texts)
     for number, group in enumerate(groups, 1):
-        context.notice(f"Masking words, round {number} of {len(groups)}.")
+        context.notice(f"Masking words, round {number} of {len(groups)}. It may take some minutes.")
         index = context.hiding(group | texts.held_out_ids).index
         if len(index.arrays.tokens) < _FEWEST_WORDS_OF_EVIDENCE:
             raise GirsaError(
@@ -99,6 +109,7 @@ def _make_examples(
             )
         maker = ExampleMaker(index, random)
         training.extend(_examples_of(group, maker, texts.fitted, fitted_quotas))
+        context.notice(f"So far {len(training.words):,} words to fit on. Now those to test on.")
         held_out.extend(_examples_of(group, maker, texts.tested, tested_quotas))
     return training, held_out
 
