@@ -86,12 +86,13 @@ class _PageReader:
 
         spans = tagged_spans(line, text, self._account)
         spans += self._spans_of_words(words, word_texts, text)
+        confidence = _confidence([line])
         layout = LineLayout(
             line_id=line.get("id"),
             region_id=region.get("id"),
             polygon=_points(line, "Coords"),
             baseline=_points(line, "Baseline"),
-            confidence=_confidence([line]) if _is_rated(line) else _confidence(words),
+            confidence=_confidence(words) if confidence is None else confidence,
             image=self._image,
         )
         return TextLine(text, layout, line_of(line), _type(line), spans)
@@ -137,10 +138,6 @@ def _readings(element: Element) -> list[Element]:
 def _index(element: Element) -> float:
     index = number_in(element.get("index"))
     return math.inf if index is None else index
-
-
-def _is_rated(line: Element) -> bool:
-    return _confidence([line]) is not None
 
 
 def _confidence(elements: list[Element]) -> float | None:

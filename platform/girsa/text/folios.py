@@ -13,6 +13,7 @@ _ADDED_BY_TOOLS = re.compile(
     r"""
     (?: _ [0-9a-f]{5} _default \d*      # eScriptorium, to an image that it took from a IIIF server
       | [._-] (?: default | jpe?g | png | tiff? | jp2 | alto | page | ocr | gt )
+      | [ ]? \( \d \)                     # a browser, to a second download
     )+ $
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -31,7 +32,7 @@ _FOLIOS = tuple(
     )
 )
 """In the order of their trustworthiness."""
-_RUNNING_NUMBER = re.compile(r"^0\d{2,}[\W_]+")
+_RUNNING_NUMBER = re.compile(r"^(?P<number>0\d{2,})[\W_]+")
 """Transkribus numbers the files of an export."""
 _WORD_FOR_PAGE = re.compile(r"(?:^|[\W_])(?:f|fol|folio|p|page)?[\W_]*$", re.IGNORECASE)
 
@@ -54,12 +55,14 @@ def manuscript_folder(path: PurePath) -> str:
 def folios_of(names: frozenset[str]) -> dict[str, str]:
     """A folio for each page of a folder, by the name of its file without `.xml`. No two are alike.
 
-    Where several volumes or fragments have a folio of one number, all are told apart by the
-    beginnings of their names.
+    Where the pages are of several volumes or fragments, the beginnings of their names tell them
+    apart.
     """
     pages = {name: _page_name(name) for name in names}
-    volumes_of_folio = Counter(page.folio for page in set(pages.values()))
-    has_volumes = any(count > 1 for count in volumes_of_folio.values())
+    if len(set(pages.values())) <= len(pages) / 2:
+        # What was taken for the folio is the number of the manuscript.
+        pages = {name: _serial_name(name) or page for name, page in pages.items()}
+    has_volumes = _are_of_several_volumes(set(pages.values()))
     folios = {
         name: f"{page.volume} {page.folio}".strip() if has_volumes else page.folio
         for name, page in pages.items()
@@ -71,6 +74,21 @@ def folios_of(names: frozenset[str]) -> dict[str, str]:
         # A further image of one page, or a leaf that the foliation counts twice.
         folios[name] = folio + "_bis" * (seen[folio] - 1)
     return folios
+
+
+def _are_of_several_volumes(pages: set[_PageName]) -> bool:
+    """The beginnings of names may also differ only in a word, or from each image to the next."""
+    if len({page.folio for page in pages}) < len(pages):
+        return True
+    shelfmarks = [page.volume for page in pages if any(map(str.isdecimal, page.volume))]
+    return 1 < len(set(shelfmarks)) < len(shelfmarks)
+
+
+def _serial_name(name: str) -> _PageName | None:
+    if image_id := _IMAGE_ID.search(_ADDED_BY_TOOLS.sub("", name)):
+        return _PageName(image_id.group())
+    running = _RUNNING_NUMBER.match(name)
+    return _PageName(str(int(running["number"]))) if running else None
 
 
 def _page_name(name: str) -> _PageName:
