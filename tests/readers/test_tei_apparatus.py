@@ -202,6 +202,8 @@ def test_other_methods_are_refused_by_name(read, body, method):
     "body",
     [
         '<ab>קבר <app><lem>חנה</lem><rdg source="#ed">חוה</rdg></app></ab>',
+        '<ab>קבר <app><lem resp="#ed">חוה</lem><rdg>חנה</rdg></app></ab>',
+        '<div type="edition">קבר <app><lem resp="#ed">חנה</lem><rdg>חוה</rdg></app></div>',
         f"<ab>קבר {app(lem='חנה', B='חוה')}</ab>",
         f'<div type="edition"><ab>קבר {app(lem="חנה", A="חוה", B="חיה")}</ab></div>',
         '<ab>קבר <app><rdg type="orig">חנה</rdg><rdg type="corr" hand="#c">חוה</rdg></app></ab>',

@@ -69,6 +69,8 @@ def test_paratext_is_left_out_and_reported(passages):
         ("<w><full>קוֹל</full><bare>קול</bare></w>", "קוֹל", "<bare>"),
         ("<list><item>אור</item><item>גדול</item></list>", "אור גדול", ""),
         ("אור [גד]ול [...] ים", "אור [גד]ול [...] ים", "square brackets"),
+        ("אור [גדול<pc>.</pc> ים [רחב: מאד", "אור [גדול] ים [רחב] מאד", "square brackets"),
+        ("אור [גדול<pc>.</pc> ים] רחב", "אור [גדול] [ים] רחב", "square brackets"),
         ('<w>א<g ref="#vav"/>ר</w> c<g>æ</g>lum <g>cross</g>', "אור cælum", ""),
     ],
 )
@@ -76,6 +78,11 @@ def test_other_markup_neither_glues_nor_cuts_words(passages, markup, text, named
     header = '<charDecl><glyph xml:id="vav"><mapping>ו</mapping></glyph></charDecl>'
     assert passages(f"<p>{markup}</p>", header) == [("1", text)]
     assert named in passages.reasons
+
+
+def test_a_typed_bracket_may_close_in_the_next_passage(passages):
+    body = "<p>אור [גדול. מאד</p><p>ים] רחב</p><p>שם</p>"
+    assert passages(body) == [("1", "אור [גדול] [מאד]"), ("2", "[ים] רחב"), ("3", "שם")]
 
 
 def test_the_hand_of_a_substitution_is_that_of_its_parts(read):

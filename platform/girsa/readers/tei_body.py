@@ -7,7 +7,7 @@ from girsa.readers.tei_meanings import PASSAGE_ELEMENTS, is_paratext
 from girsa.readers.tei_references import Numbering, level_of, reference_in_id
 from girsa.readers.tei_spacing import TextNode
 from girsa.readers.tei_text import ElementReader
-from girsa.readers.xml import Element, name_of, source_of
+from girsa.readers.xml import Element, all_text, name_of, source_of
 from girsa.text.account import Account
 
 UNNUMBERED = "words that have no reference of their own belong with the passage before"
@@ -99,7 +99,11 @@ class BodyWalker:
         has_milestones = self._numbering.verse or _holds_milestones(element)
         if reference_in_id(element) or not has_milestones:
             self._end_verse()
-            self._read_element(element)
+            self._source.append(source_of(element))
+            following = element.getnext() if "[" in self._source[-1] else None
+            next_text = "" if following is None else all_text(following)
+            self._reader.brackets.foresee(self._source[-1], next_text)
+            self._reader.read(element)
             self._end_passage(self._numbering.reference(element))
             return
         if not self._numbering.verse:

@@ -6,7 +6,7 @@ from girsa.readers.tei_marks import UNNAMED_CORRECTOR, Stage, hand_of, stage_of
 from girsa.readers.tei_meanings import is_known, is_paratext, kind_of_reading, readings_of
 from girsa.readers.xml import Element, all_text, name_of
 from girsa.text.letters import skeleton
-from girsa.text.word import ADDED, ADDED_LATER, DELETED, DELETED_LATER
+from girsa.text.word import ADDED, ADDED_LATER, DELETED, DELETED_LATER, SUPPLIED
 
 
 class WrittenForm(NamedTuple):
@@ -30,7 +30,7 @@ def _forms_of_entry(entry: Element) -> list[WrittenForm]:
     """The lemma or else the first reading, unless the readings are those of several hands."""
     readings = readings_of(entry)
     lemmas = [reading for reading in readings if name_of(reading) == "lem"]
-    attested = [reading for reading in readings if kind_of_reading(reading) != "conjecture"]
+    attested = [reading for reading in readings if not _is_conjecture(reading, entry)]
     if not lemmas and any(name in entry.attrib for name in ("from", "to", "loc")):
         # The text stands outside such an entry, which only points at it.
         return []
@@ -42,7 +42,18 @@ def _forms_of_entry(entry: Element) -> list[WrittenForm]:
         plain=next(iter(by_stage[Stage.PLAIN]), None),
         corrected=next(reversed(by_stage[Stage.CORRECTED]), None),
     )
-    return stages or [WrittenForm(reading) for reading in readings[:1]]
+    return stages or [WrittenForm(reading, SUPPLIED) for reading in readings[:1]]
+
+
+def _is_conjecture(reading: Element, entry: Element) -> bool:
+    """In EpiDoc, a reading that names an editor is what that editor saw on the stone."""
+    if kind_of_reading(reading) == "conjecture":
+        return True
+    if "resp" not in reading.attrib and "source" not in reading.attrib:
+        return False
+    in_epidoc = any(part.get("type") == "edition" for part in entry.iterancestors("{*}div"))
+    is_of_page = "hand" in reading.attrib or entry.get("type") in ("editorial", "alternative")
+    return not in_epidoc and not is_of_page
 
 
 def corrections(

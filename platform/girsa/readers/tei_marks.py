@@ -78,8 +78,6 @@ def mark_of(element: Element, name: str) -> int:
     if name in ("corr", "reg") or (name == "expan" and len(element) == 0):
         # These are read only where the file does not give what the scribe wrote.
         return SUPPLIED
-    if name in ("lem", "rdg") and kind_of_reading(element) == "conjecture":
-        return SUPPLIED
     return _PLAIN_MARKS.get(name, 0)
 
 

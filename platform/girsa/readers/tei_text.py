@@ -19,7 +19,7 @@ from girsa.readers.tei_spacing import (
     without_layout,
 )
 from girsa.readers.tei_vocabulary import BLOCKS
-from girsa.readers.typed_brackets import TypedBrackets
+from girsa.readers.typed_brackets import ENDS_OF_SENTENCES, TypedBrackets
 from girsa.readers.xml import (
     XML_ID,
     Element,
@@ -46,7 +46,7 @@ class ElementReader:
     def __init__(self, account: Account) -> None:
         self.builder = WordBuilder()
         self._account = account
-        self._brackets = TypedBrackets(self.builder, account)
+        self.brackets = TypedBrackets(self.builder, account)
         self.quoted: set[int] = set()
         """The positions of words within quote elements, while the builder holds them."""
         self._foliation = Foliation()
@@ -78,7 +78,7 @@ class ElementReader:
 
     def take(self) -> list[Word]:
         """Ends a passage, and gives its words."""
-        self._brackets.close()
+        self.brackets.end_passage()
         return self.builder.take()
 
     def _read_sign(self, element: Element, name: str) -> bool:
@@ -90,6 +90,8 @@ class ElementReader:
             self.builder.illegible()
         elif meanings.only_parts_words(element, name):
             self.builder.split()
+            if element.text in ENDS_OF_SENTENCES:
+                self.brackets.end_sentence()
         elif name == "gap":
             self._read_gap(element)
         elif meanings.is_loose_expansion(element, name):
@@ -156,14 +158,14 @@ class ElementReader:
         if self.builder.marks & EXPANDED:
             self._account.markup(text)
         if node.parent_name not in ("unclear", "damage"):
-            self._brackets.write(text)
+            self.brackets.write(text)
             return
         # Here each question mark stands for a letter that cannot be read.
         first, *others = text.split("?")
-        self._brackets.write(first)
+        self.brackets.write(first)
         for piece in others:
             self.builder.illegible()
-            self._brackets.write(piece)
+            self.brackets.write(piece)
 
     def _read_phrase(self, element: Element, name: str) -> None:
         """Reads any element whose content is ordinary text."""
@@ -199,6 +201,7 @@ class ElementReader:
     def _read_milestone(self, element: Element, name: str) -> None:
         if not continues_word(element) and not self._in_w:
             self.builder.split()
+        self.brackets.end_sentence()
         self._foliation.follow(element, name)
         self.builder.setting["folio"] = self._foliation.folio
         self.builder.setting["line"] = self._foliation.line

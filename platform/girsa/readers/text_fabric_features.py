@@ -6,7 +6,6 @@ a value: `otype` has each node's type, and `oslots` its slots. `otext` has the d
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,10 +35,9 @@ class FabricFolder:
                 name, _, value = line.removeprefix("@").partition("=")
                 self.settings[name] = value
 
-        self._nodes_by_type: dict[str, list[int]] = defaultdict(list)
-        for node, node_type in sorted(self.feature("otype").items()):
-            self._nodes_by_type[node_type].append(node)
-        self.slot_type = self.feature("otype").get(1, "")
+        self._node_types = self.feature("otype")
+        self._types = set(self._node_types.values())
+        self.slot_type = self._node_types.get(1, "")
         self._slots = self.feature("oslots")
 
     def has(self, name: str) -> bool:
@@ -57,13 +55,13 @@ class FabricFolder:
         return next((self.feature(name) for name in names if self.has(name)), {})
 
     def has_type(self, node_type: str) -> bool:
-        return node_type in self._nodes_by_type
+        return node_type in self._types
 
     def nodes(self, node_type: str) -> list[int]:
         """In the order of the text."""
         if not self.has_type(node_type):
             raise InputError(f"has no nodes of type {node_type!r}")
-        nodes = self._nodes_by_type[node_type]
+        nodes = sorted(node for node, found in self._node_types.items() if found == node_type)
         return nodes if node_type == self.slot_type else sorted(nodes, key=self.first_slot)
 
     def first_slot(self, node: int) -> int:
@@ -104,11 +102,12 @@ def _read_feature(path: Path) -> Feature:
             values[node] = value
             continue
         try:
-            for node in nodes_in(named_nodes):
-                values[node] = value
+            nodes = list(nodes_in(named_nodes))
         except ValueError:
             cause = f"{named_nodes!r} is not a node or a range of nodes"
             raise InputError(cause, number, path) from None
+        values |= dict.fromkeys(nodes, value)
+        node = max(nodes, default=node)
     return values
 
 

@@ -109,7 +109,9 @@ def _written_words(texts: list[NodeText]) -> Iterator[list[NodeText]]:
             yield word
             word = []
         word.append(part)
-        last = bare(part.text)[-1:]
+        last = part.text[-1:]
+        if not last.isalpha() and not last.isspace():
+            last = bare(part.text)[-1:]
         if last and not last.isalpha() and last not in "[]" and not _is_sign_of_loss(part):
             yield word
             word = []

@@ -4,34 +4,63 @@ import re
 
 from girsa.text.account import Account
 from girsa.text.builder import WordBuilder
+from girsa.text.strays import STRAY_SIGN
 from girsa.text.word import RESTORED
 
 TYPED_BRACKETS = "letters in typed square brackets are an editor's, and not ink"
 
-_SIGN = re.compile(r"(\[[\s.…-]*\]|[\[\]]|\.{3,}|…)")
+_SIGN = re.compile(r"(\[[\s.…-]*\]|[\[\]]|\.{3,}|…|[.:׃])")
+ENDS_OF_SENTENCES = (".", ":", "׃")
 
 
 class TypedBrackets:
-    """Writes text to a builder, with what stands in square brackets as a restoration."""
+    """Writes text to a builder, with what stands in square brackets as a restoration.
+
+    A bracket that is never closed reaches the end of its sentence or line, if `foresee` has told
+    that it is not, and otherwise the end of its passage.
+    """
 
     def __init__(self, builder: WordBuilder, account: Account) -> None:
         self._builder = builder
         self._account = account
         self._is_open = False
+        self._closings_to_come: int | None = None
+        self._runs_on = False
+
+    def foresee(self, passage: str, next_passage: str) -> None:
+        """A bracket runs on into the next passage if the first bracket there is a closing one."""
+        self._runs_on = "]" in next_passage.partition("[")[0]
+        self._closings_to_come = None if self._runs_on else passage.count("]")
 
     def write(self, text: str) -> None:
-        if not self._is_open and "[" not in text:
+        if not self._is_open and "[" not in text and "]" not in text:
             self._builder.write(text)
             return
         for piece in filter(None, _SIGN.split(text)):
+            if self._closings_to_come and piece.endswith("]"):
+                self._closings_to_come -= 1
             if piece == "[":
                 self._open(text)
             elif piece == "]":
-                self.close()
+                if not self._builder.marks & RESTORED:
+                    self._account.left_out(piece, STRAY_SIGN)
+                self._close()
+            elif piece in ENDS_OF_SENTENCES:
+                self._builder.split()
+                self.end_sentence()
             elif _SIGN.fullmatch(piece) and (self._is_open or piece.startswith("[")):
                 self._builder.gap()
             else:
                 self._builder.write(piece)
+
+    def end_sentence(self) -> None:
+        if self._is_open and self._closings_to_come == 0:
+            self._close()
+
+    def end_passage(self) -> None:
+        self._closings_to_come = None
+        if not self._runs_on:
+            self._close()
 
     def _open(self, text: str) -> None:
         # Within markup that restores, the brackets only repeat it.
@@ -40,8 +69,7 @@ class TypedBrackets:
             self._builder.marks |= RESTORED
             self._is_open = True
 
-    def close(self) -> None:
-        """Call it at the end of a passage too, beyond which no bracket reaches."""
+    def _close(self) -> None:
         if self._is_open:
             self._builder.marks &= ~RESTORED
             self._is_open = False
