@@ -56,7 +56,7 @@ class WitnessList:
         listed = list(root.iterfind(".//{*}listWit/{*}witness"))
         self._sigla = _distinct_sigla(listed)
         names = dict.fromkeys(cited)
-        self._known_sigla = set(self._sigla.values()) or set(names)
+        self._known_sigla = set(self._sigla.values()) or {name.rstrip("*") for name in names}
         for witnesses in outermost(root, "listWit"):
             self._add_group(witnesses)
 

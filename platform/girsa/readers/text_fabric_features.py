@@ -18,6 +18,7 @@ Feature = dict[int, str]
 _MOST_NODES = 20_000_000
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED_CHARACTERS = {"t": "\t", "n": "\n"}
+_BEFORE_NAMED_NODES = re.compile(r"\n(?=[^\n\t]*\t)")
 _NUMBER = re.compile(r"\d+")
 
 
@@ -93,21 +94,20 @@ def _read_feature(path: Path) -> Feature:
     first_line = len(header.split("\n")) + 2
     values: Feature = {}
     node = 0
-    for number, line in enumerate(body.removesuffix("\n").split("\n"), start=first_line):
-        named_nodes, tab, value = line.rpartition("\t")
-        if "\\" in value:
-            value = unescaped(value)
-        if not tab:
-            node += 1
-            values[node] = value
-            continue
+    number = first_line
+    for run in _BEFORE_NAMED_NODES.split(body.removesuffix("\n")):
+        first, *others = run.split("\n")
+        named_nodes, tab, value = first.rpartition("\t")
         try:
-            nodes = list(nodes_in(named_nodes))
+            nodes = list(nodes_in(named_nodes)) if tab else [node + 1]
         except ValueError:
             cause = f"{named_nodes!r} is not a node or a range of nodes"
             raise InputError(cause, number, path) from None
-        values |= dict.fromkeys(nodes, value)
+        values |= dict.fromkeys(nodes, unescaped(value))
         node = max(nodes, default=node)
+        values.update(enumerate(map(unescaped, others) if "\\" in run else others, node + 1))
+        node += len(others)
+        number += len(others) + 1
     return values
 
 

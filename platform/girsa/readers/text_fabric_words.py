@@ -77,7 +77,8 @@ class FabricWords:
 
     def _write(self, part: NodeText, builder: WordBuilder, brackets: TypedBrackets) -> None:
         if not part.meanings:
-            brackets.write(part.text)
+            # A space after it has ended its word already.
+            brackets.write(part.text.rstrip())
             return
         outer_marks = builder.marks
         for meaning in part.meanings:
