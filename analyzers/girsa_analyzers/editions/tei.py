@@ -34,7 +34,7 @@ def write_tei(
     root = tei_root()
     _add_header(root, title, method, rows, names)
     body = add_child(add_child(root, "text"), "body")
-    body.set(XML_LANG, base.witness.language)
+    body.set(XML_LANG, base.language)
 
     lacunae = LacunaMarker(base, comparisons, names)
     blocks = _PassageBlocks(body, base, lacunae)
@@ -89,7 +89,7 @@ class _PassageBlocks:
         for token in tokens:
             block = self.block_of(token)
             self._lacunae.mark_before_word(block, token)
-            ink = self._base.inks[token]
+            ink = self._base.printed_ink(token)
             if is_damaged(ink):
                 _add_damaged_word(block, self._base, token)
             else:

@@ -10,7 +10,7 @@ from girsa.errors import GirsaError
 from girsa.text.assembly import SHOWN_GAP, Sign, signs_of
 from girsa.text.brackets import Bracket, change_brackets
 from girsa.text.conventions import LOST_WORD, MEANINGS, Convention
-from girsa.text.letters import FINALS
+from girsa.text.letters import FINALS_TABLE
 from girsa.text.markup import parse
 from girsa.text.scripts import script_of_letter
 from girsa.text.word import (
@@ -187,7 +187,7 @@ def _write_unread(sign: str, previous: str, convention: Convention) -> str:
         return LOST_WORD
     if sign == GAP:
         return convention.writes.get("gap", "")
-    if previous and previous in FINALS:
+    if previous in FINALS_TABLE:
         # A dot after a final letter would be a full stop.
         return ILLEGIBLE
     return convention.writes.get("illegible", ILLEGIBLE)
