@@ -4,7 +4,7 @@ from girsa.errors import InputError
 from girsa.readers.document import Options
 from girsa.readers.lines import Lines, document_of
 from girsa.text import strays
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.conventions import convention
 from girsa.text.markup import parse
 
@@ -42,7 +42,7 @@ def document(texts, convention=None, **how):
     ],
 )
 def test_a_stray_is_reported_and_makes_no_ink_of_conjecture(name, line, text, reason):
-    account = Account()
+    account = LetterAccount()
     assert shown(parse(line, convention(name), account)) == text
     assert account.entries[0].reason == reason
 

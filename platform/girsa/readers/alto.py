@@ -16,7 +16,7 @@ from girsa.readers.layout_parts import (
 )
 from girsa.readers.reading_order import WORDS_FROM_THE_LEFT, order_of_words
 from girsa.readers.xml import Element, line_of, text_of
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.word import ADDED, DELETED
 
 OTHER_READINGS = "further readings that are offered for a word or line"
@@ -24,7 +24,7 @@ OTHER_READINGS = "further readings that are offered for a word or line"
 _STYLES = {"strikethrough": DELETED, "superscript": ADDED, "subscript": ADDED}
 
 
-def alto_pages(root: Element, account: Account) -> list[Page]:
+def alto_pages(root: Element, account: LetterAccount) -> list[Page]:
     account.holds("".join(word.get("CONTENT", "") for word in root.iter("{*}String")))
     for alternative in root.iter("{*}ALTERNATIVE"):
         account.holds(alternative.text or "")
@@ -36,7 +36,7 @@ def alto_pages(root: Element, account: Account) -> list[Page]:
 class _AltoFile:
     """Keeps what the head of the file says for all its pages."""
 
-    def __init__(self, root: Element, account: Account) -> None:
+    def __init__(self, root: Element, account: LetterAccount) -> None:
         self._root = root
         self._account = account
         self._labels = _by_id(root, "{*}Tags/*", "LABEL")

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from girsa.readers.document import Document
-from girsa.text.account import Account, AccountEntry, NoteKind
+from girsa.text.account import AccountEntry, LetterAccount, NoteKind
 from girsa.text.letters import unpointed, visible
 
 UNEXPLAINED = "letters that the reader gave no account of"
@@ -62,14 +62,14 @@ def letter_counts(texts: Iterable[str]) -> Counter[str]:
     return counts
 
 
-def remainder(account: Account, documents: Sequence[Document]) -> Counter[str]:
+def remainder(account: LetterAccount, documents: Sequence[Document]) -> Counter[str]:
     """Each letter of the file less those that are accounted for. All should come to zero."""
     counts = letter_counts(account.content)
     counts.subtract(letter_counts(_accounted_for(account, documents)))
     return counts
 
 
-def _accounted_for(account: Account, documents: Sequence[Document]) -> Iterator[str]:
+def _accounted_for(account: LetterAccount, documents: Sequence[Document]) -> Iterator[str]:
     yield from account.understood
     yield from (entry.text for entry in account.entries if entry.kind == "left out")
     for document in documents:
@@ -77,7 +77,7 @@ def _accounted_for(account: Account, documents: Sequence[Document]) -> Iterator[
             yield "".join([word.signs for word in passage.words])
 
 
-def notes_on(path: Path, account: Account, documents: Sequence[Document]) -> list[ImportNote]:
+def notes_on(path: Path, account: LetterAccount, documents: Sequence[Document]) -> list[ImportNote]:
     """One for each reason in the account, and one more if it leaves letters unexplained."""
     by_reason: dict[tuple[NoteKind, str], list[AccountEntry]] = {}
     for entry in account.entries:

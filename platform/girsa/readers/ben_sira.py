@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from girsa.readers.document import Document, Options, Passage, Reader
 from girsa.readers.xml import Element, all_text, has_root, line_of, parse_xml
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.conventions import convention
 from girsa.text.letters import visible
 from girsa.text.markup import parse
@@ -70,7 +70,7 @@ def read(path: Path, options: Options) -> Document:
 class _Edition:
     """Gathers the verses of one manuscript."""
 
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: LetterAccount) -> None:
         self.verses: list[_Verse] = []
         self._account = account
         self._heading = ""
@@ -169,12 +169,12 @@ def _in_djd_notation(text: str) -> str:
     return with_deletions.replace(_LINES_LOST, "[...]")
 
 
-def _passage(verse: _Verse, account: Account) -> Passage:
+def _passage(verse: _Verse, account: LetterAccount) -> Passage:
     djd = convention("djd")
     account.line = verse.line_in_file
     words = parse(verse.text, djd, account)
     for start in verse.line_starts:
-        words_before = len(parse(verse.text[: start.offset], djd, Account()))
+        words_before = len(parse(verse.text[: start.offset], djd, LetterAccount()))
         words[words_before:] = [
             word._replace(folio=start.folio, line=start.line) for word in words[words_before:]
         ]

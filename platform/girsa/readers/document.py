@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from girsa.errors import InputError
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.word import Word
 
 _MEGABYTE = 2**20
@@ -105,7 +105,7 @@ class Options:
     convention: str | None = None
     encoding: str | None = None
     language: str | None = None
-    account: Account = field(default_factory=Account)
+    account: LetterAccount = field(default_factory=LetterAccount)
     """Where the reader says what became of the file's letters."""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from girsa.readers.main_script import LATIN_LETTER, NOT_LATIN
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.conventions import Convention
 from girsa.text.letters import visible
 from girsa.text.word import UNKNOWN_STRETCH, Word
@@ -27,7 +27,7 @@ _SHARE_OF_PUNCTUATED_LINES = 0.2
 _SIGN_OF_DAMAGE = re.compile(r"[\[\]]|\. ?\.")
 
 
-def without_latin(text: str, words: list[Word], account: Account, number: int) -> list[Word]:
+def without_latin(text: str, words: list[Word], account: LetterAccount, number: int) -> list[Word]:
     """The words of a line less those in Latin script, and none if the whole line is a note."""
     if _is_latin_note(text, words):
         account.left_out(" ".join(word.signs for word in words), LATIN_NOTES, number)

@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from girsa.readers.main_script import LATIN, NOT_LATIN, MainScript
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.brackets import Bracket
 from girsa.text.conventions import Convention
 from girsa.text.word import ADDED, DELETED, RESTORED
@@ -38,7 +38,7 @@ class FormattedText(NamedTuple):
 
 def with_signs(
     stretches: Iterable[FormattedText],
-    account: Account | None = None,
+    account: LetterAccount | None = None,
     number: int | None = None,
     script: MainScript = NOT_LATIN,
 ) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from girsa.readers.layout_parts import TextLine
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.letters import FINALS, visible
 
 HYPHEN_JOINS = "a hyphen at the end of a line divides one word"
@@ -19,7 +19,7 @@ _DIRECTION_MARKS = "\N{LEFT-TO-RIGHT MARK}\N{RIGHT-TO-LEFT MARK}"
 
 
 def joined_over_lines(
-    texts: Sequence[str], lines: Sequence[TextLine], account: Account
+    texts: Sequence[str], lines: Sequence[TextLine], account: LetterAccount
 ) -> list[str]:
     """The `texts` of lines that follow each other, with each divided word whole on one of them.
 

@@ -14,7 +14,7 @@ from girsa.readers.page_xml import page_xml_pages
 from girsa.readers.reading_order import is_right_to_left, order_of_lines, order_of_regions
 from girsa.readers.tag_signs import signed_text, with_expansions, with_tag_signs
 from girsa.readers.xml import has_root, parse_xml
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.folios import folios_of, manuscript_folder
 from girsa.text.word import ADDED
 
@@ -99,7 +99,7 @@ def _line_in_file(number: int | None, lines: Sequence[TextLine]) -> int | None:
     return lines[number - 1].line_in_file if number else None
 
 
-def _texts(lines: Sequence[TextLine], account: Account) -> list[str]:
+def _texts(lines: Sequence[TextLine], account: LetterAccount) -> list[str]:
     """A line that was written between the others is the scribe's addition, and divides no word."""
     texts = []
     running = []
@@ -118,7 +118,7 @@ def _texts(lines: Sequence[TextLine], account: Account) -> list[str]:
     return texts
 
 
-def _main_text(page: Page, account: Account) -> Iterator[TextLine]:
+def _main_text(page: Page, account: LetterAccount) -> Iterator[TextLine]:
     regions = page.regions
     if not page.is_ordered:
         regions = _in_order_of_coordinates(regions)
@@ -167,7 +167,9 @@ def _line_box(line: TextLine) -> Box | None:
     return box_around(line.layout.polygon or line.layout.baseline)
 
 
-def _note_new_order(before: Sequence[Region], after: Sequence[Region], account: Account) -> None:
+def _note_new_order(
+    before: Sequence[Region], after: Sequence[Region], account: LetterAccount
+) -> None:
     def transcribed(regions: Sequence[Region]) -> list[TextLine]:
         main_text = filter(_is_main_text, regions)
         return [line for region in main_text for line in region.lines if line.text.strip()]

@@ -7,7 +7,7 @@ from girsa.errors import InputError
 from girsa.readers.headings import HEBREW_NUMERAL
 from girsa.readers.lines import Lines
 from girsa.readers.main_script import NOT_LATIN, MainScript
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.letters import visible
 from girsa.text.references import known_title, work_of
 
@@ -87,7 +87,7 @@ class ReferenceFinder(NamedTuple):
     has_header: bool
     """Whether the file says that whatever stands before a tab is a reference."""
     numbers_some_lines: bool
-    account: Account
+    account: LetterAccount
 
     def lines(self, text_lines: dict[int, str], heading_above: dict[int, str]) -> Lines:
         """If half of the lines begin with a reference, all must. Otherwise they are counted."""

@@ -12,7 +12,7 @@ from girsa.readers.formatting import has_signs, with_formatting
 from girsa.readers.headings import HEBREW_NUMERAL
 from girsa.readers.main_script import LATIN_LETTER, MainScript, main_script
 from girsa.readers.web_markup import without_codes
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.brackets import Bracket
 from girsa.text.conventions import BRACKETS, Convention, convention, convention_names
 from girsa.text.markup import parse_standard_signs
@@ -142,7 +142,7 @@ def _convention_for(lines: Lines, options: Options, machine_read: bool) -> Conve
     return rules
 
 
-def _for_machine_read(lines: Lines, account: Account) -> Convention:
+def _for_machine_read(lines: Lines, account: LetterAccount) -> Convention:
     """A pair of square brackets shows an editor's hand, and then a single one may be a tear."""
     rules = Convention("printed", illegible=f"{ILLEGIBLE}+")
     for number, text in lines.texts.items():
@@ -178,7 +178,7 @@ def check_no_editorial_signs(texts: dict[int, str]) -> None:
             )
 
 
-def _words_of(text: str, rules: Convention, number: int, account: Account) -> list[Word]:
+def _words_of(text: str, rules: Convention, number: int, account: LetterAccount) -> list[Word]:
     account.line = number
     try:
         return parse_standard_signs(text, rules, account)

@@ -15,7 +15,7 @@ from girsa.readers.xml import (
     parse_xml,
     text_of,
 )
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.references import work_of
 
 OUTSIDE_VERSES = "what stands outside the verses"
@@ -49,7 +49,7 @@ def read(path: Path, options: Options) -> Document:
 class _VerseWalker:
     """Goes through a text in order, and collects its verses. What is outside them is left out."""
 
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: LetterAccount) -> None:
         self.passages: list[Passage] = []
         self._account = account
         self._verse: OpenVerse | None = None

@@ -15,7 +15,7 @@ from girsa.readers.xml import (
     text_beside,
     text_of,
 )
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.builder import WordBuilder
 from girsa.text.letters import HEBREW_LETTER
 from girsa.text.references import numbers
@@ -46,7 +46,7 @@ class OpenVerse:
     as another with an `eID`.
     """
 
-    def __init__(self, ref: str, element: Element, account: Account) -> None:
+    def __init__(self, ref: str, element: Element, account: LetterAccount) -> None:
         self._ref = ref
         self._account = account
         self._is_milestone = "sID" in element.attrib
@@ -131,7 +131,7 @@ class OpenVerse:
         return Passage(self._ref, "".join(self._source).strip(), words)
 
 
-def without_verse_numbers(verses: list[Passage], account: Account) -> list[Passage]:
+def without_verse_numbers(verses: list[Passage], account: LetterAccount) -> list[Passage]:
     """Some Hebrew Bibles begin the text of every verse with its number in letters."""
     are_numbered = list(map(_begins_with_its_number, verses))
     if sum(are_numbered) < max(len(verses) * _SHARE_OF_NUMBERED_VERSES, _FEWEST_NUMBERED_VERSES):

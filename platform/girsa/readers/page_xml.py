@@ -19,10 +19,10 @@ from girsa.readers.layout_parts import (
 from girsa.readers.reading_order import WORDS_FROM_THE_LEFT, order_of_words
 from girsa.readers.transkribus import custom_property, tagged_spans
 from girsa.readers.xml import Element, line_of, name_of
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 
 
-def page_xml_pages(root: Element, account: Account) -> list[Page]:
+def page_xml_pages(root: Element, account: LetterAccount) -> list[Page]:
     for text in root.iter("{*}Unicode", "{*}PlainText"):
         account.holds(_text_in(text))
     return [_PageReader(root, page, account).page() for page in root.iter("{*}Page")]
@@ -36,7 +36,7 @@ def _text_in(element: Element | None) -> str:
 class _PageReader:
     """A page may give its text four times: by region, line, word and glyph. The lines' is read."""
 
-    def __init__(self, root: Element, page: Element, account: Account) -> None:
+    def __init__(self, root: Element, page: Element, account: LetterAccount) -> None:
         self._page = page
         self._account = account
         self._image = _image(root, page)

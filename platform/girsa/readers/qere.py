@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.letters import MAQAF, bare, normalise, unpointed, visible
 from girsa.text.word import Word
 
@@ -70,7 +70,7 @@ def _read_beside(words: list[Word], qere: Qere) -> None:
     words[index] = neighbour._replace(qere=both.strip())
 
 
-def parts_by_brackets(verse: str, account: Account) -> Iterator[VersePart]:
+def parts_by_brackets(verse: str, account: LetterAccount) -> Iterator[VersePart]:
     """Divides a verse that has no markup for its qere, but brackets.
 
     Editions write `ketiv [qere]`, `ketiv (qere)` or both in brackets. Where they have points, the
@@ -109,7 +109,7 @@ def _may_be_a_reading(bracketed: str) -> bool:
     return 0 < len(words) <= _MOST_WORDS and all(map(_HEBREW_WORD.fullmatch, words))
 
 
-def _pair(first: str, second: str, account: Account) -> VersePart:
+def _pair(first: str, second: str, account: LetterAccount) -> VersePart:
     """The ketiv is the one without points or, if that does not tell, the one in parentheses."""
     if _is_pointed(first) != _is_pointed(second):
         qere_is_first = _is_pointed(first)

@@ -18,7 +18,7 @@ from girsa.readers.document import (
 from girsa.readers.json_strings import strings_in
 from girsa.readers.sefaria_edition import MERGED, edition_of, field_of
 from girsa.readers.sefaria_html import words_of
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.conventions import Convention, convention
 from girsa.text.references import known_title
 
@@ -72,7 +72,9 @@ def _is_hebrew_bible(export: dict[str, Any]) -> bool:
     return book is not None and book.work == "Hebrew Bible" and _language(export) in (None, "he")
 
 
-def _passages(export: dict[str, Any], rules: Convention, account: Account) -> Iterator[Passage]:
+def _passages(
+    export: dict[str, Any], rules: Convention, account: LetterAccount
+) -> Iterator[Passage]:
     section_names = export.get("sectionNames")
     by_folio = isinstance(section_names, list) and section_names[:1] == ["Daf"]
     is_bible = _is_hebrew_bible(export) and rules.name == "printed"

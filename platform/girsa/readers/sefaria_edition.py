@@ -4,7 +4,7 @@ import tomllib
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 
 MERGED = "merged"
 """Sefaria's title for the version that it makes of all the others."""
@@ -25,7 +25,7 @@ def field_of(export: dict[str, Any], name: str) -> str | None:
     return str(value) if value else None
 
 
-def edition_of(export: dict[str, Any], account: Account) -> SefariaEdition:
+def edition_of(export: dict[str, Any], account: LetterAccount) -> SefariaEdition:
     title = field_of(export, "versionTitle")
     licence = field_of(export, "license")
     sources = _merged_sources(export) if title == MERGED else {}

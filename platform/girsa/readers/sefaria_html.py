@@ -12,7 +12,7 @@ from girsa.readers.qere import (
     qere_letters,
     with_qeres,
 )
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.conventions import Convention
 from girsa.text.markup import parse
 from girsa.text.word import Word
@@ -41,7 +41,7 @@ _ROLE_OF_SPAN = re.compile(r"""class=["']?mam-kq(?:-(?P<role>[kq])\b[\w-]*)?["'\
 _BRACKETS = str.maketrans("", "", "()[]")
 
 
-def words_of(source: str, rules: Convention, is_bible: bool, account: Account) -> list[Word]:
+def words_of(source: str, rules: Convention, is_bible: bool, account: LetterAccount) -> list[Word]:
     """In the Bible, brackets that have no markup may show a qere too."""
     text = _without_footnotes(source, account) if "<" in source else source
     if "mam-kq" in text:
@@ -62,7 +62,7 @@ def words_of(source: str, rules: Convention, is_bible: bool, account: Account) -
     return with_qeres(words, qeres)
 
 
-def _without_footnotes(text: str, account: Account) -> str:
+def _without_footnotes(text: str, account: LetterAccount) -> str:
     def left_out(footnote: re.Match[str]) -> str:
         if footnote["raised"]:
             return footnote.group()
@@ -74,7 +74,7 @@ def _without_footnotes(text: str, account: Account) -> str:
     return _FOOTNOTE.sub(left_out, text)
 
 
-def _plain(text: str, account: Account) -> str:
+def _plain(text: str, account: LetterAccount) -> str:
     """Without tags, entities or the signs of paragraphs."""
     if "<" in text:
         account.markup(html.unescape("".join(_TAG.findall(text))))
@@ -86,7 +86,7 @@ def _plain(text: str, account: Account) -> str:
     return text
 
 
-def _parts_by_spans(verse: str, account: Account) -> Iterator[VersePart]:
+def _parts_by_spans(verse: str, account: LetterAccount) -> Iterator[VersePart]:
     """Divides a verse of Miqra according to the Masorah at each ketiv and qere.
 
     A span `mam-kq` holds one of each, in either order. One that stands alone has no partner.
@@ -110,7 +110,7 @@ def _parts_by_spans(verse: str, account: Account) -> Iterator[VersePart]:
     yield from _parts_of(texts, account)
 
 
-def _parts_of(texts: dict[str, str], account: Account) -> Iterator[VersePart]:
+def _parts_of(texts: dict[str, str], account: LetterAccount) -> Iterator[VersePart]:
     """Some ordinary text, and the ketiv and qere that follow it."""
     yield VersePart(_plain(texts["text"], account))
     if texts["k"] or texts["q"]:

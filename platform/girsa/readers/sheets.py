@@ -9,7 +9,7 @@ from girsa.errors import InputError
 from girsa.readers.document import LONGEST_PASSAGE, read_text
 from girsa.readers.rows import SheetRow
 from girsa.readers.workbook import workbook_rows
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 
 _DELIMITERS = ("\t", ";", ",")
 """The first is preferred where several fit equally well."""
@@ -20,10 +20,10 @@ _SAMPLE_LINES = 200
 
 
 def sheet_rows(
-    path: Path, encoding: str | None = None, account: Account | None = None
+    path: Path, encoding: str | None = None, account: LetterAccount | None = None
 ) -> list[SheetRow]:
     """The rows that are not blank. The account is told what the file holds."""
-    account = account or Account()
+    account = account or LetterAccount()
     if path.suffix.lower() == ".xlsx":
         rows = workbook_rows(path, account)
     else:

@@ -23,7 +23,7 @@ from girsa.readers.main_script import main_script
 from girsa.readers.rows import SheetRow
 from girsa.readers.sheets import sheet_rows
 from girsa.readers.table_rows import RowReader
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 
 _FAILED_FORMULA = re.compile(
     r"""
@@ -73,7 +73,9 @@ def documents_of(rows: list[SheetRow], options: Options) -> list[Document]:
     return documents
 
 
-def _header_and_body(rows: list[SheetRow], account: Account) -> tuple[list[str], list[SheetRow]]:
+def _header_and_body(
+    rows: list[SheetRow], account: LetterAccount
+) -> tuple[list[str], list[SheetRow]]:
     """Each row of the body is as wide as the header, and is not the header again."""
     table = find_header(rows)
     for title in table.titles:
@@ -102,7 +104,7 @@ def _check_no_failed_formula(row: SheetRow, header: list[str]) -> None:
             )
 
 
-def _account_for_headings(reader: RowReader, account: Account) -> None:
+def _account_for_headings(reader: RowReader, account: LetterAccount) -> None:
     witnesses = reader.witnesses.values()
     are_in_references = any(headings_divide(lines, reader.heading_above) for lines in witnesses)
     for row in reader.heading_rows:

@@ -14,7 +14,7 @@ from girsa.readers.lines import Lines
 from girsa.readers.main_script import LATIN_LETTER, MainScript
 from girsa.readers.rows import AMBIGUOUS, SheetRow
 from girsa.readers.web_markup import HtmlLines
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.letters import visible
 from girsa.text.references import known_title
 
@@ -50,7 +50,7 @@ class RowReader:
     """
 
     def __init__(
-        self, header: list[str], layout: TableLayout, script: MainScript, account: Account
+        self, header: list[str], layout: TableLayout, script: MainScript, account: LetterAccount
     ) -> None:
         self.witnesses: dict[str, Lines] = {}
         """By siglum, which is empty for the one witness of a table that names none."""

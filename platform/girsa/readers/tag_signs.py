@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from girsa.readers.layout_parts import TaggedSpan, TextLine
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.brackets import Bracket
 from girsa.text.conventions import Convention
 from girsa.text.letters import QUOTES, unpointed
@@ -34,7 +34,7 @@ def with_tag_signs(convention: Convention) -> Convention:
     return replace(convention, brackets=(*convention.brackets, *_BRACKETS), gap=gap)
 
 
-def signed_text(line: TextLine, account: Account) -> str:
+def signed_text(line: TextLine, account: LetterAccount) -> str:
     """Only runs of letters are put in brackets, which then never cross those that were typed."""
     if not line.spans:
         return line.text
@@ -71,7 +71,7 @@ def _is_point(character: str) -> bool:
 
 
 def _empty_the_gaps(
-    characters: list[str], marks: list[int], line: TextLine, account: Account
+    characters: list[str], marks: list[int], line: TextLine, account: LetterAccount
 ) -> None:
     """What a gap covers only holds its place, unless it is also tagged as restored."""
     for span in line.spans:
@@ -87,7 +87,7 @@ def _empty_the_gaps(
             account.left_out(covered, IN_A_GAP, line.line_in_file)
 
 
-def with_expansions(words: Sequence[Word], line: TextLine, account: Account) -> list[Word]:
+def with_expansions(words: Sequence[Word], line: TextLine, account: LetterAccount) -> list[Word]:
     """Gives each abbreviation's expansion to its word, or to the first of its words."""
     expanded = list(words)
     for span in dict.fromkeys(line.spans):

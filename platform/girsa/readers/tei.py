@@ -27,7 +27,7 @@ from girsa.readers.xml import (
     text_beside,
     text_of,
 )
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.references import work_of
 
 _OUTSIDE_THE_BODY = {
@@ -65,7 +65,7 @@ def read(path: Path, options: Options) -> Document | list[Document]:
 
 def quoted_positions(source: str) -> set[int]:
     """The words of a stored passage that its edition marks as quoted."""
-    reader = ElementReader(Account())
+    reader = ElementReader(LetterAccount())
     reader.read(parse_fragment(source))
     return reader.quoted
 
@@ -85,7 +85,7 @@ def _bodies(root: Element) -> list[Element]:
     return bodies
 
 
-def _account_for_part(part: Element, bodies: list[Element], account: Account) -> None:
+def _account_for_part(part: Element, bodies: list[Element], account: LetterAccount) -> None:
     """Front and back matter is left out. All else outside the bodies describes the text."""
     if part in bodies:
         return

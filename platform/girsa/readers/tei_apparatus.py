@@ -40,7 +40,7 @@ from girsa.readers.xml import (
     outermost,
     text_beside,
 )
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.word import GAP
 
 CONJECTURES = "conjectures, which no witness has"
@@ -64,7 +64,7 @@ def witness_documents(
     bodies: list[Element],
     entries: list[Element],
     described: Document,
-    account: Account,
+    account: LetterAccount,
 ) -> list[Document]:
     """A document for each witness. `described` has what the header says of them all."""
     is_girsas = tei_girsa.is_girsas_apparatus(root)
@@ -102,7 +102,7 @@ def witness_documents(
 
 
 def _apparatus_of(
-    root: Element, bodies: list[Element], entries: list[Element], account: Account
+    root: Element, bodies: list[Element], entries: list[Element], account: LetterAccount
 ) -> SharedApparatus:
     citing = [reading for entry in entries for reading in readings_of(entry)]
     citing += [marker for body in bodies for marker in body.iter("{*}witDetail", *BOUNDARY_TAGS)]
@@ -123,7 +123,7 @@ def _has_space_beside(entry: Element) -> bool:
     return str(before)[-1:].isspace() or (entry.tail or "")[:1].isspace()
 
 
-def _take_out_notes(body: Element, account: Account) -> None:
+def _take_out_notes(body: Element, account: LetterAccount) -> None:
     """Notes are the same for all witnesses, so they are left out once and not for each."""
     for note in outermost(body, "note"):
         if any(map(str.isalpha, all_text(note))):
@@ -143,7 +143,7 @@ def _number_passages(bodies: list[Element]) -> bool:
     return False
 
 
-def _passages_of(copies: list[Element], account: Account) -> list[Passage]:
+def _passages_of(copies: list[Element], account: LetterAccount) -> list[Passage]:
     """A passage of which nothing at all is left is not one that the witness has."""
     walker = BodyWalker(account)
     for copy in copies:
@@ -161,7 +161,7 @@ def _passages_of(copies: list[Element], account: Account) -> list[Passage]:
 
 
 def _report_guesses(
-    siglum: str, text: WitnessText, passages: list[Passage], account: Account
+    siglum: str, text: WitnessText, passages: list[Passage], account: LetterAccount
 ) -> None:
     if not passages:
         account.assumed(NO_TEXT, siglum)
@@ -187,7 +187,7 @@ def _document(
     return document
 
 
-def _account_for(element: Element, apparatus: SharedApparatus, account: Account) -> None:
+def _account_for(element: Element, apparatus: SharedApparatus, account: LetterAccount) -> None:
     """Says of each stretch of the body whether it went to a witness, and if not, why."""
     if element in apparatus.units:
         _account_for_entry(apparatus.units[element], apparatus, account)
@@ -203,7 +203,9 @@ def _account_for(element: Element, apparatus: SharedApparatus, account: Account)
         _account_for(child, apparatus, account)
 
 
-def _account_for_entry(unit: ApparatusUnit, apparatus: SharedApparatus, account: Account) -> None:
+def _account_for_entry(
+    unit: ApparatusUnit, apparatus: SharedApparatus, account: LetterAccount
+) -> None:
     """Beside its readings, an entry has only sigla and remarks on them."""
     account.markup(text_beside(unit.element, unit.readings))
     taken = [all_text(reading).split() for reading in unit.readings if reading in apparatus.used]

@@ -8,7 +8,7 @@ from girsa.readers.tei_references import Numbering, level_of, reference_in_id
 from girsa.readers.tei_spacing import TextNode
 from girsa.readers.tei_text import ElementReader
 from girsa.readers.xml import Element, all_text, name_of, source_of
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 
 UNNUMBERED = "words that have no reference of their own belong with the passage before"
 
@@ -22,7 +22,7 @@ class BodyWalker:
     between passages become a passage of their own.
     """
 
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: LetterAccount) -> None:
         self.referenced = False
         """Whether any passage so far has a reference."""
         self._account = account

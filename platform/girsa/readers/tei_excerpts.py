@@ -19,7 +19,7 @@ from girsa.readers.xml import (
     take_out_content,
     text_beside,
 )
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 
 EXCERPTS = "text is missing between entries, since the file has nothing but its entries"
 OVERLAPS = "entries about words that an earlier entry has given"
@@ -29,7 +29,7 @@ _ADDRESS = re.compile(r"(?P<verse>B\d+K\d+V\d+)U(?P<first>\d{1,4})(?:-(?P<last>\
 """As editions of the New Testament place an entry. They give words the even numbers."""
 
 
-def mark_unrecorded_text(body: Element, account: Account) -> None:
+def mark_unrecorded_text(body: Element, account: LetterAccount) -> None:
     """Changes a body that has no text outside its entries. Any other is left as it is."""
     if any(map(str.isalpha, text_beside(body, outermost(body, "app")))):
         return
@@ -53,7 +53,7 @@ def mark_unrecorded_text(body: Element, account: Account) -> None:
                 entry.addprevious(etree.Element(name))
 
 
-def _replace_pointers(body: Element, account: Account) -> None:
+def _replace_pointers(body: Element, account: LetterAccount) -> None:
     """A transposition may be written as a row of references to the entries that it moves."""
     entry_ids = {f"#{entry.get(XML_ID)}" for entry in body.iter("{*}app")}
     for pointer in list(body.iter("{*}ref")):

@@ -3,7 +3,7 @@
 from lxml import etree
 
 from girsa.readers.xml import Element, text_of
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.conventions import convention
 from girsa.text.markup import parse
 from girsa.text.references import known_title
@@ -62,7 +62,7 @@ def work_of_apparatus(root: Element) -> str | None:
     return work if known_title(work) else title or None
 
 
-def report_limits(root: Element, account: Account) -> None:
+def report_limits(root: Element, account: LetterAccount) -> None:
     if WITHOUT_SPELLING in _method(root):
         account.assumed(
             "each witness is spelled as the base is, since the apparatus leaves out "
@@ -78,7 +78,7 @@ def mark_up_readings(root: Element) -> None:
     """A damaged reading is written in the djd notation. This puts TEI's elements in its place."""
     rules = convention("djd")
     for reading in list(root.iter("{*}lem", "{*}rdg")):
-        words = parse(reading.text or "", rules, Account())
+        words = parse(reading.text or "", rules, LetterAccount())
         if len(reading) or not any(word.marks or word.state != "extant" for word in words):
             continue
         reading.text = None

@@ -30,7 +30,7 @@ from girsa.readers.xml import (
     text_of,
 )
 from girsa.text.abbreviations import PREFIX_LETTERS
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.builder import WordBuilder
 from girsa.text.letters import unpointed
 from girsa.text.word import EXPANDED, RESTORED, Word
@@ -43,7 +43,7 @@ _UNFINISHED_PARTS = ("I", "M")
 class ElementReader:
     """Reads elements in document order, and writes their words to its `builder`."""
 
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: LetterAccount) -> None:
         self.builder = WordBuilder()
         self._account = account
         self.brackets = TypedBrackets(self.builder, account)

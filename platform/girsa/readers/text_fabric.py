@@ -11,7 +11,7 @@ from girsa.readers.document import Document, Options, Passage, Reader, check_len
 from girsa.readers.text_fabric_features import FabricFolder, Feature
 from girsa.readers.text_fabric_format import text_format
 from girsa.readers.text_fabric_words import FabricWords, NodeText, meanings_of_nodes
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.references import Title, known_title
 
 _ETCBC_SECTIONS = "book,chapter,verse"
@@ -52,7 +52,9 @@ def read(path: Path, options: Options) -> list[Document]:
     ]
 
 
-def _passages(folder: FabricFolder, account: Account) -> Iterator[tuple[Section, list[NodeText]]]:
+def _passages(
+    folder: FabricFolder, account: LetterAccount
+) -> Iterator[tuple[Section, list[NodeText]]]:
     meanings = meanings_of_nodes(folder)
     format = text_format(folder, needs_signs=bool(meanings))
     nodes = folder.nodes(format.node_type)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from girsa.errors import InputError
 from girsa.readers.text_fabric_features import FabricFolder, unescaped
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 
 _PREFERRED = ("fmt:text-orig-full-ketiv", "fmt:text-orig-full")
 _ORIGINAL = "fmt:text-orig"
@@ -54,12 +54,12 @@ class TextFormat:
             self.missing.append(" or ".join(f"{name}.tf" for name in written))
         self._fields.append(_Field(present, unescaped(default)))
 
-    def texts(self, nodes: list[int], account: Account) -> list[str]:
+    def texts(self, nodes: list[int], account: LetterAccount) -> list[str]:
         """The text of each node. The account is told of all that these features give them."""
         columns = [self._values(field, nodes, account) for field in self._fields]
         return ["".join(values) for values in zip(*columns, strict=True)]
 
-    def _values(self, field: _Field, nodes: list[int], account: Account) -> list[str]:
+    def _values(self, field: _Field, nodes: list[int], account: LetterAccount) -> list[str]:
         values: list[str | None] = [None] * len(nodes)
         for name in field.features:
             feature = self._folder.feature(name)

@@ -9,7 +9,7 @@ from girsa.readers.qere import Qere, qere_letters, with_qeres
 from girsa.readers.text_fabric_features import FabricFolder
 from girsa.readers.text_fabric_grammar import FabricGrammar
 from girsa.readers.typed_brackets import TypedBrackets
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.builder import WordBuilder
 from girsa.text.letters import bare
 from girsa.text.word import ADDED, DELETED, DOUBTFUL, RESTORED, SUPPLIED, SURPLUS, Word
@@ -50,7 +50,7 @@ def meanings_of_nodes(folder: FabricFolder) -> dict[int, frozenset[str]]:
 
 
 class FabricWords:
-    def __init__(self, folder: FabricFolder, account: Account) -> None:
+    def __init__(self, folder: FabricFolder, account: LetterAccount) -> None:
         self.grammar = FabricGrammar(folder)
         self._account = account
         qeres = folder.optional("qere_utf8")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from girsa.readers.layout_parts import TaggedSpan, number_in
 from girsa.readers.xml import Element, line_of
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.conventions import MEANINGS
 from girsa.text.word import RESTORED, SUPPLIED
 
@@ -61,7 +61,7 @@ def _mark_of(name: str) -> int:
     return 0
 
 
-def tagged_spans(element: Element, text: str, account: Account) -> list[TaggedSpan]:
+def tagged_spans(element: Element, text: str, account: LetterAccount) -> list[TaggedSpan]:
     """What the tags and the style of a line or word say about its `text`."""
     spans = []
     for style in element.iterfind("{*}TextStyle"):

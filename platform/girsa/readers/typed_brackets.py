@@ -2,7 +2,7 @@
 
 import re
 
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.builder import WordBuilder
 from girsa.text.strays import STRAY_SIGN
 from girsa.text.word import RESTORED
@@ -20,7 +20,7 @@ class TypedBrackets:
     that it is not, and otherwise the end of its passage.
     """
 
-    def __init__(self, builder: WordBuilder, account: Account) -> None:
+    def __init__(self, builder: WordBuilder, account: LetterAccount) -> None:
         self._builder = builder
         self._account = account
         self._is_open = False

@@ -8,7 +8,7 @@ from html.entities import html5
 from girsa.readers.formatting import FormattedText, with_signs
 from girsa.readers.headings import TITLES
 from girsa.readers.main_script import LATIN, LATIN_LETTER, NOT_LATIN
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.conventions import Convention
 from girsa.text.letters import FINALS
 
@@ -66,7 +66,7 @@ _CODE_IN_A_WORD = re.compile(
 class HtmlLines:
     """Takes the tags from a file's lines, in their order, since an element may span several."""
 
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: LetterAccount) -> None:
         self._account = account
         self._open_tags: set[str] = set()
 
@@ -121,7 +121,7 @@ class HtmlLines:
         )
 
 
-def without_codes(text: str, rules: Convention, account: Account, number: int) -> str:
+def without_codes(text: str, rules: Convention, account: LetterAccount, number: int) -> str:
     """Joins the letters on both sides of a code such as `$2`, unless the first is a final one."""
     if not _CODE_SIGN.search(text):
         return text

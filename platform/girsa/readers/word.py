@@ -18,7 +18,7 @@ from girsa.readers.main_script import LATIN_LETTER, MainScript, main_script
 from girsa.readers.rows import MergedCell, SheetRow, check_merged
 from girsa.readers.word_paragraphs import ParagraphReader
 from girsa.readers.word_parts import account_for_parts, writing_in
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.letters import visible
 
 # Paths into the document's XML, in which txbxContent is a text box.
@@ -120,7 +120,7 @@ def _empty_cells(count: int) -> list[str]:
 
 
 def _without_tables_of_remarks(
-    blocks: list[_Block], script: MainScript, account: Account
+    blocks: list[_Block], script: MainScript, account: LetterAccount
 ) -> list[_Block]:
     kept = []
     for block in blocks:
@@ -133,12 +133,14 @@ def _without_tables_of_remarks(
     return kept
 
 
-def _leave_out_remark(remark: str, account: Account) -> None:
+def _leave_out_remark(remark: str, account: LetterAccount) -> None:
     if LATIN_LETTER.search(remark):
         account.left_out(remark, LATIN_NOTES)
 
 
-def _lines(paragraphs: list[_WordParagraph], script: MainScript, account: Account) -> list[str]:
+def _lines(
+    paragraphs: list[_WordParagraph], script: MainScript, account: LetterAccount
+) -> list[str]:
     """A title in the main script would be taken for text, so its line is left empty.
 
     Other titles stay, since they divide fragments as they do in a text file.
@@ -154,7 +156,9 @@ def _lines(paragraphs: list[_WordParagraph], script: MainScript, account: Accoun
     return lines
 
 
-def _tables(blocks: list[_Block], script: MainScript, account: Account) -> list[list[SheetRow]]:
+def _tables(
+    blocks: list[_Block], script: MainScript, account: LetterAccount
+) -> list[list[SheetRow]]:
     """Each table, beginning with the headings that stand above it."""
     tables: list[list[SheetRow]] = []
     loose_paragraphs: list[_LooseParagraph] = []
@@ -178,7 +182,7 @@ def _tables(blocks: list[_Block], script: MainScript, account: Account) -> list[
 
 
 def _leave_out_loose(
-    loose: list[_LooseParagraph], table_count: int, script: MainScript, account: Account
+    loose: list[_LooseParagraph], table_count: int, script: MainScript, account: LetterAccount
 ) -> None:
     """Beside tables there may be one title above, and remarks above and below."""
     if any(0 < paragraph.tables_before < table_count for paragraph in loose):

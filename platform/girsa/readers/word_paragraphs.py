@@ -12,7 +12,7 @@ lazy from docx.text.font import Font
 
 from girsa.readers.formatting import FormattedText, with_signs
 from girsa.readers.main_script import MainScript
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 
 HIDDEN_TEXT = "hidden text"
 SYMBOLS = "characters of symbol fonts"
@@ -45,7 +45,7 @@ _AMBIGUOUS_FORMATTING = {"underlined", "italic"}
 class ParagraphReader:
     """Reads paragraphs of one document, given as python-docx's XML elements."""
 
-    def __init__(self, document: Any, script: MainScript, account: Account) -> None:
+    def __init__(self, document: Any, script: MainScript, account: LetterAccount) -> None:
         self._script = script
         self._account = account
         self._styles_by_id = {style.style_id: style for style in document.styles}

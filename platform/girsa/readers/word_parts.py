@@ -4,7 +4,7 @@ from typing import Any
 
 lazy from docx.oxml import parse_xml
 
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 
 TEXT_BOXES = "text boxes, drawings and equations"
 _REASON_BY_PART = {
@@ -25,7 +25,7 @@ def writing_in(element: Any) -> str:
     return "".join(piece.text or "" for piece in element.xpath(_WRITING))
 
 
-def account_for_parts(document: Any, account: Account) -> None:
+def account_for_parts(document: Any, account: LetterAccount) -> None:
     """Says what the whole file holds, and leaves out all that is not in the body's paragraphs."""
     body = document.element.body
     account.holds(writing_in(body))

@@ -16,7 +16,7 @@ from girsa.readers.archives import check_archive
 from girsa.readers.formatting import FormattedText, with_signs
 from girsa.readers.main_script import MainScript, main_script
 from girsa.readers.rows import AMBIGUOUS, MergedCell, SheetRow, check_merged
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 
 COMMENTS = "comments on cells"
 SHEETS_OF_NOTES = "sheets of notes"
@@ -26,7 +26,7 @@ _NAME_OF_NOTES = re.compile(r"read[ _]?me|notes|about|legend|sigla|הערות|ה
 _MOST_CELLS = 20_000_000
 
 
-def workbook_rows(path: Path, account: Account) -> list[SheetRow]:
+def workbook_rows(path: Path, account: LetterAccount) -> list[SheetRow]:
     """The rows of the one sheet that has anything in it, other than notes."""
     workbook = _open_workbook(path)
     for sheet in workbook.worksheets:
@@ -53,7 +53,7 @@ def workbook_rows(path: Path, account: Account) -> list[SheetRow]:
     return rows
 
 
-def _leave_out_sheets_of_notes(sheets: dict[str, list[SheetRow]], account: Account) -> None:
+def _leave_out_sheets_of_notes(sheets: dict[str, list[SheetRow]], account: LetterAccount) -> None:
     """Those that are named so, as long as another remains."""
     for title in list(sheets):
         if len(sheets) > 1 and _NAME_OF_NOTES.fullmatch(title.strip()):
@@ -96,7 +96,7 @@ def _check_calculated(results: Any, formulas: Any) -> None:
                 )
 
 
-def _rows_of(sheet: Any, account: Account) -> list[SheetRow]:
+def _rows_of(sheet: Any, account: LetterAccount) -> list[SheetRow]:
     written = ["".join(map(_writing_of, cells)) for cells in sheet.iter_rows()]
     account.holds("".join(written))
     script = main_script(written)
@@ -123,7 +123,7 @@ def _merged_cells(sheet: Any) -> list[MergedCell]:
     ]
 
 
-def _cell_text(cell: Any, script: MainScript, account: Account) -> str:
+def _cell_text(cell: Any, script: MainScript, account: LetterAccount) -> str:
     """Excel takes 1:2 for a time, which loses nothing. A date or a decimal could be anything."""
     value = cell.value
     if value is None:

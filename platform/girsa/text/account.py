@@ -14,7 +14,7 @@ class AccountEntry(NamedTuple):
     line: int | None
 
 
-class Account:
+class LetterAccount:
     """Every letter of a file must end up as text, as markup or as left out.
 
     A reader says which letters the file holds, and which it takes for markup or leaves out. Those

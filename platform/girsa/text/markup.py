@@ -2,7 +2,7 @@
 
 import re
 
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.brackets import Bracket
 from girsa.text.builder import WordBuilder
 from girsa.text.conventions import Convention
@@ -21,22 +21,24 @@ _LONGEST_ASIDE_IN_A_WORD = 2
 """An edition rejects a letter or two from within a word. A longer aside stands between words."""
 
 
-def parse(line: str, convention: Convention, account: Account | None = None) -> list[Word]:
+def parse(line: str, convention: Convention, account: LetterAccount | None = None) -> list[Word]:
     """The words of a line.
 
     The account is told of each letter that is in no word, and of each stray sign. Without one,
     a sign whose meaning cannot be told raises an InputError.
     """
     if convention.variant_signs:
-        line = in_standard_signs({0: line}, convention.variant_signs, account or Account())[0]
+        line = in_standard_signs({0: line}, convention.variant_signs, account or LetterAccount())[0]
     return parse_standard_signs(line, convention, account)
 
 
-def parse_standard_signs(line: str, convention: Convention, account: Account | None) -> list[Word]:
+def parse_standard_signs(
+    line: str, convention: Convention, account: LetterAccount | None
+) -> list[Word]:
     """`parse`, for a line that has none of the convention's variant signs left."""
     builder = WordBuilder(convention.doubt)
     if convention.signs.search(line):
-        reader = _MarkupReader(builder, account or Account())
+        reader = _MarkupReader(builder, account or LetterAccount())
         for token in balanced(tokenise(line, convention), convention, account):
             reader.read(token)
     else:
@@ -47,7 +49,7 @@ def parse_standard_signs(line: str, convention: Convention, account: Account | N
 class _MarkupReader:
     """Writes the tokens of one line to a builder, each under the brackets that are open at it."""
 
-    def __init__(self, builder: WordBuilder, account: Account) -> None:
+    def __init__(self, builder: WordBuilder, account: LetterAccount) -> None:
         self._builder = builder
         self._account = account
         self._open_brackets: list[Bracket] = []

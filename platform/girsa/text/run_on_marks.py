@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from girsa.errors import InputError
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.brackets import Bracket
 from girsa.text.conventions import Convention
 from girsa.text.letters import LETTER
@@ -36,7 +36,7 @@ class _LooseEnds(NamedTuple):
 
 
 def closed_on_each_line(
-    lines: dict[int, str], convention: Convention, account: Account
+    lines: dict[int, str], convention: Convention, account: LetterAccount
 ) -> dict[int, str]:
     """Lines by their numbers, changed so that no mark runs on from one to the next."""
     closed = dict(lines)

@@ -7,7 +7,7 @@ costs only itself. Each guess goes into the account. Without an account, what is
 import re
 
 from girsa.errors import InputError
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.brackets import Bracket
 from girsa.text.conventions import BRACKETS, Convention
 from girsa.text.letters import LETTER
@@ -27,7 +27,7 @@ _SIGNS_SHOWN = 15
 
 
 def balanced(
-    tokens: list[MarkupToken], convention: Convention, account: Account | None
+    tokens: list[MarkupToken], convention: Convention, account: LetterAccount | None
 ) -> list[MarkupToken]:
     """The tokens of a line, so changed that every bracket has a partner and a meaning."""
     if all(token.paired or not _is_bracket(token) for token in tokens):
@@ -62,7 +62,7 @@ class _StrayBrackets:
     """The tokens of one line, and what is to stand in the place of each."""
 
     def __init__(
-        self, tokens: list[MarkupToken], convention: Convention, account: Account | None
+        self, tokens: list[MarkupToken], convention: Convention, account: LetterAccount | None
     ) -> None:
         self._tokens = tokens
         self._convention = convention

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.letters import visible
 
 _GROUP_REFERENCE = re.compile(r"\\g<\w+>")
@@ -22,7 +22,7 @@ class VariantSign(NamedTuple):
 
 
 def in_standard_signs(
-    lines: dict[int, str], variants: tuple[VariantSign, ...], account: Account
+    lines: dict[int, str], variants: tuple[VariantSign, ...], account: LetterAccount
 ) -> dict[int, str]:
     """A file's lines by their numbers, with each variant replaced in turn."""
     if not variants:

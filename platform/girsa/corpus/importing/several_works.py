@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from girsa.readers.document import Document
-from girsa.text.account import Account
+from girsa.text.account import LetterAccount
 from girsa.text.references import is_catalogued, title
 
 ONE_WORK = "of the file's several works, only the one that was named is wanted"
 
 
-def within_work(documents: list[Document], work: str | None, account: Account) -> list[Document]:
+def within_work(
+    documents: list[Document], work: str | None, account: LetterAccount
+) -> list[Document]:
     """A name that one of the works has picks that. Any other makes them the books of one work."""
     if not work or len({document.work for document in documents}) < 2:
         return documents
