@@ -92,7 +92,8 @@ def load_passages(
     passages = {}
     last_loaded = None
     for witness_id, sequence, *fields, language in rows:
-        passage = StoredPassage(*fields, language=language)
+        passage = StoredPassage(*fields)
+        passage.language = language
         if last_loaded != (witness_id, sequence - 1):
             passage.continues = False
         passages[passage.id] = passage

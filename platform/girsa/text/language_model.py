@@ -7,6 +7,7 @@ model holds no text. `girsa train languages` fits it.
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,7 +66,7 @@ class LetterRuns:
         self.starts = lengths.cumsum() - lengths
         """The first sign of each text."""
 
-    def rows(self) -> Iterator[NDArray[np.uint32]]:
+    def rows(self) -> Iterator[NDArray[Any]]:
         """For each length of run, the row of the one that begins at each sign, or else `ROWS`."""
         size = len(self._codes)
         codes = np.pad(self._codes, (0, _LONGEST_RUN), constant_values=_UNREAD_CODE)

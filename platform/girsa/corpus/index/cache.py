@@ -16,7 +16,7 @@ from girsa.text.language import ARAMAIC, HEBREW
 from girsa.text.references import precedence
 
 # Raise this when the name or meaning of an array changes, so that old folders are not read.
-_FORMAT = 4
+_FORMAT = 5
 # A run may use several indexes at once: the whole corpus, its sources, the Bible and
 # those of other languages.
 _KEPT_FOLDERS = 10
@@ -76,9 +76,10 @@ def _order_in_index(witness: IndexedWitness) -> tuple[int, str, str]:
 
 
 def _folder_name(stamped_witnesses: list[tuple[int, str, str, UUID]], languages: list[str]) -> str:
-    # Skeletons depend on the table of abbreviations, which a scholar may extend.
-    abbreviations = (files("girsa.text") / "data" / "abbreviations.tsv").read_bytes()
-    key = f"{_FORMAT} {hashlib.sha256(abbreviations).hexdigest()} {languages} {stamped_witnesses}"
+    # Skeletons depend on these tables, which a scholar may extend.
+    tables = [files("girsa.text") / "data" / name for name in ("abbreviations.tsv", "scripts.toml")]
+    rules = hashlib.sha256(b"".join(table.read_bytes() for table in tables)).hexdigest()
+    key = f"{_FORMAT} {rules} {languages} {stamped_witnesses}"
     return hashlib.sha256(key.encode()).hexdigest()[:24]
 
 
