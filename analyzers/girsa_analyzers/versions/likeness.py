@@ -12,6 +12,10 @@ from scipy import sparse
 
 from girsa.text.letters import skeleton
 from girsa.text.word import is_damaged
+from girsa_analyzers.networks.dense import Floats
+
+Grades = NDArray[np.int8]
+_GRADES = 11
 
 _STEM_LETTERS = 4
 _FEWEST_TIMES_TOGETHER = 3
@@ -69,17 +73,39 @@ class Equivalents:
         self._table = sparse.csr_array((dice[is_kept], places), shape=together.shape)
         self._rarity = np.log((pair_count + 1) / (in_original + 1)).astype(np.float32)
 
-    def likeness(
-        self, version: sparse.csr_array, original: sparse.csr_array
-    ) -> NDArray[np.float32]:
-        """For each passage of the version, how far each of the original stands out as like it.
-
-        The unit is the standard deviation within its row.
-        """
+    def overlap(self, version: sparse.csr_array, original: sparse.csr_array) -> Floats:
+        """For each passage of the version, how much of each of the original it accounts for."""
         translated = (version @ self._table).sqrt() * self._rarity
         weighed = original * self._rarity
         sizes = np.sqrt(weighed.power(2).sum(axis=1)) + 1
-        overlap = (translated @ weighed.T).toarray() / sizes
-        overlap -= overlap.mean(axis=1, keepdims=True)
-        overlap /= overlap.std(axis=1, keepdims=True) + 1e-6
-        return np.asarray(overlap, np.float32)
+        return np.asarray((translated @ weighed.T).toarray() / sizes, np.float32)
+
+
+def grades_of(overlap: Floats) -> Grades:
+    """A grade of n puts a passage of the original among the best 1 in 2**n for its row.
+
+    Those that overlap with everything are first marked down.
+    """
+    usual = overlap.mean(axis=0) + overlap.mean() + 1e-9
+    ranks = (-overlap / usual).argsort(axis=1).argsort(axis=1) + 1
+    grades = np.log2(overlap.shape[1] / ranks).clip(max=_GRADES - 1)
+    return np.where(overlap > 0, grades, 0).astype(np.int8)
+
+
+class GradeCounts:
+    """Learns what each grade is worth, from the grades of passages with the same reference."""
+
+    def __init__(self) -> None:
+        self._at_same_reference = np.zeros(_GRADES)
+        self._by_chance = np.zeros(_GRADES)
+
+    def add(self, grades: Grades, same_reference: Grades) -> None:
+        """`grades` are those of a book, and `same_reference` some of them."""
+        self._at_same_reference += np.bincount(same_reference, minlength=_GRADES)
+        shares = np.bincount(grades.ravel(), minlength=_GRADES) / grades.size
+        self._by_chance += shares * len(same_reference)
+
+    def likeness_by_grade(self) -> Floats:
+        """In nats, how much likelier each grade is for a translation than by chance."""
+        ratios = (self._at_same_reference + 1) / (self._by_chance + 1)
+        return np.asarray(np.log(ratios), np.float32)

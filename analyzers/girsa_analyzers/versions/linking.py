@@ -1,17 +1,23 @@
 """Links the passages of one version to the references of its original, book by book."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from girsa import GirsaError
 from girsa_analyzers.held_out import FOLDS, fold_of
-from girsa_analyzers.versions.likeness import Equivalents, stems_of
+from girsa_analyzers.versions.likeness import Equivalents, GradeCounts, Grades, grades_of, stems_of
 from girsa_analyzers.versions.pairing import UNPAIRED, pair_up
 
-_MOST_COMPARISONS = 100_000_000
+_CHAPTER_AND_VERSE = re.compile(r"(?P<chapter>\d+):(?P<verse>\d+)")
+_MOST_VERSES_SKIPPED = 2
+"""Numberings skip a verse or two where nothing is lost."""
+_MOST_PASSAGES = 8_000
 """Within one book, each passage of the version is compared with each of the original."""
 
 
@@ -29,10 +35,44 @@ class VersionLink(NamedTuple):
     likeness: float
 
 
+class _GradedBook(NamedTuple):
+    rows: list[int]
+    """The indices of its passages in the version."""
+    columns: list[int]
+    """Those in the original."""
+    same_column: list[int]
+    """For each row, the column that has its reference, or `UNPAIRED`."""
+    grades: Grades
+
+
 def link(
     version: Sequence[InkedPassage], original: Sequence[InkedPassage]
 ) -> Iterator[VersionLink]:
     """Both are in the order of their text, and the original has each reference once."""
+    books = list(_graded_books(version, original))
+    counts = GradeCounts()
+    for book in books:
+        rows = [row for row, column in enumerate(book.same_column) if column != UNPAIRED]
+        columns = [book.same_column[row] for row in rows]
+        counts.add(book.grades, book.grades[rows, columns])
+    likeness_by_grade = counts.likeness_by_grade()
+
+    for book in books:
+        likeness = likeness_by_grade[book.grades]
+        stretches = _stretches([original[index].ref for index in book.columns])
+        paired = pair_up(likeness, book.same_column, stretches)
+        for row, column in enumerate(paired):
+            if column == UNPAIRED:
+                continue
+            is_enclosed = paired[max(row - 1, 0) : row + 2] == [column - 1, column, column + 1]
+            if likeness[row, column] > 0 or column == book.same_column[row] or is_enclosed:
+                ref = original[book.columns[column]].ref
+                yield VersionLink(book.rows[row], ref, likeness.item(row, column))
+
+
+def _graded_books(
+    version: Sequence[InkedPassage], original: Sequence[InkedPassage]
+) -> Iterator[_GradedBook]:
     version_stems = stems_of([passage.ink for passage in version])
     original_stems = stems_of([passage.ink for passage in original])
     index_of_ref = {passage.ref: index for index, passage in enumerate(original)}
@@ -52,23 +92,34 @@ def link(
         columns = original_books.get(book)
         if columns is None:
             continue
-        if len(rows) * len(columns) > _MOST_COMPARISONS:
+        if len(rows) * len(columns) > _MOST_PASSAGES**2:
             raise GirsaError(
-                f"{book or 'the work'} has too many passages to link; the limit is 10,000"
+                f"{book or 'the work'} has too many passages to link; "
+                f"the limit is {_MOST_PASSAGES:,} in a book"
             )
-        likeness = np.zeros((len(rows), len(columns)), np.float32)
+        overlap = np.zeros((len(rows), len(columns)), np.float32)
         for fold, taught_by_others in enumerate(equivalents):
             in_fold = np.flatnonzero(folds[rows] == fold)
             stems = version_stems[np.array(rows)[in_fold]]
-            likeness[in_fold] = taught_by_others.likeness(stems, original_stems[columns])
-
+            overlap[in_fold] = taught_by_others.overlap(stems, original_stems[columns])
         column_of = {index: column for column, index in enumerate(columns)}
         same_column = [column_of.get(index, UNPAIRED) for index in same_reference[rows].tolist()]
-        for row, column in enumerate(pair_up(likeness, same_column)):
-            if column != UNPAIRED:
-                yield VersionLink(
-                    rows[row], original[columns[column]].ref, likeness.item(row, column)
-                )
+        yield _GradedBook(rows, columns, same_column, grades_of(overlap))
+
+
+def _stretches(refs: Sequence[str]) -> NDArray[np.int_]:
+    """A number for each reference, which rises where verses or chapters are missing before it."""
+    numbers = [_CHAPTER_AND_VERSE.search(ref) for ref in refs]
+    breaks = [False]
+    for before, after in pairwise(numbers):
+        if not (before and after):
+            breaks.append(False)
+        elif before["chapter"] == after["chapter"]:
+            breaks.append(int(after["verse"]) - int(before["verse"]) > _MOST_VERSES_SKIPPED + 1)
+        else:
+            is_next_chapter = int(after["chapter"]) == int(before["chapter"]) + 1
+            breaks.append(not is_next_chapter or int(after["verse"]) > _MOST_VERSES_SKIPPED + 1)
+    return np.cumsum(breaks)
 
 
 def _by_book(passages: Sequence[InkedPassage]) -> dict[str, list[int]]:

@@ -6,7 +6,7 @@ SELECT work,  -- The work.
        ref,  -- The reference in the version's own numbering.
        label AS original_ref,  -- The reference in the witnesses of the original.
        score AS likeness,
-           -- How far their words speak for it. Under 2, it rests on reference and order.
+           -- In nats, how far their words speak for it. Under 1, it rests on reference and order.
        passage_id,  -- The passage of the version.
        run_id,  -- The run.
        result_state,  -- current or improvable: see the view result_sets.
