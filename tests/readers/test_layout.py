@@ -138,6 +138,9 @@ def test_alto_words_are_turned_only_if_they_run_against_their_script(texts):
     from_the_left = [("לבנו", 10), ("pater", 20), ("noster", 30), ("הזקן", 40), ("ענה", 50)]
     expected = ["ענה הזקן pater noster לבנו"]
     assert texts(alto(words(*from_the_left))) == (expected, [reading_order.WORDS_FROM_THE_LEFT])
+    estimating = "<Description><softwareName>Transkribus</softwareName></Description>"
+    estimated = words(("ענה", 10), ("הזקן", 50))
+    assert texts(alto(estimated, head=estimating)) == (["ענה הזקן"], [])
     as_read = [from_the_left[index] for index in (4, 3, 1, 2, 0)]
     assert texts(alto(words(*as_read))) == (expected, [])
     assert texts(alto(words(("ענה", 10), ("הזקן", 10)))) == (["ענה הזקן"], [])

@@ -44,6 +44,24 @@ def test_a_format_that_prefers_the_qere_still_gives_the_ketiv_as_ink(dataset, ba
     assert [(word.ink(), word.qere) for word in words] == [("באור", None), ("הלכתי", "הלכת")]
 
 
+@pytest.mark.parametrize(
+    ("name", "description", "values", "shown"),
+    [
+        ("reconstructed", "", "2\t1\n0", "ב[אור] הלכתי"),
+        ("dmg", "whether the word is damaged", "2\tFalse\nTrue", "באור ה֯ל֯כ֯ת֯י֯"),
+        ("status", "", "1\textant\nnot restored\nrestored", "באור [הלכתי]"),
+        ("lex_uncertain", "", "2\t1", "באור הלכתי"),
+        ("damaged", "", "9\t1", "באור הלכתי"),
+    ],
+)
+def test_an_unknown_feature_of_damage_is_told_by_what_it_says(
+    dataset, write, balanced, lines, name, description, values, shown
+):
+    write(f"tf/{name}.tf", f"@node\n@description={description}\n\n{values}\n")
+    documents, _ = balanced(dataset())
+    assert lines(documents[0]) == [("4", shown)]
+
+
 def test_signs_make_words_and_keep_their_damage(dataset, balanced, lines):
     folder = dataset(
         otype="1-5\tsign\n6\tscroll\n7\tline\n8-9\tword",

@@ -21,6 +21,8 @@ from girsa.text.word import ADDED, DELETED
 
 OTHER_READINGS = "further readings that are offered for a word or line"
 
+_ESTIMATES_PLACES = "transkribus"
+"""It reads whole lines, so the places that it gives their words are no evidence of their order."""
 _STYLES = {"strikethrough": DELETED, "superscript": ADDED, "subscript": ADDED}
 
 
@@ -41,6 +43,8 @@ class _AltoFile:
         self._account = account
         self._labels = _by_id(root, "{*}Tags/*", "LABEL")
         self._styles = _by_id(root, "{*}Styles/*", "FONTSTYLE")
+        programs = " ".join(map(text_of, root.iterfind("{*}Description//{*}softwareName")))
+        self._lists_words_as_read = _ESTIMATES_PLACES in programs.lower()
         self._ranks: dict[str | None, int] = {}
         """The places in the file's reading order, by the ids of blocks, lines or words."""
         for entry in root.iterfind("{*}ReadingOrder//{*}ElementRef"):
@@ -105,6 +109,8 @@ class _AltoFile:
 
     def _words_in_order(self, line: Element) -> list[Element]:
         words = list(line.iter("{*}String"))
+        if self._lists_words_as_read:
+            return words
         texts = [word.get("CONTENT", "") for word in words]
         order = order_of_words(texts, [number_in(word.get("HPOS")) for word in words])
         if order != sorted(order):

@@ -12,6 +12,7 @@ from girsa.text.word import UNKNOWN_STRETCH, Word
 
 LATIN_NOTES = "notes and labels in Latin script"
 HEBREW_NOTES = "an editor's notes in modern Hebrew"
+OFFERED_READINGS = "readings that a note in Latin script offers"
 MIXED_WORDS = "words that mix Latin letters with others are text, as they were typed"
 
 _IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|//.*?//")
@@ -19,6 +20,12 @@ _LONGEST_LABEL = 80
 _ENDS_AS_A_SENTENCE = re.compile(r"[\w'\")\]]\.\s*$")
 _PUNCTUATED = re.compile(r"[\w'\")][,:;] ")
 _LABEL_BEFORE_TEXT = re.compile(r"[A-Za-z)]: *[^A-Za-z]*$")
+_OFFERS_A_READING = re.compile(
+    r"\b(?:or|perhaps|maybe|possibly|probably|reads|lege|cf|(?<!to )(?<!be )read|instead of)$"
+)
+_NAMES_A_LOSS = re.compile(
+    r"\b(?:illegible|unreadable|torn|tear|hole|lacuna|lost|(?<!nothing is )missing|x{2,})\b"
+)
 _OMISSION = "om"
 _MOST_WORDS_IN_AN_ENTRY = 8
 """Of an apparatus. A longer line is a passage into which an entry has strayed."""
@@ -33,19 +40,31 @@ def without_latin(text: str, words: list[Word], account: LetterAccount, number: 
         account.left_out(" ".join(word.signs for word in words), LATIN_NOTES, number)
         return []
     kept = []
+    offers_a_reading = False
     for are_latin, neighbours in groupby(words, key=_is_latin):
         run = list(neighbours)
-        if not are_latin:
-            kept += run
+        if are_latin:
+            note = " ".join(word.signs for word in run)
+            account.left_out(note, LATIN_NOTES, number)
+            if _stands_for_a_loss(run, text):
+                kept.append(UNKNOWN_STRETCH)
+            offers_a_reading = bool(_OFFERS_A_READING.search(note))
             continue
-        account.left_out(" ".join(word.signs for word in run), LATIN_NOTES, number)
-        if any(word.proposal for word in run):
-            # Such as [illegible], which stands for a loss.
-            kept.append(UNKNOWN_STRETCH)
+        if offers_a_reading and run[0].letters:
+            account.left_out(run.pop(0).signs, OFFERED_READINGS, number)
+        kept += run
     for word in kept:
         if LATIN_LETTER.search(word.signs):
             account.assumed(MIXED_WORDS, word.text, number)
     return kept
+
+
+def _stands_for_a_loss(note: list[Word], line: str) -> bool:
+    """Such as `illegible`, or anything in the brackets of a lacuna, but not a mere remark."""
+    if _NAMES_A_LOSS.search(" ".join(word.signs for word in note)):
+        return True
+    is_in_parentheses = f"({note[0].letters}" in line.lower()
+    return any(word.proposal for word in note) and not is_in_parentheses
 
 
 def _is_latin(word: Word) -> bool:

@@ -30,6 +30,8 @@ _NOT_A_TEXT = re.compile(
     | ~\$                                     # Word's and Excel's lock on an open file
     | mets\.xml $                             # eScriptorium's list of its pages
     | (?: thumbs\.db | desktop\.ini ) $       # what Windows leaves in folders
+    | (?: read[-_ ]?me | licen[cs]e | copying | copyright | changelog | citation | credits )
+      (?: [-_.] [a-z]{2} )? (?: \. (?: txt | md | rst | cff | docx ) )? $   # about the folder
     | .* \. (?: jpe?g | png | tiff? ) $       # an image
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -68,7 +70,7 @@ def is_page(path: Path, format: str | None) -> bool:
 
 
 def documents_in(path: Path) -> Iterator[Path]:
-    """`path` itself, or for an ordinary folder all that it holds but hidden files and images."""
+    """`path` itself, or for an ordinary folder all that it holds but what is never a text."""
     if not path.is_dir() or format_of(path):
         yield path
         return

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from girsa.readers.layout_parts import TextLine
 from girsa.text.account import LetterAccount
@@ -15,6 +16,17 @@ _ALSO_A_MAQAF = "-"
 _ENDS_IN_HYPHEN = re.compile(
     rf"(?P<part>.*?)(?P<hyphen>[{_HYPHENS}]{{1,2}})(?P<brackets>[\]>}})⟧]*)"
 )
+_DIVIDES_A_TYPED_WORD = re.compile(
+    r"""
+    (?: [כמנפצ]                                 # a form that ends no word,
+      | [^\W\d_ς\u0590-\u08ff] [\u0300-\u036f]*   # or a letter of a script such as Greek,
+      | [^\W\d_] (?= [¬⸗] )                     # or any letter before a sign that is no dash
+    )
+    \]? [-‐¬⸗] \]? \s* $
+    """,
+    re.VERBOSE,
+)
+_LONGEST_ENDING = 10
 _DIRECTION_MARKS = "\N{LEFT-TO-RIGHT MARK}\N{RIGHT-TO-LEFT MARK}"
 
 
@@ -37,13 +49,40 @@ def joined_over_lines(
         word = first_part + following[0]
         if not line.is_hyphenated:
             account.assumed(HYPHEN_JOINS, word, line.line_in_file)
-        if len(following) > 1:
-            tokens[index][-1] = word
-            del following[0]
-        else:
-            following[0] = word
-            del tokens[index][-1]
+        _join(word, tokens[index], following)
     return [" ".join(of_line) for of_line in tokens]
+
+
+def joined_in_typed_lines(texts: dict[int, str], account: LetterAccount) -> dict[int, str]:
+    """The lines of a text file, by their numbers, with each divided word whole on one of them.
+
+    A typed hyphen is as often a dash or a maqaf, so the letter before it must show what it is.
+    """
+    joined = dict(texts)
+    for number, next_number in pairwise(texts):
+        ending = _DIVIDES_A_TYPED_WORD.search(joined[number][-_LONGEST_ENDING:])
+        if not ending or next_number != number + 1:
+            continue
+        tokens = joined[number].split()
+        following = joined[next_number].split()
+        first_part = _ENDS_IN_HYPHEN.fullmatch(tokens[-1])
+        if first_part and following and _letters(following[0]):
+            word = first_part["part"] + first_part["brackets"] + following[0]
+            account.assumed(HYPHEN_JOINS, word, number)
+            _join(word, tokens, following)
+            joined[number] = " ".join(tokens)
+            joined[next_number] = " ".join(following)
+    return joined
+
+
+def _join(word: str, tokens: list[str], following: list[str]) -> None:
+    """Puts a word in the place of its two parts."""
+    if len(following) > 1:
+        tokens[-1] = word
+        del following[0]
+    else:
+        following[0] = word
+        del tokens[-1]
 
 
 def _first_part(last_token: str, line: TextLine) -> str | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from girsa.errors import InputError
 from girsa.readers.headings import HEBREW_NUMERAL
+from girsa.readers.letter_numbers import numbered_in_letters
 from girsa.readers.lines import Lines
 from girsa.readers.main_script import NOT_LATIN, MainScript
 from girsa.text.account import LetterAccount
@@ -12,6 +13,7 @@ from girsa.text.letters import visible
 from girsa.text.references import known_title, work_of
 
 LINES_NUMBERED_ON = "a line without a number follows on from the one above"
+NUMBERS_IN_LETTERS = "numbers in Hebrew letters that begin lines"
 
 MOST_LETTERS_IN_A_REFERENCE = 20
 """A label with more letters than this, other than Latin ones, is text."""
@@ -94,7 +96,7 @@ class ReferenceFinder(NamedTuple):
         divided = {number: self.divide(line) for number, line in text_lines.items()}
         with_reference = [line for line in divided.values() if line is not None]
         if len(with_reference) < len(text_lines) / 2:
-            return self._counted(text_lines)
+            return self._counted(text_lines, heading_above)
 
         lines = Lines(referenced=True, script=self.script)
         may_number_on = self.numbers_some_lines and not any(map(_has_tab, text_lines.values()))
@@ -112,10 +114,22 @@ class ReferenceFinder(NamedTuple):
                 last_by_heading[heading] = int(line.ref)
         return lines
 
-    def _counted(self, text_lines: dict[int, str]) -> Lines:
-        lines = Lines(referenced=False, script=self.script)
+    def _counted(self, text_lines: dict[int, str], heading_above: dict[int, str]) -> Lines:
+        """Numbers in Hebrew letters are no text, and are references if each line has its own."""
+        numbered = numbered_in_letters(text_lines)
+        places = {(heading_above[number], line.ref) for number, line in numbered.items()}
+        are_references = bool(places) and len(places) == len(text_lines)
+        lines = Lines(referenced=are_references, script=self.script)
         for count, (number, text) in enumerate(text_lines.items(), start=1):
-            lines.add(number, str(count), text)
+            line = numbered.get(number)
+            if line is None:
+                lines.add(number, str(count), text)
+            elif lines.referenced:
+                self.account.markup(line.label)
+                lines.add(number, line.ref, line.text)
+            else:
+                self.account.left_out(line.label, NUMBERS_IN_LETTERS, number)
+                lines.add(number, str(count), line.text)
         return lines
 
     def divide(self, line: str) -> _ReferencedLine | None:

@@ -28,7 +28,7 @@ SQUARE_BRACKETS_RESTORE = "square brackets hold restorations, since no conventio
 
 _EDITORIAL_SIGN = re.compile(
     rf"""
-      [{re.escape(BRACKETS)}{ILLEGIBLE}^]
+      [{re.escape(BRACKETS)}{ILLEGIBLE}○∘^]
     | [{DOUBT_MARKS}] (?<! [\u0600-\u074f] . ) (?<! [\u0600-\u074f] [\u0300-\u036f] . )
     """,
     re.VERBOSE,

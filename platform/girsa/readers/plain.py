@@ -21,8 +21,10 @@ from girsa.readers.headings import (
     names_a_book,
     section_kind,
 )
+from girsa.readers.hyphenation import joined_in_typed_lines
+from girsa.readers.letter_numbers import numbered_in_letters
 from girsa.readers.line_references import ReferenceFinder
-from girsa.readers.lines import document_of, headings_divide
+from girsa.readers.lines import Lines, document_of, headings_divide
 from girsa.readers.main_script import LATIN_LETTER, NOT_LATIN, MainScript, main_script
 from girsa.readers.web_markup import HtmlLines
 from girsa.text.conventions import convention
@@ -120,9 +122,16 @@ class _SortedLines:
             if line != as_in_file[number]:
                 divided = finder.divide(as_in_file[number]) if lines.referenced else None
                 lines.sources[number] = divided.text if divided else as_in_file[number]
+        self._join_divided_words(lines)
         in_references = set(heading_above.values()) if headings_divide(lines, heading_above) else ()
         self._account_for_headings(", ".join(in_references))
         return document_of(lines, self._options, heading_above)
+
+    def _join_divided_words(self, lines: Lines) -> None:
+        for number, text in joined_in_typed_lines(lines.texts, self._account).items():
+            if text != lines.texts[number]:
+                lines.sources.setdefault(number, lines.texts[number])
+                lines.texts[number] = text
 
     def _leave_out(self, numbers: Iterable[int], reason: str) -> None:
         for number in sorted(numbers):
@@ -139,6 +148,9 @@ class _SortedLines:
             if self._may_be_titles(above) and not any(map(finder.divide, self._texts(above))):
                 return above
 
+        if above := self._above_numbers_in_letters():
+            return above
+
         above = []
         for number in numbers[: _MOST_TITLE_LINES + 1]:
             if finder.divide(self._text[number]):
@@ -153,6 +165,14 @@ class _SortedLines:
         # Above a line 2, one that has no number is line 1.
         lack_their_numbers = _NUMBER.findall(refs[0])[-1:] == [str(len(above) + 1)]
         return [] if lack_their_numbers else above
+
+    def _above_numbers_in_letters(self) -> list[int]:
+        """The titles above a line `א.`, if all the lines from there on are numbered so."""
+        numbered = numbered_in_letters(self._text)
+        if not numbered or numbered[min(numbered)].verse != 1:
+            return []
+        others = [number for number in self._text if number not in numbered]
+        return others if self._may_be_titles(others) and max(others) < min(numbered) else []
 
     def _is_section(self, number: int) -> bool:
         return section_kind(self._headings[number]) is not None

@@ -30,6 +30,7 @@ _FIRST_HAND = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_STRUCK = re.compile(r"strike|struck|line-through", re.IGNORECASE)
 _PLAIN_MARKS = {"unclear": DOUBTFUL, "surplus": SURPLUS, "secl": SURPLUS, "ex": EXPANDED}
 
 
@@ -78,6 +79,8 @@ def mark_of(element: Element, name: str) -> int:
     if name in ("corr", "reg") or (name == "expan" and len(element) == 0):
         # These are read only where the file does not give what the scribe wrote.
         return SUPPLIED
+    if name == "hi" and _STRUCK.search(" ".join(element.attrib.values())):
+        return DELETED
     return _PLAIN_MARKS.get(name, 0)
 
 

@@ -43,6 +43,8 @@ class Numbering:
     def __init__(self) -> None:
         self._book = ""
         self._chapter = ""
+        self._numbered_within: list[str] | None = None
+        """The labels above the last passage that had a number of its own."""
         self.verse: str | None = None
         """The whole reference of the verse that the last milestone began, while that lasts."""
 
@@ -63,7 +65,10 @@ class Numbering:
             return in_id
         labels = self._labels_above(passage)
         if label := _label_of(passage):
+            self._numbered_within = labels
             return _joined([*labels, label])
+        if labels == self._numbered_within:
+            return None  # It goes on from a numbered passage of the same division.
         ref = _joined(labels)
         # A name alone, such as that of a book or a side of a stone, says no place.
         return ref if any(map(str.isdigit, ref)) else None

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from girsa.errors import InputError
 from girsa.readers.document import Document, Options, Passage, Reader, check_length
+from girsa.readers.text_fabric_damage import meanings_of_nodes
 from girsa.readers.text_fabric_features import FabricFolder, Feature
 from girsa.readers.text_fabric_format import text_format
-from girsa.readers.text_fabric_words import FabricWords, NodeText, meanings_of_nodes
+from girsa.readers.text_fabric_words import FabricWords, NodeText
 from girsa.text.account import LetterAccount
 from girsa.text.references import Title, known_title
 
@@ -55,7 +56,7 @@ def read(path: Path, options: Options) -> list[Document]:
 def _passages(
     folder: FabricFolder, account: LetterAccount
 ) -> Iterator[tuple[Section, list[NodeText]]]:
-    meanings = meanings_of_nodes(folder)
+    meanings = meanings_of_nodes(folder, account)
     format = text_format(folder, needs_signs=bool(meanings))
     nodes = folder.nodes(format.node_type)
     texts = format.texts(nodes, account)

@@ -7,6 +7,7 @@ a value: `otype` has each node's type, and `oslots` its slots. `otext` has the d
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from girsa.errors import InputError
@@ -15,6 +16,7 @@ from girsa.readers.document import read_text
 Feature = dict[int, str]
 """Values by node."""
 
+_DESCRIPTION = "@description="
 _MOST_NODES = 20_000_000
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED_CHARACTERS = {"t": "\t", "n": "\n"}
@@ -54,6 +56,20 @@ class FabricFolder:
     def optional(self, *names: str) -> Feature:
         """The first of these features that the folder has, or an empty one."""
         return next((self.feature(name) for name in names if self.has(name)), {})
+
+    def descriptions(self) -> dict[str, str]:
+        """What the header of each feature of nodes says that it is, if anything."""
+        found = {}
+        for name in sorted(self._names):
+            with (self._folder / f"{name}.tf").open(encoding="utf-8-sig", errors="replace") as file:
+                header = [line.strip() for line in takewhile(str.strip, file)]
+            if header[:1] == ["@node"]:
+                described = (line for line in header if line.startswith(_DESCRIPTION))
+                found[name] = next(described, "").removeprefix(_DESCRIPTION)
+        return found
+
+    def is_sign_or_word(self, node: int) -> bool:
+        return self._node_types.get(node) in (self.slot_type, "word")
 
     def has_type(self, node_type: str) -> bool:
         return node_type in self._types

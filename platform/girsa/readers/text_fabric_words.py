@@ -1,8 +1,6 @@
 """Puts the nodes of a Text-Fabric dataset together into words, with their damage and qere."""
 
-import tomllib
 from collections.abc import Iterator
-from importlib.resources import files
 from typing import NamedTuple
 
 from girsa.readers.qere import Qere, qere_letters, with_qeres
@@ -14,7 +12,6 @@ from girsa.text.builder import WordBuilder
 from girsa.text.letters import bare
 from girsa.text.word import ADDED, DELETED, DOUBTFUL, RESTORED, SUPPLIED, SURPLUS, Word
 
-_DATA = tomllib.loads((files("girsa.readers") / "data" / "text_fabric.toml").read_text("utf-8"))
 _MARKS = {
     "restored": RESTORED,
     "doubtful": DOUBTFUL,
@@ -33,20 +30,6 @@ class NodeText(NamedTuple):
     """The node of the type `word` that it belongs to."""
     meanings: frozenset[str]
     """What data/text_fabric.toml makes of its features."""
-
-
-def meanings_of_nodes(folder: FabricFolder) -> dict[int, frozenset[str]]:
-    """For the nodes that are not plain ink."""
-    found: dict[int, frozenset[str]] = {}
-    for dataset in _DATA.values():
-        if not folder.has(dataset["known_by"]):
-            continue
-        for name, meanings in dataset["features"].items():
-            for node, value in folder.optional(name).items():
-                meaning = meanings.get(value) or (value not in ("", "0") and meanings.get("*"))
-                if meaning:
-                    found[node] = found.get(node, frozenset()) | {meaning}
-    return found
 
 
 class FabricWords:

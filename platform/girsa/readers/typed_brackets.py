@@ -1,14 +1,17 @@
-"""Square brackets that an editor typed into a format which has markup of its own for them."""
+"""Brackets that an editor typed into a format which has markup of its own for them."""
 
 import re
 
+from girsa.readers.web_markup import without_tags
 from girsa.text.account import LetterAccount
 from girsa.text.builder import WordBuilder
 from girsa.text.strays import STRAY_SIGN
-from girsa.text.word import RESTORED
+from girsa.text.word import RESTORED, SUPPLIED
 
 TYPED_BRACKETS = "letters in typed square brackets are an editor's, and not ink"
+TYPED_ANGLES = "letters in typed angle brackets are an editor's, and not ink"
 
+_IN_ANGLES = re.compile(r"[<⟨]([^\W\d_][^<>⟨⟩]*)[>⟩]")
 _SIGN = re.compile(r"(\[[\s.…-]*\]|[\[\]]|\.{3,}|…|[.:׃])")
 ENDS_OF_SENTENCES = (".", ":", "׃")
 
@@ -33,6 +36,24 @@ class TypedBrackets:
         self._closings_to_come = None if self._runs_on else passage.count("]")
 
     def write(self, text: str) -> None:
+        if "<" not in text and "⟨" not in text:
+            self._write_restoring(text)
+            return
+        for index, piece in enumerate(_IN_ANGLES.split(without_tags(text, self._account))):
+            is_in_angles = index % 2 == 1
+            if is_in_angles:
+                self._supply(piece)
+            else:
+                self._write_restoring(piece)
+
+    def _supply(self, text: str) -> None:
+        self._account.assumed(TYPED_ANGLES, text)
+        new_mark = SUPPLIED & ~self._builder.marks
+        self._builder.marks |= new_mark
+        self._write_restoring(text)
+        self._builder.marks &= ~new_mark
+
+    def _write_restoring(self, text: str) -> None:
         if not self._is_open and "[" not in text and "]" not in text:
             self._builder.write(text)
             return

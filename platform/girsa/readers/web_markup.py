@@ -121,6 +121,12 @@ class HtmlLines:
         )
 
 
+def without_tags(text: str, account: LetterAccount) -> str:
+    """For HTML that was pasted into a format with markup of its own."""
+    account.markup("".join(tag[0] for tag in _TAG.finditer(text)))
+    return _TAG.sub(lambda tag: "" if tag["inline"] else " ", text)
+
+
 def without_codes(text: str, rules: Convention, account: LetterAccount, number: int) -> str:
     """Joins the letters on both sides of a code such as `$2`, unless the first is a final one."""
     if not _CODE_SIGN.search(text):

@@ -29,7 +29,7 @@ MEANINGS = {
 }
 """What a convention's file may say that brackets mean, with the mark that each meaning gives."""
 
-BRACKETS = "[]{}<>()⟦⟧〚〛⟨⟩"
+BRACKETS = "[]{}<>()⟦⟧〚〛⟨⟩［］【】\u2329\u232a\u3008\u3009⌈⌉⌊⌋⌜⌝⌞⌟⸢⸣⸤⸥"
 """Signs that always mean something, even where a convention does not say what. In pairs."""
 
 LOST_WORD = "[?]"
