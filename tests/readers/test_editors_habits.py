@@ -3,6 +3,7 @@
 import pytest
 
 from girsa.readers import formats
+from girsa.text.markup import ANGLES_HOLD_TEXT
 
 
 @pytest.fixture
@@ -25,7 +26,8 @@ def shown(write, balanced, lines):
         ("djd", "ירד גשם hard to read בלילה ההוא", "ירד גשם בלילה ההוא"),
         ("djd", "ירד ［גשם］ ∘ב \u2329מאד\u232a", "ירד [גשם] ◦ב <מאד>"),
         ("djd", "ירד ⸢גשם⸣ רב", "ירד [גשם] רב"),
-        ("printed", "ירד <גשם> רב > ⟨מאד⟩", "ירד <גשם> רב <מאד>"),
+        ("printed", "ירד ［גשם］ רב ⟨מאד⟩", "ירד <גשם> רב <מאד>"),
+        ("djd", "ירד xxx גשם XX", "ירד [...] גשם"),
         ("leiden", "ὕδ[ . . ]ς ἦλ[. .] ἐκεῖ", "ὕδ[◦◦]ς ἦλ[◦◦] ἐκεῖ"),
         ("geniza", "ـ]عه كتب", "[...]عه كتب"),
     ],
@@ -33,6 +35,11 @@ def shown(write, balanced, lines):
 def test_notes_and_rare_signs_make_neither_ink_nor_false_gaps(shown, convention, typed, expected):
     content = f"{typed}\n" + "והשדה מלא\n" * 4
     assert shown(content, convention=convention)[0] == ("1", expected)
+
+
+def test_the_report_says_that_angle_brackets_in_an_edition_hold_text(write, balanced):
+    _, notes = balanced(write("edition.txt", "ירד <גשם> רב"), convention="printed")
+    assert [note.reason for note in notes] == [ANGLES_HOLD_TEXT]
 
 
 def test_numbers_in_hebrew_letters_are_references(shown):

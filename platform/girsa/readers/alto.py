@@ -43,7 +43,8 @@ class _AltoFile:
         self._account = account
         self._labels = _by_id(root, "{*}Tags/*", "LABEL")
         self._styles = _by_id(root, "{*}Styles/*", "FONTSTYLE")
-        programs = " ".join(map(text_of, root.iterfind("{*}Description//{*}softwareName")))
+        names = root.iterfind("{*}Description//{*}softwareName")
+        programs = " ".join(name.text or "" for name in names)
         self._lists_words_as_read = _ESTIMATES_PLACES in programs.lower()
         self._ranks: dict[str | None, int] = {}
         """The places in the file's reading order, by the ids of blocks, lines or words."""

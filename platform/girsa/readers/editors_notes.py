@@ -24,8 +24,10 @@ _OFFERS_A_READING = re.compile(
     r"\b(?:or|perhaps|maybe|possibly|probably|reads|lege|cf|(?<!to )(?<!be )read|instead of)$"
 )
 _NAMES_A_LOSS = re.compile(
-    r"\b(?:illegible|unreadable|torn|tear|hole|lacuna|lost|(?<!nothing is )missing|x{2,})\b"
+    r"\b(?:illegible|unreadable|torn|tear|hole|lacuna|lost|(?<!nothing is )missing)\b"
 )
+_UNREAD_LETTERS = re.compile("xx+")
+"""In capitals they are a Roman numeral."""
 _OMISSION = "om"
 _MOST_WORDS_IN_AN_ENTRY = 8
 """Of an apparatus. A longer line is a passage into which an entry has strayed."""
@@ -62,6 +64,8 @@ def without_latin(text: str, words: list[Word], account: LetterAccount, number: 
 def _stands_for_a_loss(note: list[Word], line: str) -> bool:
     """Such as `illegible`, or anything in the brackets of a lacuna, but not a mere remark."""
     if _NAMES_A_LOSS.search(" ".join(word.signs for word in note)):
+        return True
+    if _UNREAD_LETTERS.fullmatch(note[0].text):
         return True
     is_in_parentheses = f"({note[0].letters}" in line.lower()
     return any(word.proposal for word in note) and not is_in_parentheses

@@ -79,7 +79,7 @@ def mark_of(element: Element, name: str) -> int:
     if name in ("corr", "reg") or (name == "expan" and len(element) == 0):
         # These are read only where the file does not give what the scribe wrote.
         return SUPPLIED
-    if name == "hi" and _STRUCK.search(" ".join(element.attrib.values())):
+    if name == "hi" and _STRUCK.search(" ".join(map(str, element.attrib.values()))):
         return DELETED
     return _PLAIN_MARKS.get(name, 0)
 

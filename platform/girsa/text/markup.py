@@ -13,7 +13,9 @@ from girsa.text.variant_signs import in_standard_signs
 from girsa.text.word import ASIDE, EXPANDED, RESTORED, Word
 
 ASIDES = "what an editor put in parentheses, such as citations, glosses and rejected readings"
+ANGLES_HOLD_TEXT = "letters between < and > are text, since editions mean many things by those"
 
+_IN_ANGLES = re.compile(r"<[^<>]+>")
 _WRITING = re.compile(f"[{WORD_CHARACTERS}]")
 _ESTIMATE = re.compile(r"\d{1,3}")
 """The number of letters in a gap such as [ca. 12]."""
@@ -36,6 +38,9 @@ def parse_standard_signs(
     line: str, convention: Convention, account: LetterAccount | None
 ) -> list[Word]:
     """`parse`, for a line that has none of the convention's variant signs left."""
+    if account and "<" in line and convention.name == "printed":
+        for enclosed in _IN_ANGLES.findall(line):
+            account.assumed(ANGLES_HOLD_TEXT, enclosed)
     builder = WordBuilder(convention.doubt)
     if convention.signs.search(line):
         reader = _MarkupReader(builder, account or LetterAccount())
