@@ -29,7 +29,11 @@ from girsa.exports.works import choose_format, export_work
 from girsa.readers.manifest import Entry, read_manifest
 from girsa.settings import Settings
 from girsa.text import conventions
-lazy from girsa.corpus.editing.languages import passages_by_language, state_language
+lazy from girsa.corpus.editing.languages import (
+    passages_by_language,
+    state_language,
+    state_original_language,
+)
 
 log = logging.getLogger("girsa")
 
@@ -116,17 +120,21 @@ class Girsa:
         self.renew_quick(report.work_ids)
         return report
 
-    def set_language(self, language: str, **selected: Names) -> dict[str, int]:
+    def set_language(
+        self, language: str, *, original: bool = False, **selected: Names
+    ) -> dict[str, int]:
         """States the language of the selected text. `auto` has it told from the text again.
 
-        Returns how many of the selected passages are now in each language.
+        With `original`, it is the language in which the selected works were written, which tells
+        their versions apart. Returns how many of the selected passages are now in each language.
         """
         chosen = selection(**selected)
         if chosen.is_everything:
             raise GirsaError("say which text is meant, by its collection, work, witness or range")
         with self.database.connect() as connection:
             scope = chosen.scope(connection)
-            work_ids = state_language(connection, scope, language)
+            state = state_original_language if original else state_language
+            work_ids = state(connection, scope, language)
             counts = passages_by_language(connection, scope)
         self.renew_quick(work_ids)
         return counts

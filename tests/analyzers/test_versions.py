@@ -1,5 +1,6 @@
 """A version stands beside its original, and is kept out of its collation."""
 
+import re
 from random import Random
 
 import pytest
@@ -38,6 +39,23 @@ def test_versions_are_told_from_aramaic_chapters_and_stay_out_of_collations(add,
     assert "a version is collated only with its own language (G)" in rows(query)[0][0]
     run_here("collate", witness=["G", "G2"])
     assert rows("SELECT count(*) FROM word_pairs WHERE alignment = 'different'") == [(1,)]
+
+
+def test_a_targum_without_references_is_told_by_its_words(add, rows):
+    add("L", f"{GENESIS}\n{DANIEL}", BIBLE)
+    add("Daniel", DANIEL.partition("\t")[2], BIBLE)
+    add("Targum", re.sub(".*\t", "", ONKELOS), BIBLE)
+    assert rows("SELECT witness FROM witnesses WHERE is_version") == [("Targum",)]
+
+
+def test_a_works_language_is_that_of_its_first_witness_until_it_is_stated(girsa, add, rows):
+    query = "SELECT witness FROM witnesses WHERE is_version ORDER BY 1"
+    add("G", "ἀρχὴ τοῦ εὐαγγελίου")
+    add("S1", "ܪܫܐ ܕܐܘܢܓܠܝܘܢ")
+    add("S2", "ܪܝܫܐ ܕܐܘܢܓܠܝܘܢ")
+    assert rows(query) == [("S1",), ("S2",)]
+    girsa.set_language("syc", original=True, work="W")
+    assert rows(query) == [("G",)]
 
 
 def invented_bible():

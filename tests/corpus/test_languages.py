@@ -37,11 +37,26 @@ def test_what_a_user_states_outlives_corrections_and_imports(girsa, add, languag
     add("A", f"{LETTER}\n{BUSINESS} ואלסלאם")
     assert languages("A") == ["jrb", "arc", "jrb", "jrb"]
 
-    assert girsa.set_language("he", witness="A") == {"he": 4}
+    assert girsa.set_language("he", witness="A") == {"he": 3, "arc": 1}
     add("A", LETTER)
-    assert languages("A") == ["he"] * 3
+    assert languages("A") == ["he", "arc", "he"]
     add("A", LETTER, language="auto")
-    assert languages("A") == ["jrb"] * 3
+    assert languages("A") == ["jrb", "arc", "jrb"]
+    assert girsa.set_language("auto", witness="A") == {"jrb": 3}
+
+
+def test_a_mixed_letter_keeps_its_languages_through_tei(girsa, add, languages, tmp_path):
+    add("A", LETTER)
+    girsa.export("transcription", tmp_path / "B.xml", witness="A")
+    girsa.import_files(tmp_path / "B.xml", witness="B")
+    assert languages("B") == ["he", "jrb", "jrb"]
+
+
+def test_hebrew_that_a_line_of_arabic_quotes_is_found(add, run_here, rows):
+    add("Source", BLESSING, work="First")
+    add("Letter", f"{OPENING} {BLESSING} {BUSINESS}", work="Second")
+    run_here("reuse", witness="Letter")
+    assert rows("SELECT source_witness FROM parallels") == [("Source",)]
 
 
 def test_a_record_states_a_language_only_if_that_field_is_changed(add, edit, languages):

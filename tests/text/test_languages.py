@@ -40,3 +40,5 @@ def test_a_user_names_a_language_by_its_name_or_code():
     assert [stated_language(name) for name in names] == ["jrb", "he", "syc", "mid", None]
     with pytest.raises(GirsaError, match="'Arameic' is not a language"):
         stated_language("Arameic")
+    with pytest.raises(GirsaError, match="is it meant to be jrb"):
+        stated_language("jbr")

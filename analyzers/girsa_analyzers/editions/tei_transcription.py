@@ -9,6 +9,7 @@ from girsa.corpus.texts import StoredPassage
 from girsa.readers.tei_header import EXPORTED
 from girsa.readers.tei_marks import UNNAMED_CORRECTOR, is_first_hand
 from girsa.readers.xml import XML_ID, XML_LANG, Element, append_text
+from girsa.text.language import SEVERAL
 from girsa.text.word import (
     ADDED,
     ADDED_LATER,
@@ -64,7 +65,9 @@ def write_transcription(
     root = tei_root()
     _add_header(root, record)
     text = add_child(root, "text", type=record["kind"])
-    text.set(XML_LANG, record["language"])
+    # One language for a mixed text would overrule those of its passages when it is imported.
+    languages = {passage.language for passage in passages}
+    text.set(XML_LANG, SEVERAL if len(languages) > 1 else record["language"])
     body = add_child(text, "body", "\n")
     milestones = _Milestones()
     for passage in passages:

@@ -22,9 +22,7 @@ from girsa import (
 from girsa.analysis.context import ready
 from girsa.analysis.units import by_evidence_language
 from girsa.text.language import (
-    ARAMAIC,
     HEBREW,
-    JUDAEO_ARABIC,
     evidence_language,
     language_code,
     language_name,
@@ -166,10 +164,9 @@ class Restore(Analyzer):
         language = lacuna.language
         if self._languages and language not in self._languages:
             return f"the text is {language_name(language)}, which `languages` does not list"
-        if language in (HEBREW, ARAMAIC, JUDAEO_ARABIC):
-            return None
         near = [*lacuna.before[-_NEAR_WORDS:], lacuna.word, *lacuna.after[:_NEAR_WORDS]]
-        if not is_in_hebrew_letters(" ".join(word.letters for word in near)):
+        letters = " ".join(word.letters for word in near)
+        if not is_in_hebrew_letters(letters):
             return "only text in Hebrew letters is restored"
         return None
 

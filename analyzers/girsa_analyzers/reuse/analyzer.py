@@ -20,7 +20,7 @@ from girsa import (
 )
 from girsa.analysis.units import by_evidence_language
 from girsa.text.language import HEBREW, evidence_language
-from girsa.text.passage_languages import language_of_words
+from girsa.text.passage_languages import is_in_hebrew_letters, language_of_words
 from girsa_analyzers.reuse.finder import LEAST_SCORE, Finder
 from girsa_analyzers.reuse.identifying import identify
 from girsa_analyzers.reuse.query import RunningText
@@ -114,6 +114,10 @@ class Reuse(Analyzer):
                 yield span.as_result(text, finder.index)
             for segment, score in zip(segments, shared.scores, strict=True):
                 yield score.as_result(segment)
+            if language != HEBREW and is_in_hebrew_letters(segments[0].text):
+                # Judaeo-Arabic quotes Hebrew in the middle of its lines.
+                for span in self.finder.find(text).spans:
+                    yield span.as_result(text, self.finder.index)
 
     def identify(self, words: Sequence[Word]) -> list[dict[str, Any]]:
         """The places that a fragment may come from, best first. Only its ink is used.

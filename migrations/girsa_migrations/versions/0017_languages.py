@@ -16,6 +16,7 @@ def upgrade() -> None:
                ADD languages jsonb NOT NULL DEFAULT '{}',
                ADD is_version boolean NOT NULL DEFAULT false"""
     )
+    op.execute("ALTER TABLE store.work ADD stated_language text")
     op.execute("ALTER TABLE store.source ADD declared_language text")
     op.execute(
         """ALTER TABLE store.passage ADD language text NOT NULL DEFAULT 'he',

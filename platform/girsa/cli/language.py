@@ -16,8 +16,12 @@ def language(
     work: options.Works = None,
     witness: options.Witnesses = None,
     ranges: options.Ranges = None,
+    original: Annotated[
+        bool, typer.Option("--original", help="State the language that the work was written in.")
+    ] = False,
 ) -> None:
     """State the language of witnesses, or of a range of their passages."""
-    passages = Girsa().set_language(code, **options.selected(collection, work, witness, ranges))
+    selected = options.selected(collection, work, witness, ranges)
+    passages = Girsa().set_language(code, original=original, **selected)
     counts = ", ".join(f"{language} {count:,}" for language, count in passages.items())
     print(f"The selection now has these passages in each language: {counts}.")

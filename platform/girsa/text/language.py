@@ -11,6 +11,7 @@ HEBREW = "he"
 ARAMAIC = "arc"
 JUDAEO_ARABIC = "jrb"
 UNDETERMINED = "und"
+SEVERAL = "mul"
 AUTOMATIC = "auto"
 """What a user gives in place of a language, to have it told from the text again."""
 
@@ -37,6 +38,11 @@ def stated_language(name: str) -> str | None:
     code = language_code(name)
     if code == AUTOMATIC:
         return None
+    for known in _DATA["names"]:
+        if code != known and sorted(code) == sorted(known):
+            raise GirsaError(
+                f"{name!r} is not a language that Girsa knows; is it meant to be {known}?"
+            )
     if not _CODE.fullmatch(code):
         raise GirsaError(
             f"{name!r} is not a language that Girsa knows by name; "

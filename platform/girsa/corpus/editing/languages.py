@@ -1,5 +1,6 @@
 """Lets a scholar overrule the language that was told from a text."""
 
+from girsa.corpus import changes
 from girsa.corpus.scope import IN_SCOPE, Scope, bounds
 from girsa.corpus.storing.concluding import conclude
 from girsa.corpus.storing.passage_changes import PassageChanges
@@ -11,8 +12,8 @@ from girsa.text.language import stated_language
 def state_language(connection: Connection, scope: Scope, name: str) -> set[int]:
     """Gives whole witnesses or single passages a language, or with `auto` leaves it to the model.
 
-    What is stated of a whole witness replaces what was stated of its passages. Returns the ids of
-    the works.
+    `auto` for a whole witness also undoes what was stated of its passages. Returns the ids of the
+    works.
     """
     language = stated_language(name)
     with connection.transaction():
@@ -35,11 +36,26 @@ def state_language(connection: Connection, scope: Scope, name: str) -> set[int]:
 def _state_of_witness(connection: Connection, witness_id: int, language: str | None) -> None:
     statement = "UPDATE store.witness SET stated_language = %s WHERE id = %s"
     connection.execute(statement, [language, witness_id])
-    connection.execute(
-        """UPDATE store.passage SET stated_language = NULL
-           WHERE witness_id = %s AND stated_language IS NOT NULL""",
-        [witness_id],
-    )
+    if language is None:
+        connection.execute(
+            """UPDATE store.passage SET stated_language = NULL
+               WHERE witness_id = %s AND stated_language IS NOT NULL""",
+            [witness_id],
+        )
+
+
+def state_original_language(connection: Connection, scope: Scope, name: str) -> set[int]:
+    """Says in what language the works of these witnesses were written. Returns their ids."""
+    language = stated_language(name)
+    with connection.transaction():
+        work_ids = column(
+            connection,
+            """UPDATE store.work SET stated_language = %s
+               WHERE id IN (SELECT work_id FROM store.witness WHERE id = ANY(%s)) RETURNING id""",
+            [language, list(scope)],
+        )
+        changes.witnesses_changed(connection, work_ids, list(scope))
+    return set(work_ids)
 
 
 def passages_by_language(connection: Connection, scope: Scope) -> dict[str, int]:

@@ -14,7 +14,7 @@ from girsa.db.bulk import insert_row, update_row
 from girsa.db.database import Connection
 from girsa.readers.document import Document
 from girsa.readers.manifest import Entry
-from girsa.text.language import HEBREW, UNDETERMINED, language_code
+from girsa.text.language import HEBREW, SEVERAL, UNDETERMINED, language_code
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +104,7 @@ def record_file(
 def _declared_language(document: Document) -> str | None:
     """Files say "Hebrew" of anything in Hebrew script, so that is left to the model."""
     language = language_code(document.language or HEBREW)
-    return None if language in (HEBREW, UNDETERMINED) else language
+    return None if language in (HEBREW, SEVERAL, UNDETERMINED) else language
 
 
 _Attribution = Literal["licence", "credit"]

@@ -29,6 +29,8 @@ work = Table(
     identity(),
     required("name", unique=True),
     required("former_names", ARRAY(Text), server_default="{}"),
+    # The language of the original, if a user has said it.
+    optional("stated_language"),
 )
 
 # The physical object, where anything is known of it.
