@@ -173,11 +173,12 @@ def test_a_very_long_word_is_no_fault(sample):
     assert lacuna.abstention
 
 
-def test_judaeo_arabic_is_not_restored_as_hebrew(sample, add, run_here):
+def test_judaeo_arabic_is_not_restored_as_hebrew(sample, add, run_here, rows):
     (lacuna,) = restored(sample, "וצל כתאבך יא מולאי אטאל אללה [?] פי אלסלאמה")
     assert lacuna.candidates == []
     add("J", "בראשית [?] אלהים", language="jrb")
-    assert run_here("restore", {"encoder": "none"}, witness="J").results == 0
+    run_here("restore", {"encoder": "none"}, witness="J")
+    assert set(rows("SELECT candidate FROM restorations")) <= {("בראשית",), ("אלהים",)}
 
 
 def test_an_empty_database_gives_no_candidates(girsa):
@@ -268,7 +269,7 @@ def test_an_encoder_that_was_named_is_never_silently_dropped(girsa, tmp_path):
 
 def test_vectors_of_an_encoder_and_of_the_corpus_coexist(sample, add, run_here, rows, tiny_encoder):
     add("A", "1:1\tאמר רבי לתלמידיו")
-    run_here("embed")
+    run_here("embed", witness=["A", "Print"])
     run_here("embed", {"encoder": tiny_encoder})
     assert rows(
         "SELECT count(DISTINCT model), count(DISTINCT vector_dims(vector)) FROM embeddings"

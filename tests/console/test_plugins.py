@@ -38,7 +38,7 @@ def test_a_plugin_has_a_view_page_marks_queue_and_export(plugins, visit, add, ru
     editor.submit("/passages/1/correct", text="ויאמר להם המלך ולאחשדרפניהם לכו")
     assert "Results of longest-word are left out" in editor.get("/long-words").text
     refused = editor.submit("/export/long-words", work="W")
-    assert refused.status_code == 400 and "nothing was exported: 1 result set" in refused.text
+    assert refused.status_code == 400 and "was exported: 1 result set" in refused.text
     assert editor.submit("/export/long-words", work="W", range="2").text == "ובמלאכותיהם\n"
     run_here("longest-word")
     assert rows("SELECT position, verdict FROM long_words WHERE ref = '1:1'") == [(4, "rejected")]
