@@ -62,12 +62,18 @@ def link(
         stretches = _stretches([original[index].ref for index in book.columns])
         paired = pair_up(likeness, book.same_column, stretches)
         for row, column in enumerate(paired):
-            if column == UNPAIRED:
+            if 0 < row < len(paired) - 1 and _leave_one_between(paired[row - 1], paired[row + 1]):
+                column = paired[row - 1] + 1
+            elif column == UNPAIRED:
                 continue
-            is_enclosed = paired[max(row - 1, 0) : row + 2] == [column - 1, column, column + 1]
-            if likeness[row, column] > 0 or column == book.same_column[row] or is_enclosed:
-                ref = original[book.columns[column]].ref
-                yield VersionLink(book.rows[row], ref, likeness.item(row, column))
+            elif likeness[row, column] <= 0 and column != book.same_column[row]:
+                continue  # Neither its words, its reference nor both its neighbours speak for it.
+            ref = original[book.columns[column]].ref
+            yield VersionLink(book.rows[row], ref, likeness.item(row, column))
+
+
+def _leave_one_between(column_before: int, column_after: int) -> bool:
+    return column_before != UNPAIRED and column_after == column_before + 2
 
 
 def _graded_books(
