@@ -1,4 +1,4 @@
-"""`girsa train quotations`. It is imported whenever `girsa` starts, so its imports are put off."""
+"""`girsa train quotations`."""
 
 from pathlib import Path
 from typing import Annotated

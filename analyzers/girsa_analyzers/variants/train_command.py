@@ -1,4 +1,4 @@
-"""`girsa train variants`. It is imported whenever `girsa` starts, so its imports are put off."""
+"""`girsa train variants`."""
 
 from pathlib import Path
 from typing import Annotated
