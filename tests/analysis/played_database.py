@@ -159,7 +159,8 @@ class PlayedDatabase:
     def compute(self, order):
         """Computes all that the order asks for, whatever is there already."""
         run_id = self.run(order, force=True)
-        assert run_id, f"a fresh database cannot compute {order}"
+        if run_id is None:
+            return None  # It is refused, as when its sources are not there.
         rows = self.current_rows()[run_id]
         abstentions = {
             result_set.place: result_set.abstention

@@ -315,6 +315,10 @@ class Scholar(RuleBasedStateMachine):
 
         for result_set in current_sets:
             fresh = fresh_by_run[result_set.run_id]
+            if fresh is None:
+                assert result_set.abstention or result_set.of_parallels, result_set
+                assert not rows_by_run[result_set.run_id][result_set.place], result_set
+                continue
             assert result_set.place in fresh.abstentions
             if not result_set.of_parallels:
                 assert result_set.abstention == fresh.abstentions[result_set.place]
