@@ -190,6 +190,7 @@ class Restore(Analyzer):
 
 
 def _main_language(witnesses: Sequence[Witness]) -> str:
-    return (
-        max(witnesses, key=lambda witness: len(witness.passages)).language if witnesses else HEBREW
-    )
+    if not witnesses:
+        return HEBREW
+    longest = max(witnesses, key=lambda witness: len(witness.passages))
+    return longest.language

@@ -48,12 +48,15 @@ def _beside(db: Connection, text: ShownText) -> list[BesideText]:
 
 
 def _offer_to_link(db: Connection, text: ShownText) -> Fragment | None:
+    if text.chosen_passage:
+        return None
+    chapters = _chapters(text)
     unlinked = [
         version
         for version in _versions_to_show(db, text)
-        if not all(is_linked(db, version, chapter) for chapter in _chapters(text))
+        if not all(is_linked(db, version, chapter) for chapter in chapters)
     ]
-    if not unlinked or text.chosen_passage:
+    if not unlinked:
         return None
     return Fragment("link-versions/unlinked", {"versions": unlinked, "work": text.witness.work})
 

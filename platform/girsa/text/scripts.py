@@ -9,9 +9,10 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Literal
 
+from girsa.text.language import UNDETERMINED
+
 Direction = Literal["rtl", "ltr"]
 
-_UNDETERMINED = "und"
 _RANGE = re.compile("(.)-(.)")
 _FURTHER_BLOCK = re.compile(" (?:Extended|Extension|Supplement).*")
 """What tells a script's later blocks from its first, as in "Devanagari Extended-A"."""
@@ -26,7 +27,7 @@ class Script:
 
     name: str
     direction: Direction
-    language: str = _UNDETERMINED
+    language: str = UNDETERMINED
     tag: str = ""
     also_writes: list[str] = field(default_factory=list, repr=False)
     blocks: str = field(default="", repr=False)
@@ -114,6 +115,6 @@ def direction_of(language: str) -> Direction:
         if script.tag.lower() in subtags:
             return script.direction
     for script in SCRIPTS.values():
-        if primary != _UNDETERMINED and primary in (script.language, *script.also_writes):
+        if primary != UNDETERMINED and primary in (script.language, *script.also_writes):
             return script.direction
     return "ltr"

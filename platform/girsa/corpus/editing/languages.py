@@ -5,6 +5,7 @@ from girsa.corpus.scope import IN_SCOPE, Scope, bounds
 from girsa.corpus.storing.concluding import conclude
 from girsa.corpus.storing.passage_changes import PassageChanges
 from girsa.corpus.storing.recutting import recut_witness
+from girsa.db.bulk import update_row
 from girsa.db.database import Connection, column
 from girsa.text.language import stated_language
 
@@ -34,8 +35,7 @@ def state_language(connection: Connection, scope: Scope, name: str) -> set[int]:
 
 
 def _state_of_witness(connection: Connection, witness_id: int, language: str | None) -> None:
-    statement = "UPDATE store.witness SET stated_language = %s WHERE id = %s"
-    connection.execute(statement, [language, witness_id])
+    update_row(connection, "witness", witness_id, {"stated_language": language})
     if language is None:
         connection.execute(
             """UPDATE store.passage SET stated_language = NULL

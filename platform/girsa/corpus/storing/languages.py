@@ -34,35 +34,33 @@ def renew_languages(
         "SELECT id, language, stated_language FROM store.passage WHERE source_id = %s", [source_id]
     )
     changed = {}
+    with_other_evidence = []
     for passage_id, language, stated in stored.fetchall():
         if passage_id not in languages:
             continue
         languages[passage_id] = stated or languages[passage_id]
         if languages[passage_id] != language:
             changed[passage_id] = languages[passage_id]
+        if evidence_language(languages[passage_id]) != evidence_language(language):
+            with_other_evidence.append(passage_id)
     if changed:
         _store(connection, source_id, changed)
+        changes.languages_changed(connection, with_other_evidence)
     return languages
 
 
 def _store(connection: Connection, source_id: int, languages: Mapping[int, str]) -> None:
-    before = connection.execute(
+    connection.execute(
         """UPDATE store.passage p SET language = new.language
-           FROM unnest(%s::int[], %s::text[]) AS new(id, language), store.passage old
-           WHERE p.id = new.id AND old.id = new.id RETURNING p.id, old.language""",
+           FROM unnest(%s::int[], %s::text[]) AS new(id, language)
+           WHERE p.id = new.id""",
         [list(languages.keys()), list(languages.values())],
-    ).fetchall()
+    )
     connection.execute(
         """UPDATE store.witness SET stamp = gen_random_uuid()
            WHERE id = (SELECT witness_id FROM store.source WHERE id = %s)""",
         [source_id],
     )
-    with_other_evidence = [
-        passage_id
-        for passage_id, language in before
-        if evidence_language(language) != evidence_language(languages[passage_id])
-    ]
-    changes.languages_changed(connection, with_other_evidence)
 
 
 def sum_up_languages(connection: Connection, witness_id: int) -> None:
